@@ -1,0 +1,303 @@
+"""Fields that hold a message or a list of them.
+
+In a builder, any of these messages may have been replaced by a live child builder.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from .. import encoding, wire
+from ..containers import FrozenList, ListView
+from ..hints import ABSENT
+from ..layout import Layout
+from ..nesting import Live
+from ..values import ValueType
+from .base import B
+from .repeated import ListField
+from .singular import SingularField
+
+if TYPE_CHECKING:
+    from ..builder import Builder
+    from ..message import Message
+    from ..reader import MessageOrBuilder
+
+M = TypeVar("M", bound="Message")
+MB = TypeVar("MB", bound="Builder[Any]")
+
+_height = operator.attrgetter("_height")
+
+
+class MessageType(ValueType[M], Generic[M, MB]):
+    flat = False
+
+    def __init__(self, cls: type[M], builder: type[MB], *, group: bool = False) -> None:
+        super().__init__(
+            *(("group", wire.GROUP) if group else ("message", wire.LENGTH))
+        )
+        self.cls = cls
+        self.builder = builder
+
+    @property
+    def layout(self) -> Layout:
+        return self.cls._layout
+
+    def check(self, value: Any) -> M:
+        if type(value) is self.cls:
+            return value
+        expected = f"expected {self.cls.__module__}.{self.cls.__qualname__}"
+        if type(value) is self.builder:
+            raise TypeError(f"{expected}; call build() on the builder")
+        if type(value).__name__ == self.cls.__name__:
+            raise TypeError(f"{expected}; convertFrom() takes another flavour's")
+        raise TypeError(expected)
+
+    def check_or_build(self, value: Any) -> M:
+        return self.check(value.build() if type(value) is self.builder else value)
+
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        return values if set(map(type, values)) == {self.cls} else None
+
+    def reflect(self, stored: Any) -> M:
+        message: M = stored._snapshot()
+        return message
+
+    def same_items(self, left: Sequence[Any], right: Sequence[Any]) -> bool:
+        return all(map(operator.eq, left, right))
+
+    def lower(self, stored: Any) -> Any:
+        return encoding.lower(stored)
+
+    def rope(self, lowered: Any) -> wire.Rope:
+        return encoding.as_rope(self.layout, lowered)
+
+
+class MessageField(SingularField, Generic[M, MB]):
+    type: MessageType[M, MB]
+
+    def __init__(
+        self,
+        number: int,
+        name: str,
+        type: MessageType[M, MB],
+        *,
+        required: bool = False,
+    ) -> None:
+        super().__init__(number, name, type)
+        self.required = required
+
+    def stored(self, source: MessageOrBuilder) -> Any:
+        values = source._values
+        if self.key in values:
+            value = values[self.key]
+            if value is not None:
+                return value
+        elif source._base.HasField(self.key):
+            return self.type.layout.wrap(getattr(source._base, self.key))
+        return self.type.layout.default
+
+    def get(self, source: MessageOrBuilder) -> M:
+        return self.type.reflect(self.stored(source))
+
+    def get_or_builder(self, source: MessageOrBuilder) -> M | MB:
+        value: M | MB = self.stored(source)
+        return value
+
+    def get_builder(self, builder: MessageOrBuilder) -> MB:
+        value = self.stored(builder)
+        if type(value) is not self.type.builder:
+            value = self.type.builder(value)
+            self.put(builder, value)
+        return value
+
+    def put(self, builder: B, stored: Any) -> B:
+        self.hold(builder, stored._height)
+        return super().put(builder, stored)
+
+    def set_or_build(self, builder: B, value: Any) -> B:
+        return self.put(builder, self.checked(self.type.check_or_build, value))
+
+    def merge_value(self, builder: B, value: Any) -> B:
+        value = self.checked(self.type.check, value)
+        if self.has(builder):
+            self.get_builder(builder)._merge(value)
+            return builder
+        return self.put(builder, value)
+
+    def merge(self, builder: Builder[Any], other: Message) -> None:
+        self.merge_value(builder, self.stored(other))
+
+    def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
+        message = live._snapshot(depth + self.levels)
+        self.hold(builder, message._height)
+        return message
+
+    def children(self, source: Message) -> Iterable[tuple[Any, Message]]:
+        return [(0, self.stored(source))] if self.has(source) else ()
+
+
+class Patched(Sequence[Any]):
+    """A list with a few items replaced, so that one edit does not copy it all."""
+
+    __slots__ = ("patches", "source")
+
+    def __init__(self, source: Sequence[Any], patches: dict[int, Any]) -> None:
+        self.source = source
+        self.patches = patches
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __getitem__(self, index: Any) -> Any:
+        at = range(len(self.source))[index]
+        if isinstance(at, range):
+            return [self[each] for each in at]
+        return self.patches[at] if at in self.patches else self.source[at]
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.patches.get, range(len(self.source)), self.source)
+
+
+class Draft(Patched, Live):
+    """A `Patched` list that belongs to one builder."""
+
+    __slots__ = ()
+
+
+class RepeatedMessageField(ListField, Generic[M, MB]):
+    type: MessageType[M, MB]
+
+    def __init__(self, number: int, name: str, type: MessageType[M, MB]) -> None:
+        super().__init__(number, name, type)
+
+    def stored(self, source: MessageOrBuilder) -> Any:
+        values = source._values
+        if self.key in values:
+            return values[self.key]
+        # The only ListView that is ever stored, so one always stands for the base.
+        return ListView(getattr(source._base, self.key), self.type.layout.wrap)
+
+    def count(self, source: MessageOrBuilder) -> int:
+        values = source._values
+        return len(
+            values[self.key] if self.key in values else getattr(source._base, self.key)
+        )
+
+    def frozen(self, source: MessageOrBuilder) -> Any:
+        items = self.stored(source)
+        return self.freeze(source, items, 0) if type(items) in (list, Draft) else items
+
+    def get_list(self, source: MessageOrBuilder) -> Sequence[M]:
+        items = self.frozen(source)
+        return items if type(items) is ListView else ListView(items)
+
+    def get(self, source: MessageOrBuilder, index: Any) -> M:
+        return self.type.reflect(self.item(source, index))
+
+    def get_or_builder(self, source: MessageOrBuilder, index: Any) -> M | MB:
+        value: M | MB = self.item(source, index)
+        return value
+
+    def get_or_builder_list(self, source: MessageOrBuilder) -> Sequence[M | MB]:
+        items = self.stored(source)
+        if type(items) in (list, Draft):
+            return ListView(tuple(items))
+        return self.get_list(source)
+
+    def get_builder_at(self, builder: MessageOrBuilder, index: Any) -> MB:
+        value = self.item(builder, index)
+        if type(value) is not self.type.builder:
+            value = self.type.builder(value)
+            self.replace(builder, operator.index(index), value)
+        return value
+
+    def get_builder_list(self, builder: MessageOrBuilder) -> Sequence[MB]:
+        indexes = range(self.count(builder))
+        return FrozenList([self.get_builder_at(builder, at) for at in indexes])
+
+    def replace(self, builder: MessageOrBuilder, index: Any, stored: Any) -> None:
+        self.hold(builder, stored._height)
+        items = self.stored(builder)
+        if type(items) is list:
+            items[index] = stored
+            return
+        if type(items) is Patched:
+            items = Draft(items.source, items.patches.copy())
+        elif type(items) is not Draft:
+            items = Draft(items, {})
+        items.patches[index] = stored
+        builder._values[self.key] = items
+
+    def set(self, builder: B, index: Any, value: Any) -> B:
+        return self.set_checked(builder, index, self.type.check_or_build, value)
+
+    def add(self, builder: B, first: Any, second: Any = ABSENT) -> B:
+        """Append `first`, or insert `second` at the index `first`."""
+        value = first if second is ABSENT else second
+        if type(value) is not self.type.cls:
+            value = self.checked(self.type.check_or_build, value)
+        self._insert(builder, ABSENT if second is ABSENT else first, value)
+        return builder
+
+    def add_builder(self, builder: MessageOrBuilder, index: Any = ABSENT) -> MB:
+        child = self.type.builder()
+        self._insert(builder, index, child)
+        return child
+
+    def _insert(self, builder: MessageOrBuilder, index: Any, value: Any) -> None:
+        if index is ABSENT:
+            self.owned(builder).append(value)
+        else:
+            at = self.position(index, self.count(builder) + 1)
+            self.owned(builder).insert(at, value)
+        if value._height >= builder._height:
+            self.hold(builder, value._height)
+
+    def extend(self, builder: B, items: tuple[Any, ...]) -> B:
+        if items:
+            self.owned(builder).extend(items)
+            self.hold(builder, max(map(_height, items)))
+        return builder
+
+    def remove(self, builder: B, index: Any) -> B:
+        at = self.position(index, self.count(builder))
+        del self.owned(builder)[at]
+        return builder
+
+    def merge(self, builder: Builder[Any], other: Message) -> None:
+        self.extend(builder, tuple(self.stored(other)))
+
+    def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
+        is_list = type(live) is list
+        items = list(live if is_list else live.patches.values())
+        has_builders = self.type.builder in map(type, items)
+        if has_builders:
+            for at, item in enumerate(items):
+                if type(item) is not self.type.cls:
+                    items[at] = item._snapshot(depth + 1)
+            self.hold(builder, max(map(_height, items)))
+        frozen = (
+            tuple(items)
+            if is_list
+            else Patched(live.source, dict(zip(live.patches, items, strict=True)))
+        )
+        if not has_builders:
+            builder._values[self.key] = frozen
+        return frozen
+
+    def lower(self, stored: Any) -> Any:
+        if type(stored) is not Patched or type(stored.source) is not ListView:
+            return self.framed(list(map(encoding.lower, stored)))
+        replacements = encoding.Replacements()
+        for index, item in stored.patches.items():
+            replacements[index] = record = wire.Rope()
+            record.add_record(self.tag, encoding.encode(item))
+        return replacements
+
+    def token(self, stored: Any) -> Hashable:
+        return tuple(map(hash, stored))
+
+    def children(self, source: Message) -> Iterable[tuple[Any, Message]]:
+        return enumerate(self.stored(source))

@@ -1,0 +1,64 @@
+"""Types for the arguments of generated methods."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+__all__ = ["ABSENT", "Buffer", "Readable", "Strings", "Writable", "deprecated"]
+
+ABSENT: Any = object()
+"""The default of an argument that only some overloads take."""
+
+
+class _Exporter(Protocol):
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+
+class _Array(Protocol):
+    """NumPy's stubs declare `__buffer__` only from Python 3.12 on."""
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]: ...
+
+
+Buffer: TypeAlias = bytes | _Exporter | _Array
+
+
+class _StringCollection(Protocol):
+    """Matches lists, tuples and sets but not `str`, whose `in` takes only `str`."""
+
+    def __iter__(self) -> Iterator[str]: ...
+
+    def __contains__(self, value: object, /) -> bool: ...
+
+
+Strings: TypeAlias = _StringCollection | Iterator[str]
+
+
+class Readable(Protocol):
+    """A binary file object that is open for reading."""
+
+    def read(self, size: int = ..., /) -> bytes | None: ...
+
+
+class Writable(Protocol):
+    """A binary file object that is open for writing."""
+
+    def write(self, data: bytes, /) -> object: ...
+
+
+_T = TypeVar("_T")
+
+if TYPE_CHECKING:
+    from typing_extensions import (  # pyright: ignore[reportMissingModuleSource]
+        deprecated,
+    )
+else:
+
+    def deprecated(reason: str) -> Callable[[_T], _T]:
+        """Like Java's `@Deprecated`, this speaks to tools and is silent when run."""
+
+        def mark(target: _T) -> _T:
+            target.__deprecated__ = reason
+            return target
+
+        return mark

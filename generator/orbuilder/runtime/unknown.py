@@ -1,0 +1,343 @@
+"""Fields that the schema does not declare."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, Self, TypeAlias
+
+from . import backend, streams, values, wire
+from .containers import FrozenList, MapView
+from .errors import InvalidProtocolBufferException
+from .hints import Buffer, Readable, Writable
+
+if TYPE_CHECKING:
+    from .reader import MessageOrBuilder
+
+UNKNOWN: Final = "?"
+"""The key under which a message's values hold its unknown fields, encoded."""
+
+Record: TypeAlias = tuple[int, int, Any]
+"""A field number, a wire type and a value. A group's value is a list of records."""
+
+_WRITE_ORDER = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wire.GROUP)
+_MAX_NUMBER = 2**29 - 1
+
+
+def records_of(source: MessageOrBuilder) -> list[Record]:
+    """The unknown fields of a message or builder, in the order of their arrival."""
+    if UNKNOWN in source._values:
+        return parse_records(source._values[UNKNOWN])
+    return _records(backend.unknown_records(source._base))
+
+
+def _records(found: Any) -> list[Record]:
+    return [
+        (
+            item.field_number,
+            item.wire_type,
+            _records(item.data) if item.wire_type == wire.GROUP else item.data,
+        )
+        for item in found
+    ]
+
+
+@functools.cache
+def _fieldless_class() -> Any:
+    pool = backend.new_pool()
+    file = backend.file_proto(name="unknown", message_type=[{"name": "Unknown"}])
+    pool.AddSerializedFile(file.SerializeToString())
+    return backend.class_for(pool.FindMessageTypeByName("Unknown"))
+
+
+def parse_records(data: bytes) -> list[Record]:
+    try:
+        return _records(backend.unknown_records(_fieldless_class().FromString(data)))
+    except (backend.DecodeError, RecursionError):
+        raise InvalidProtocolBufferException(
+            "cannot parse unknown fields: the data is truncated or corrupt"
+        ) from None
+
+
+def encode_records(records: Iterable[Record]) -> bytes:
+    rope = wire.Rope()
+    for number, wire_type, value in records:
+        tag = number << 3 | wire_type
+        if wire_type == wire.GROUP:
+            rope.add_record(tag, wire.Rope(encode_records(value)))
+        elif wire_type == wire.LENGTH:
+            rope.add_record(tag, wire.Rope(value))
+        elif wire_type == wire.VARINT:
+            rope.add(wire.varint(tag) + wire.varint(value % 2**64))
+        else:
+            width = 4 if wire_type == wire.FIXED32 else 8
+            rope.add(wire.varint(tag) + value.to_bytes(width, "little"))
+    return rope.join()
+
+
+def _in_order(records: Iterable[Record]) -> tuple[Record, ...]:
+    """As Java keeps them: by number, then by wire type, then by arrival."""
+    nested = (
+        (number, kind, _in_order(value) if kind == wire.GROUP else value)
+        for number, kind, value in records
+    )
+    return tuple(sorted(nested, key=lambda r: (r[0], _WRITE_ORDER.index(r[1]))))
+
+
+def _unsigned(value: int, bits: int) -> int:
+    """Java passes these as signed numbers, so either spelling is taken."""
+    signed, unsigned = (
+        (values.INT32, values.UINT32) if bits == 32 else (values.INT64, values.UINT64)
+    )
+    return (signed if value < 0 else unsigned).check(value) % (1 << bits)
+
+
+def _field_number(number: int) -> int:
+    if not 1 <= values.INT64.check(number) <= _MAX_NUMBER:
+        raise ValueError(f"{number} is not a valid field number")
+    return int(number)
+
+
+class _Records:
+    """An immutable value that consists of records."""
+
+    __slots__ = ("_records",)
+
+    def __init__(self, _records: Iterable[Record] = ()) -> None:
+        self._records = _in_order(_records)
+
+    @classmethod
+    def getDefaultInstance(cls) -> Self:
+        """The empty value."""
+        return cls()
+
+    def equals(self, other: object) -> bool:
+        """The same as `==`."""
+        return self == other
+
+    def hashCode(self) -> int:
+        """A 32-bit hash that agrees with `equals`."""
+        return hash(self) % 2**32 - 2**31
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, _Records) or type(other) is not type(self):
+            return NotImplemented
+        return self._records == other._records
+
+    def __hash__(self) -> int:
+        return hash(self._records)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._records,)
+
+
+class _RecordsBuilder:
+    __slots__ = ("_records",)
+
+    def __init__(self) -> None:
+        self._records: list[Record] = []
+
+    def clear(self) -> Self:
+        """Remove everything."""
+        self._records = []
+        return self
+
+    def clone(self) -> Self:
+        """An independent copy."""
+        return type(self)()._add(*self._records)
+
+    def _add(self, *records: Record) -> Self:
+        self._records += records
+        return self
+
+
+def _records_in(value: object, cls: type[_Records]) -> tuple[Record, ...]:
+    if not isinstance(value, cls):
+        raise TypeError(f"expected {cls.__qualname__}, got {type(value).__qualname__}")
+    return value._records
+
+
+class UnknownFieldSet(_Records):
+    """The fields of a message that its schema does not declare, by number."""
+
+    __slots__ = ()
+
+    class Field(_Records):
+        """The values that arrived under one field number. Numbers are unsigned."""
+
+        __slots__ = ()
+
+        class Builder(_RecordsBuilder):
+            """Collects the values of one unknown field."""
+
+            __slots__ = ()
+
+            def addVarint(self, value: int) -> Self:
+                """Add a varint."""
+                return self._add((0, wire.VARINT, _unsigned(value, 64)))
+
+            def addFixed32(self, value: int) -> Self:
+                """Add a 32-bit value."""
+                return self._add((0, wire.FIXED32, _unsigned(value, 32)))
+
+            def addFixed64(self, value: int) -> Self:
+                """Add a 64-bit value."""
+                return self._add((0, wire.FIXED64, _unsigned(value, 64)))
+
+            def addLengthDelimited(self, value: Buffer) -> Self:
+                """Add a string, bytes or an encoded message."""
+                return self._add((0, wire.LENGTH, bytes(values.BYTES.check(value))))
+
+            def addGroup(self, value: UnknownFieldSet) -> Self:
+                """Add a group."""
+                return self._add((0, wire.GROUP, _records_in(value, UnknownFieldSet)))
+
+            def mergeFrom(self, other: UnknownFieldSet.Field) -> Self:
+                """Add all the values of `other`."""
+                return self._add(*_records_in(other, UnknownFieldSet.Field))
+
+            def build(self) -> UnknownFieldSet.Field:
+                """The values so far."""
+                return UnknownFieldSet.Field(self._records)
+
+        @classmethod
+        def newBuilder(
+            cls, copyFrom: UnknownFieldSet.Field | None = None
+        ) -> UnknownFieldSet.Field.Builder:
+            """A builder, empty or with the values of `copyFrom`."""
+            return cls.Builder().mergeFrom(cls() if copyFrom is None else copyFrom)
+
+        def getVarintList(self) -> Sequence[int]:
+            """The varints."""
+            return self._values(wire.VARINT)
+
+        def getFixed32List(self) -> Sequence[int]:
+            """The 32-bit values."""
+            return self._values(wire.FIXED32)
+
+        def getFixed64List(self) -> Sequence[int]:
+            """The 64-bit values."""
+            return self._values(wire.FIXED64)
+
+        def getLengthDelimitedList(self) -> Sequence[bytes]:
+            """The strings, bytes and encoded messages."""
+            return self._values(wire.LENGTH)
+
+        def getGroupList(self) -> Sequence[UnknownFieldSet]:
+            """The groups."""
+            return FrozenList(map(UnknownFieldSet, self._values(wire.GROUP)))
+
+        def toByteString(self, fieldNumber: int) -> bytes:
+            """The values, encoded under that number."""
+            builder = UnknownFieldSet.newBuilder().addField(fieldNumber, self)
+            return builder.build().toByteArray()
+
+        def getSerializedSize(self, fieldNumber: int) -> int:
+            """The length of `toByteString(fieldNumber)`."""
+            return len(self.toByteString(fieldNumber))
+
+        def _values(self, wire_type: int) -> Sequence[Any]:
+            return FrozenList(v for _, kind, v in self._records if kind == wire_type)
+
+    class Builder(_RecordsBuilder):
+        """Collects unknown fields."""
+
+        __slots__ = ()
+
+        def hasField(self, number: int) -> bool:
+            """Whether any value has that number."""
+            return any(record[0] == number for record in self._records)
+
+        def asMap(self) -> Mapping[int, UnknownFieldSet.Field]:
+            """The fields so far, by number."""
+            return self.build().asMap()
+
+        def clearField(self, number: int) -> Self:
+            """Remove the values with that number."""
+            self._records = [r for r in self._records if r[0] != number]
+            return self
+
+        def addField(self, number: int, field: UnknownFieldSet.Field) -> Self:
+            """Replace the values with that number."""
+            added = UnknownFieldSet.Builder().mergeField(number, field)
+            return self.clearField(number)._add(*added._records)
+
+        def mergeField(self, number: int, field: UnknownFieldSet.Field) -> Self:
+            """Add values under that number."""
+            number = _field_number(number)
+            records = _records_in(field, UnknownFieldSet.Field)
+            return self._add(*((number, kind, value) for _, kind, value in records))
+
+        def mergeVarintField(self, number: int, value: int) -> Self:
+            """Add a varint under that number."""
+            field = UnknownFieldSet.Field.Builder().addVarint(value)
+            return self.mergeField(number, field.build())
+
+        def mergeLengthDelimitedField(self, number: int, value: Buffer) -> Self:
+            """Add bytes under that number."""
+            field = UnknownFieldSet.Field.Builder().addLengthDelimited(value)
+            return self.mergeField(number, field.build())
+
+        def mergeFrom(self, other: UnknownFieldSet | Buffer | Readable) -> Self:
+            """Add the fields of another set, or of an encoded one."""
+            if not isinstance(other, UnknownFieldSet):
+                other = UnknownFieldSet.parseFrom(other)
+            return self._add(*other._records)
+
+        def build(self) -> UnknownFieldSet:
+            """The fields so far."""
+            return UnknownFieldSet(self._records)
+
+        def buildPartial(self) -> UnknownFieldSet:
+            """The same as `build`."""
+            return self.build()
+
+    @classmethod
+    def newBuilder(
+        cls, copyFrom: UnknownFieldSet | None = None
+    ) -> UnknownFieldSet.Builder:
+        """A builder, empty or with the fields of `copyFrom`."""
+        return cls.Builder().mergeFrom(cls() if copyFrom is None else copyFrom)
+
+    @classmethod
+    def parseFrom(cls, data: Buffer | Readable) -> Self:
+        """Every field of an encoded message."""
+        return cls(parse_records(bytes(streams.read_source(data))))
+
+    def toBuilder(self) -> UnknownFieldSet.Builder:
+        """A builder that starts with these fields."""
+        return self.newBuilder(self)
+
+    def asMap(self) -> Mapping[int, UnknownFieldSet.Field]:
+        """The fields, by number."""
+        grouped: dict[int, list[Record]] = {}
+        for number, kind, value in self._records:
+            grouped.setdefault(number, []).append((0, kind, value))
+        return MapView(grouped, self.Field)
+
+    def hasField(self, number: int) -> bool:
+        """Whether any value has that number."""
+        return number in self.asMap()
+
+    def getField(self, number: int) -> UnknownFieldSet.Field:
+        """The values with that number, which may be none."""
+        return self.asMap().get(number, self.Field())
+
+    def toByteArray(self) -> bytes:
+        """The fields, encoded in number order."""
+        return encode_records(self._records)
+
+    def toByteString(self) -> bytes:
+        """The same as `toByteArray`."""
+        return self.toByteArray()
+
+    def getSerializedSize(self) -> int:
+        """The length of `toByteArray()`."""
+        return len(self.toByteArray())
+
+    def writeTo(self, output: Writable) -> None:
+        """Write `toByteArray()` to a binary file."""
+        streams.write(wire.Rope(self.toByteArray()), output)
+
+    def __repr__(self) -> str:
+        return f"<UnknownFieldSet with numbers {list(self.asMap())}>"

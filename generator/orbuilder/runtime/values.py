@@ -1,0 +1,297 @@
+"""The scalar types: how a value is checked, stored, read back and compared.
+
+A stored value is one that the back end also returns from a parsed message, or a
+`memoryview` for large bytes. A string that is not UTF-8 is stored as `bytes`.
+"""
+
+from __future__ import annotations
+
+import operator
+import re
+from array import array
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
+
+from . import enums, limits, wire
+from .backend import NATIVE, EnumValueDescriptor
+from .buffers import Bytes, immutable, same_bytes
+
+if TYPE_CHECKING:
+    from .layout import Layout
+
+T = TypeVar("T")
+E = TypeVar("E", bound=enums.ProtocolMessageEnum)
+
+_HASHED_BYTES = 4096
+
+
+class ValueType(Generic[T]):
+    """The type of a field's value, or of each of its items."""
+
+    read: Callable[[Any], T] | None = None
+    """Turns a stored value into the public one, where they differ."""
+
+    flat = True
+    """Whether the back end's constructors take any checked value as it is."""
+
+    def __init__(self, name: str, wire_type: int) -> None:
+        self.name = name
+        self.wire_type = wire_type
+
+    @property
+    def layout(self) -> Layout | None:
+        """The layout of the values, if they are messages."""
+        return None
+
+    def check(self, value: Any) -> Any:
+        """The value to store. Raises `TypeError` or `ValueError`."""
+        raise NotImplementedError
+
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        """The values to store, or None if each needs a `check` of its own."""
+        return None
+
+    def is_zero(self, stored: Any) -> bool:
+        """Whether a field without presence leaves this value off the wire."""
+        return not stored
+
+    def same(self, left: Any, right: Any) -> bool:
+        return bool(left == right)
+
+    def same_items(self, left: Sequence[Any], right: Sequence[Any]) -> bool:
+        return all(map(self.same, left, right))
+
+    def token(self, stored: Any) -> Hashable:
+        """What to hash. Values that are the `same` have equal tokens."""
+        token: Hashable = stored
+        return token
+
+    def lower(self, stored: Any) -> Any:
+        """The value for the back end's constructors, or a `Rope` that we frame."""
+        return stored
+
+    def rope(self, lowered: Any) -> wire.Rope:
+        """The encoding, without tag or length, of a length-delimited value."""
+        raise NotImplementedError
+
+    def reflect(self, stored: Any) -> Any:
+        """The value as `getField` gives it."""
+        return stored if self.read is None else self.read(stored)
+
+    def check_reflected(self, value: Any) -> Any:
+        """Like `check`, for the values that `setField` takes."""
+        return self.check(value)
+
+
+def _plain(value: Any) -> Any:
+    """A NumPy scalar as the Python value that it holds."""
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
+class Integer(ValueType[int]):
+    def __init__(self, name: str, wire_type: int) -> None:
+        super().__init__(name, wire_type)
+        bits = int(name[-2:])
+        self.low = 0 if name.startswith(("uint", "fixed")) else -(2 ** (bits - 1))
+        self.high = self.low + 2**bits - 1
+
+    def check(self, value: Any) -> int:
+        if type(value) is not int:
+            value = _plain(value)
+            if isinstance(value, bool) or not hasattr(value, "__index__"):
+                raise TypeError("expected an integer")
+            value = int(operator.index(value))
+        if not self.low <= value <= self.high:
+            raise ValueError(f"expected a number in the range of {self.name}")
+        number: int = value
+        return number
+
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        if set(map(type, values)) != {int}:
+            return None
+        return values if self.low <= min(values) and max(values) <= self.high else None
+
+
+class Real(ValueType[float]):
+    def __init__(self, name: str, wire_type: int, code: str) -> None:
+        super().__init__(name, wire_type)
+        self._code = code
+
+    def check(self, value: Any) -> float:
+        if type(value) is not float:
+            value = _plain(value)
+            if isinstance(value, bool) or not hasattr(value, "__float__"):
+                raise TypeError("expected a real number")
+            try:
+                value = float(value)
+            except OverflowError:
+                raise ValueError("expected a number that fits a double") from None
+        # The array rounds to the field's width, as the wire will.
+        return float(array(self._code, (value,))[0])
+
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        if set(map(type, values)) != {float}:
+            return None
+        return tuple(array(self._code, values))
+
+    def is_zero(self, stored: float) -> bool:
+        return stored.hex() == "0x0.0p+0"
+
+    def same(self, left: float, right: float) -> bool:
+        return left.hex() == right.hex()
+
+    def token(self, stored: float) -> Hashable:
+        # Every NaN is spelt alike, and the two zeros are not.
+        return stored.hex()
+
+
+class Boolean(ValueType[bool]):
+    def check(self, value: Any) -> bool:
+        value = _plain(value)
+        if type(value) is not bool:
+            raise TypeError("expected True or False")
+        return value
+
+
+class Binary(ValueType[bytes]):
+    read = bytes
+    flat = False
+
+    def check(self, value: Any) -> Bytes:
+        stored = immutable(value)
+        # A small view would keep a large buffer alive for nothing.
+        return stored if len(stored) >= limits.large_size else bytes(stored)
+
+    def same(self, left: Bytes, right: Bytes) -> bool:
+        return same_bytes(left, right)
+
+    def token(self, stored: Bytes) -> Hashable:
+        # Only the ends, so that hashing a mapped model does not read its weights.
+        head, tail = stored[:_HASHED_BYTES], stored[-_HASHED_BYTES:]
+        return len(stored), bytes(head), bytes(tail)
+
+    def lower(self, stored: Bytes) -> Any:
+        return wire.Rope(stored) if len(stored) >= limits.large_size else bytes(stored)
+
+    def rope(self, lowered: Any) -> wire.Rope:
+        return lowered if type(lowered) is wire.Rope else wire.Rope(lowered)
+
+
+def as_text(stored: str | bytes) -> str:
+    if isinstance(stored, str):
+        return stored
+    # Java gives one U+FFFD for an encoded surrogate, where Python would give three.
+    return re.sub(b"\xed[\xa0-\xbf][\x80-\xbf]?", b"\xff", stored).decode(
+        errors="replace"
+    )
+
+
+def as_utf8(stored: str | bytes) -> bytes:
+    return stored.encode() if isinstance(stored, str) else stored
+
+
+class Text(ValueType[str]):
+    def __init__(self, *, verified: bool) -> None:
+        super().__init__("string", wire.LENGTH)
+        self.verified = verified
+        self.read = as_text
+        # Pure Python refuses bad UTF-8 even in proto2, so it is told these are bytes.
+        self.held_as_bytes = not verified and not NATIVE
+        self.flat = not self.held_as_bytes
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise TypeError("expected a str")
+        if not value.isascii():
+            try:
+                value.encode()
+            except UnicodeEncodeError:
+                raise ValueError("expected text without lone surrogates") from None
+        return str.__str__(value)
+
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        for value in values:
+            if type(value) is not str or not value.isascii():
+                return None
+        return values
+
+    def check_utf8(self, value: Any) -> str | bytes:
+        data = bytes(immutable(value))
+        try:
+            return data.decode()
+        except UnicodeDecodeError:
+            if self.verified:
+                raise ValueError("expected valid UTF-8") from None
+            return data
+
+    def same(self, left: Any, right: Any) -> bool:
+        return as_text(left) == as_text(right)
+
+    def token(self, stored: Any) -> Hashable:
+        return as_text(stored)
+
+    def lower(self, stored: Any) -> Any:
+        if self.held_as_bytes:
+            return as_utf8(stored)
+        return stored if type(stored) is str else wire.Rope(stored)
+
+    def rope(self, lowered: Any) -> wire.Rope:
+        return lowered if type(lowered) is wire.Rope else wire.Rope(as_utf8(lowered))
+
+
+class EnumType(ValueType[E]):
+    """Stored as the number. A closed enum holds only numbers that it declares."""
+
+    def __init__(self, cls: type[E], *, closed: bool = False) -> None:
+        super().__init__("enum", wire.VARINT)
+        self.cls = cls
+        self.closed = closed
+        self.members = {int(m): m for m in cls if m != enums.UNRECOGNIZED}
+        self.read = self.member
+
+    def member(self, number: int) -> E:
+        found = self.members.get(number)
+        return self.cls(enums.UNRECOGNIZED) if found is None else found
+
+    def check(self, value: Any) -> int:
+        if type(value) is not self.cls and type(_plain(value)) is not int:
+            raise TypeError(f"expected a {self.cls.__qualname__}")
+        if int(value) not in self.members:
+            raise ValueError(f"expected a declared value of {self.cls.__qualname__}")
+        return int(value)
+
+    def check_number(self, value: Any) -> int:
+        if isinstance(value, enums.ProtocolMessageEnum) or self.closed:
+            return self.check(value)
+        return INT32.check(value)
+
+    def reflect(self, stored: int) -> Any:
+        if stored in self.members:
+            return self.members[stored].getValueDescriptor()
+        enum = self.cls.getDescriptor()
+        name = f"UNKNOWN_ENUM_VALUE_{enum.name}_{stored}"
+        return enums.UnknownEnumValue(name, stored, enum)
+
+    def check_reflected(self, value: Any) -> int:
+        if isinstance(value, (EnumValueDescriptor, enums.UnknownEnumValue)):
+            self.cls.valueOf(value)
+            value = value.number
+        return self.check_number(value)
+
+
+INT32: Final = Integer("int32", wire.VARINT)
+INT64: Final = Integer("int64", wire.VARINT)
+UINT32: Final = Integer("uint32", wire.VARINT)
+UINT64: Final = Integer("uint64", wire.VARINT)
+SINT32: Final = Integer("sint32", wire.VARINT)
+SINT64: Final = Integer("sint64", wire.VARINT)
+FIXED32: Final = Integer("fixed32", wire.FIXED32)
+FIXED64: Final = Integer("fixed64", wire.FIXED64)
+SFIXED32: Final = Integer("sfixed32", wire.FIXED32)
+SFIXED64: Final = Integer("sfixed64", wire.FIXED64)
+FLOAT: Final = Real("float", wire.FIXED32, "f")
+DOUBLE: Final = Real("double", wire.FIXED64, "d")
+BOOL: Final = Boolean("bool", wire.VARINT)
+BYTES: Final = Binary("bytes", wire.LENGTH)
+STRING: Final = Text(verified=False)
+UTF8_STRING: Final = Text(verified=True)

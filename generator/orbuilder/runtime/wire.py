@@ -1,0 +1,162 @@
+"""The framing of the wire format: tags and lengths, never the values inside."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from .buffers import Bytes
+from .limits import MAX_DEPTH, MAX_SIZE
+
+VARINT: Final = 0
+FIXED64: Final = 1
+LENGTH: Final = 2
+GROUP: Final = 3
+END_GROUP: Final = 4
+FIXED32: Final = 5
+
+
+class Malformed(Exception):
+    """The framing is broken or unusual. Only the back end may say which."""
+
+
+class GroupsTooDeep(Malformed):
+    """Groups are nested past the depth limit."""
+
+
+class Run(NamedTuple):
+    """Neighbouring records with one tag. `body` is where the first one's value is."""
+
+    tag: int
+    start: int
+    body: int
+    stop: int
+    records: int
+
+
+class Rope:
+    """Encoded bytes held in pieces, so that large values stay where they lie."""
+
+    __slots__ = ("chunks", "size")
+
+    def __init__(self, *chunks: Bytes) -> None:
+        self.chunks = list(chunks)
+        self.size = sum(map(len, chunks))
+
+    def add(self, chunk: Bytes) -> None:
+        self.chunks.append(chunk)
+        self.size += len(chunk)
+
+    def extend(self, other: "Rope") -> None:
+        self.chunks += other.chunks
+        self.size += other.size
+
+    def add_record(self, tag: int, body: "Rope") -> None:
+        """Add `body` as a length-delimited record or a group, as `tag` says."""
+        if tag & 7 == GROUP:
+            self.add(varint(tag))
+            self.extend(body)
+            self.add(varint(tag + 1))
+        else:
+            self.add(varint(tag) + varint(body.size))
+            self.extend(body)
+
+    def join(self) -> bytes:
+        return b"".join(self.chunks)
+
+
+def varint(value: int) -> bytes:
+    encoded = bytearray()
+    while value > 127:
+        encoded.append(value & 127 | 128)
+        value >>= 7
+    encoded.append(value)
+    return bytes(encoded)
+
+
+def read_varint(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int]:
+    """The value and the position after it. `strict` refuses a padded encoding."""
+    value = shift = 0
+    while at < end and shift < 70:
+        byte = data[at]
+        at += 1
+        value |= (byte & 127) << shift
+        if byte < 128:
+            if strict and shift and not byte:
+                break
+            return value, at
+        shift += 7
+    raise Malformed
+
+
+def _step(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int, int]:
+    """Step over one tag and its value, but not over the inside of a group."""
+    tag, body = read_varint(data, at, end, strict)
+    wire_type = tag & 7
+    if wire_type == LENGTH:
+        size, body = read_varint(data, body, end, strict)
+        stop = body + size
+    elif wire_type == VARINT:
+        stop = read_varint(data, body, end, False)[1]
+    elif wire_type == FIXED32:
+        stop = body + 4
+    elif wire_type == FIXED64:
+        stop = body + 8
+    elif wire_type in (GROUP, END_GROUP):
+        stop = body
+    else:
+        raise Malformed
+    if stop > end:
+        raise Malformed
+    return tag, body, stop
+
+
+def _record(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int, int]:
+    """The tag, the start of the value and the end of the record at `at`."""
+    tag, body, stop = _step(data, at, end, strict)
+    if tag & 7 == END_GROUP:
+        raise Malformed
+    unclosed = [tag] if tag & 7 == GROUP else []
+    while unclosed:
+        inner, _, stop = _step(data, stop, end, strict)
+        if inner & 7 == GROUP:
+            unclosed.append(inner)
+            if len(unclosed) > MAX_DEPTH:
+                raise GroupsTooDeep
+        elif inner & 7 == END_GROUP and inner != unclosed.pop() + 1:
+            raise Malformed
+    return tag, body, stop
+
+
+def skip(data: Bytes, at: int, records: int) -> int:
+    """The position after that many records."""
+    for _ in range(records):
+        at = _record(data, at, len(data), False)[2]
+    return at
+
+
+def scan(
+    data: Bytes, at: int, end: int, large: int = MAX_SIZE, strict: bool = False
+) -> Iterator[Run]:
+    """The records of one message. A value of `large` bytes is a run of its own."""
+    short = min(large, 128)
+    while at < end:
+        tag, body, stop = _record(data, at, end, strict)
+        records = 1
+        if tag & 7 == LENGTH and tag < 128 and stop - body < large:
+            # A graph's nodes all pass through here, so lengths are decoded in line.
+            last = end - 2
+            while stop < last and data[stop] == tag:
+                size = data[stop + 1]
+                if size < short:
+                    stop += size + 2
+                elif size >= 128 and 0 < data[stop + 2] < 128:
+                    size += (data[stop + 2] - 1) << 7
+                    if size >= large:
+                        break
+                    stop += size + 3
+                else:
+                    break
+                records += 1
+            if stop > end:
+                raise Malformed
+        yield Run(tag, at, body, stop, records)
+        at = stop
