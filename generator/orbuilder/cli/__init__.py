@@ -1,0 +1,1 @@
+"""The `orbuilder` command. Each subcommand is a module."""

@@ -1,0 +1,65 @@
+"""`orbuilder generate`."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from ..errors import InputError
+from ..targets import Target, load_schemas
+from . import console, options
+from .publish import publish
+
+
+def register(add_parser: options.AddParser) -> None:
+    summary = "write Python bindings for schemas and all that they import"
+    parser = add_parser("generate", help=summary, description=summary)
+    options.add_source_options(parser)
+    parser.add_argument(
+        "--watch", action="store_true", help="run again whenever a source changes"
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if options.uses_config(arguments) and arguments.output is not None:
+        raise InputError("-o goes with a SOURCE or --onnx")
+    if not arguments.watch:
+        return _generate(options.targets_of(arguments), arguments.check)
+    from .watch import watch
+
+    watch(arguments, lambda targets: _generate(targets, arguments.check))
+    return 0
+
+
+def _generate(targets: Sequence[Target], check: bool) -> int:
+    by_output: dict[Path, list[Target]] = defaultdict(list)
+    for target in targets:
+        by_output[target.output.resolve()].append(target)
+    outputs = {group[0].output: _render(group) for group in by_output.values()}
+    return publish(outputs, check=check)
+
+
+def _render(targets: Sequence[Target]) -> dict[str, str]:
+    """The files of one output folder."""
+    templates = {target.templates for target in targets}
+    if len(templates) > 1:
+        raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
+    console.progress(f"compiling the schemas for {targets[0].output}")
+    with ThreadPoolExecutor() as pool:
+        # Importing Jinja takes as long as protoc does, so the two overlap.
+        pool.submit(importlib.import_module, "orbuilder.pipeline")
+        schemas = load_schemas(targets, console.note)
+    from ..pipeline import render_bindings
+
+    total = sum(len(schema.files) for schema in schemas)
+    done = iter(range(1, total + 1))
+    return render_bindings(
+        schemas,
+        templates.pop(),
+        lambda path: console.progress(f"[{next(done)}/{total}] {path}"),
+    )

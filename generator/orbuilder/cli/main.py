@@ -1,0 +1,46 @@
+"""Parses the command line, and turns failures into messages and exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..errors import InputError
+from . import console, generate
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_COMMANDS = (generate,)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="orbuilder",
+        description="Typed Python bindings with the API of protobuf's Java bindings.",
+        epilog="Exit codes: 0 fine; 1 drift or a breaking change; 2 bad input.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.register(commands.add_parser)
+    arguments = parser.parse_args(argv)
+    # As an exception, so that a half-applied change is undone.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return int(arguments.run(arguments))
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (InputError, OSError) as error:
+        console.error(error)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        console.note("interrupted")
+        return _INTERRUPTED
+    finally:
+        signal.signal(signal.SIGTERM, previous)

@@ -1,0 +1,94 @@
+"""The options that say what to generate from, which `generate` and `docs` share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from .. import config
+from ..errors import InputError
+from ..onnx.flavors import FLAVORS
+from ..targets import Target
+
+AddParser = Callable[..., argparse.ArgumentParser]
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        metavar="SOURCE",
+        nargs="*",
+        type=Path,
+        help="a .proto or .proto3 file, a folder of them, or a descriptor set;"
+        " with no SOURCE or --onnx, the targets in the nearest pyproject.toml",
+    )
+    add_include_option(parser)
+    parser.add_argument(
+        "--onnx",
+        metavar="RELEASE",
+        help="a bundled version, latest, installed, or the path of an ONNX wheel,"
+        " source archive or checkout",
+    )
+    parser.add_argument(
+        "--flavor",
+        action="append",
+        default=[],
+        choices=FLAVORS,
+        help="with --onnx, a flavour to use; may be repeated (default: all valid ones)",
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="DIR", type=Path, help="the folder to write"
+    )
+    parser.add_argument(
+        "--templates",
+        metavar="DIR",
+        type=Path,
+        help="a folder of templates that replace those of the same name",
+    )
+    parser.add_argument(
+        "--check",
+        action="store_true",
+        help="write nothing; show what is missing, stale or edited, and exit 1 if any",
+    )
+
+
+def add_include_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-I",
+        "--include",
+        metavar="DIR",
+        action="append",
+        default=[],
+        type=Path,
+        help="a folder to search for imports; may be repeated",
+    )
+
+
+def uses_config(arguments: argparse.Namespace) -> bool:
+    return not arguments.sources and arguments.onnx is None
+
+
+def targets_of(arguments: argparse.Namespace) -> list[Target]:
+    """The one target that the options describe, or else those of the config."""
+    if arguments.flavor and arguments.onnx is None:
+        raise InputError("--flavor goes with --onnx")
+    if uses_config(arguments):
+        if arguments.include:
+            raise InputError("-I goes with a SOURCE")
+        return [
+            replace(target, templates=arguments.templates or target.templates)
+            for target in config.read_targets(config.nearest_pyproject())
+        ]
+    if arguments.output is None:
+        raise InputError("say where to write with -o DIR")
+    target = Target(
+        output=arguments.output,
+        sources=tuple(arguments.sources),
+        include=tuple(arguments.include),
+        onnx=arguments.onnx,
+        flavors=tuple(arguments.flavor),
+        templates=arguments.templates,
+    )
+    return [target]

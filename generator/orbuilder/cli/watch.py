@@ -1,0 +1,74 @@
+"""`generate --watch`: runs again when a schema, a template or the config changes."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import watchfiles
+
+from .. import config
+from ..errors import InputError
+from ..onnx import releases
+from ..sources.discovery import SUFFIXES
+from ..targets import Target, search_path
+from . import console, options
+
+_POLL_MILLISECONDS = 200
+
+
+def watch(
+    arguments: argparse.Namespace, generate: Callable[[Sequence[Target]], object]
+) -> None:
+    """Until interrupted. A failed run is reported, and the last bindings stay."""
+    targets = options.targets_of(arguments)
+    settings = [config.nearest_pyproject()] if options.uses_config(arguments) else []
+    with contextlib.suppress(KeyboardInterrupt):
+        while True:
+            watched = _inputs(targets, settings)
+            # The first run waits for the watcher's first tick, so no edit is missed.
+            for tick, changed in enumerate(_watcher(watched)):
+                if tick and not changed:
+                    continue
+                try:
+                    targets = options.targets_of(arguments)
+                    generate(targets)
+                except (InputError, OSError) as error:
+                    console.error(error)
+                if _inputs(targets, settings) != watched:
+                    break
+                console.note("watching for changes; press Ctrl-C to stop")
+
+
+def _inputs(targets: Sequence[Target], settings: Sequence[Path]) -> set[Path]:
+    paths = set(settings)
+    for target in targets:
+        paths.update(target.sources, target.include, filter(None, [target.templates]))
+        with contextlib.suppress(InputError, OSError):
+            paths.update(search_path(target.sources, target.include)[1])
+        if target.onnx is not None:
+            with contextlib.suppress(InputError):
+                paths.add(releases.locate(target.onnx))
+    return {path.resolve() for path in paths}
+
+
+def _watcher(paths: set[Path]) -> Iterator[object]:
+    def matters(change: watchfiles.Change, name: str) -> bool:
+        path = Path(name)
+        moved_folder = not path.suffix and change is not watchfiles.Change.modified
+        hidden = path.name.startswith((".", "__"))
+        return path in paths or (
+            not hidden and (path.suffix in (*SUFFIXES, ".j2") or moved_folder)
+        )
+
+    # Folders, because an editor saves a file by replacing it.
+    folders = {next(p for p in (path, *path.parents) if p.is_dir()) for path in paths}
+    return watchfiles.watch(
+        *folders or [Path.cwd()],
+        watch_filter=matters,
+        rust_timeout=_POLL_MILLISECONDS,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )

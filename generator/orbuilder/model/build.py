@@ -1,0 +1,117 @@
+"""Builds the model of a package from descriptors."""
+
+from __future__ import annotations
+
+from collections import ChainMap, Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
+
+from . import placement, reserved, symbols
+from .comments import comments_of
+from .embedding import embedded
+from .members import MemberBuilder
+from .names import Namespace
+from .nodes import Message, Module, Package
+
+
+@dataclass(frozen=True)
+class Schema:
+    """Compiled files, with all that they import, and where their modules go."""
+
+    files: Sequence[FileDescriptorProto]
+    subpackage: str = ""
+    folders: Mapping[str, str] = field(default_factory=dict)
+    """The folder for a file's module, where that is not the file's own."""
+
+
+def build_package(schemas: Sequence[Schema]) -> Package:
+    """One package of all the schemas, each of which has its own subpackage."""
+    module_names = placement.module_names(
+        {
+            (schema.subpackage, file.name): (
+                _folder(schema, file),
+                placement.outer_class_name(file),
+            )
+            for schema in schemas
+            for file in schema.files
+        }
+    )
+    modules = tuple(
+        module
+        for schema in sorted(schemas, key=lambda schema: schema.subpackage)
+        for module in _modules(
+            schema,
+            {f.name: module_names[schema.subpackage, f.name] for f in schema.files},
+        )
+    )
+    root = Namespace(module.name.partition(".")[0] for module in modules)
+    exports = root.claim_names(reserved.EXPORTS)
+    return Package(modules, tuple(sorted(exports.items())))
+
+
+def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
+    folder = schema.folders.get(file.name, file.name.rpartition("/")[0])
+    return tuple(filter(None, [*schema.subpackage.split("."), *folder.split("/")]))
+
+
+def _modules(schema: Schema, names: Mapping[str, str]) -> Iterator[Module]:
+    files = placement.in_import_order(schema.files)
+    pools = placement.pool_numbers(files)
+    tables: dict[str, dict[str, symbols.Scope]] = {}
+    # Each file, and those that importing it makes visible through `import public`.
+    offers: dict[str, list[str]] = {}
+    for file in files:
+        tables[file.name] = {}
+        scope = symbols.declare(file, names[file.name], tables[file.name])
+        public = (file.dependency[index] for index in file.public_dependency)
+        offers[file.name] = [file.name, *{n: 0 for p in public for n in offers[p]}]
+        visible = sorted({name for each in file.dependency for name in offers[each]})
+        table = ChainMap(tables[file.name], *(tables[name] for name in visible))
+        comments = comments_of(file)
+        syntax = syntax_of(file)
+        members = MemberBuilder(syntax, comments, table)
+        module = Module(
+            name=names[file.name],
+            file=file.name,
+            package=file.package,
+            syntax=syntax,
+            comment=comments.get((file.PACKAGE_FIELD_NUMBER,), ""),
+            pool=f"{schema.subpackage}#{pools[file.name]}",
+            descriptor=embedded(file),
+            imports=tuple(names[name] for name in file.dependency),
+            references=tuple(sorted(names[name] for name in visible)),
+            messages=members.messages(scope),
+            enums=members.enums(scope),
+            extensions=members.extensions(scope),
+            members=frozenset(scope.space.taken),
+        )
+        for message in module.all_messages():
+            _require_distinct_members(message)
+        yield module
+
+
+def syntax_of(file: FileDescriptorProto) -> str:
+    if file.syntax == "editions":
+        return Edition.Name(file.edition).removeprefix("EDITION_")
+    return file.syntax or "proto2"
+
+
+def _require_distinct_members(message: Message) -> None:
+    """A check on the naming rules: Python would let one member replace another."""
+    names = [*reserved.in_message(message.bases)]
+    for nested in message.messages:
+        names += nested.ref.simple_name, nested.reader.simple_name
+    for enum in (*message.enums, *(oneof.cases for oneof in message.oneofs)):
+        names.append(enum.ref.simple_name)
+    for extension in message.extensions:
+        names += extension.ref.simple_name, extension.constant
+    for each in message.fields:
+        names += each.attribute, each.constant
+        names += (accessor.name for accessor in each.readers + each.writers)
+    for oneof in message.oneofs:
+        names += (accessor.name for accessor in oneof.readers + oneof.writers)
+    doubled = sorted(name for name, count in Counter(names).items() if count > 1)
+    if doubled:
+        raise AssertionError(f"{message.full_name} has two members named {doubled}")

@@ -1,0 +1,207 @@
+"""The model's data. Bindings, the reference site and `diff` are all made from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .types import Signature, TypeRef
+
+
+@dataclass(frozen=True)
+class Accessor:
+    """A generated method. It passes its arguments to `operation` of its field."""
+
+    name: str
+    operation: str
+    signature: Signature
+    overloads: tuple[Signature, ...] = ()
+    deprecation: str = ""
+
+    @property
+    def signatures(self) -> tuple[Signature, ...]:
+        """The ways in which users may call it."""
+        return self.overloads or (self.signature,)
+
+
+@dataclass(frozen=True)
+class ValueType:
+    """The type of a field's value, of each item, or of a map's keys or values."""
+
+    name: str
+    """A scalar's name in the schema, or `enum`, `message` or `group`."""
+    given: TypeRef
+    """What getters give."""
+    taken: TypeRef
+    """What setters take."""
+    full_name: str = ""
+    builder: TypeRef | None = None
+    reader: TypeRef | None = None
+    closed: bool = False
+    """An enum that sends undeclared numbers to the unknown fields."""
+    verified: bool = False
+    """A string that must be UTF-8."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """All that decides a field's behaviour and its form on the wire."""
+
+    type: ValueType
+    key_type: ValueType | None = None
+    repeated: bool = False
+    """True of maps too."""
+    packed: bool = False
+    required: bool = False
+    implicit: bool = False
+    """Singular, without presence."""
+    default: str | None = None
+    """As the descriptor spells it, except that an enum's is its number."""
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    full_name: str
+    number: int
+    json_name: str
+    shape: Shape
+    kind: str
+    """The runtime class that implements it."""
+    oneof: str
+    attribute: str
+    """The name of its property and its constructor keyword."""
+    attribute_type: TypeRef
+    keyword_type: TypeRef
+    constant: str
+    getter: str
+    """The operation behind the property."""
+    readers: tuple[Accessor, ...]
+    writers: tuple[Accessor, ...]
+    comment: str
+    declaration: str
+    deprecation: str
+
+
+@dataclass(frozen=True)
+class EnumValue:
+    name: str
+    number: int
+    member: str
+    constant: str = ""
+    comment: str = ""
+    declaration: str = ""
+
+
+@dataclass(frozen=True)
+class Enum:
+    full_name: str
+    ref: TypeRef
+    values: tuple[EnumValue, ...]
+    unrecognized: str = ""
+    """The name of the catch-all member, if the enum is open."""
+    comment: str = ""
+    declaration: str = ""
+    deprecation: str = ""
+
+
+@dataclass(frozen=True)
+class Oneof:
+    name: str
+    full_name: str
+    cases: Enum
+    fields: tuple[Field, ...]
+    readers: tuple[Accessor, ...]
+    writers: tuple[Accessor, ...]
+    comment: str
+    declaration: str
+    deprecation: str = ""
+
+
+@dataclass(frozen=True)
+class Extension:
+    name: str
+    full_name: str
+    number: int
+    shape: Shape
+    kind: str
+    extendee: TypeRef
+    extendee_name: str
+    ref: TypeRef
+    """Where the extension object lives."""
+    type: TypeRef
+    constant: str
+    comment: str
+    declaration: str
+    deprecation: str
+
+
+@dataclass(frozen=True)
+class Message:
+    full_name: str
+    ref: TypeRef
+    builder: TypeRef
+    reader: TypeRef
+    """Its `OrBuilder`."""
+    bases: tuple[TypeRef, TypeRef, TypeRef]
+    """The runtime bases of the reader, the message and the builder."""
+    fields: tuple[Field, ...]
+    oneofs: tuple[Oneof, ...]
+    messages: tuple[Message, ...]
+    enums: tuple[Enum, ...]
+    extensions: tuple[Extension, ...]
+    extendable: bool
+    message_set: bool
+    reserved_numbers: tuple[range, ...]
+    members: frozenset[str]
+    """Every name in its three classes, inherited ones too."""
+    comment: str
+    declaration: str
+    deprecation: str
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    """Dotted, and relative to the generated package: `v1_0.Onnx`."""
+    file: str
+    package: str
+    syntax: str
+    """`proto2`, `proto3`, or an edition such as `2023`."""
+    comment: str
+    pool: str
+    descriptor: bytes
+    imports: tuple[str, ...]
+    """The modules of the files that it imports."""
+    references: tuple[str, ...]
+    """Those, and the modules whose types it reaches through public imports."""
+    messages: tuple[Message, ...]
+    enums: tuple[Enum, ...]
+    extensions: tuple[Extension, ...]
+    members: frozenset[str]
+
+    def all_messages(self) -> Iterator[Message]:
+        """Nested ones too, each after its parent."""
+        pending = list(reversed(self.messages))
+        while pending:
+            message = pending.pop()
+            yield message
+            pending += reversed(message.messages)
+
+    def all_enums(self) -> Iterator[Enum]:
+        yield from self.enums
+        for message in self.all_messages():
+            yield from message.enums
+
+    def all_extensions(self) -> Iterator[Extension]:
+        yield from self.extensions
+        for message in self.all_messages():
+            yield from message.extensions
+
+
+@dataclass(frozen=True)
+class Package:
+    modules: tuple[Module, ...]
+    """Each comes after those that it imports."""
+    exports: tuple[tuple[str, str], ...]
+    """Each runtime class that the package offers, and the name it offers it under."""

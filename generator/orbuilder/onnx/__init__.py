@@ -1,0 +1,1 @@
+"""All that the generator knows about ONNX in particular."""

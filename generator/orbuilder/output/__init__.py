@@ -1,0 +1,1 @@
+"""Puts generated files on disk, touching nothing that is not ours."""

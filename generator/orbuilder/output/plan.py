@@ -1,0 +1,82 @@
+"""Compares what should be in an output folder with what is."""
+
+from __future__ import annotations
+
+import enum
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ..errors import InputError
+from . import stamp
+
+
+class State(enum.StrEnum):
+    MISSING = "missing"
+    STALE = "stale"
+    """As we wrote it, but the schema has changed since."""
+    EDITED = "edited"
+    FOREIGN = "not ours"
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    state: State
+    old: str | None
+    new: str | None
+    """None if the file is no longer generated."""
+
+
+def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
+    """The changes in a safe order: that of `files`, and then the removals."""
+    changes = []
+    for path, text in files.items():
+        _require_room(root, path)
+        old, new = _read(root / path), stamp.stamped(path, text)
+        if old != new:
+            changes.append(Change(path, _state(path, old), old, new))
+    for path in _leftovers(root, files):
+        old = _read(root / path)
+        if old is not None and stamp.is_ours(path, old):
+            changes.append(Change(path, _state(path, old), old, None))
+    return changes
+
+
+def _state(path: str, old: str | None) -> State:
+    if old is None:
+        return State.MISSING
+    if not stamp.is_ours(path, old):
+        return State.FOREIGN
+    return State.EDITED if stamp.is_edited(path, old) else State.STALE
+
+
+def _read(path: Path) -> str | None:
+    """With any line ending, since git may have converted them."""
+    return path.read_text("utf-8-sig", "replace") if path.is_file() else None
+
+
+def _require_room(root: Path, path: str) -> None:
+    relative = PurePosixPath(path)
+    if relative.is_absolute() or ".." in relative.parts:
+        raise InputError(f"{path} would lie outside {root}")
+    for inner in (relative, *relative.parents):
+        place = root / inner
+        if inner.name and place.is_symlink():
+            raise InputError(f"{place} is a link, which could lead outside {root}")
+        if place.exists() and place.is_dir() == (inner == relative):
+            kind = "file" if inner == relative else "folder"
+            raise InputError(f"{place} is in the way of a {kind} of that name")
+
+
+def _leftovers(root: Path, files: Mapping[str, str]) -> Iterator[str]:
+    """Other files of the same kinds, so bindings and a site can share a folder."""
+    suffixes = {PurePosixPath(path).suffix for path in files}
+    for parent, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            file = Path(parent, name)
+            path = file.relative_to(root).as_posix()
+            if file.suffix in suffixes and path not in files and not file.is_symlink():
+                yield path

@@ -1,0 +1,80 @@
+"""Applies changes to output folders: all of them or, on any failure, none."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ..errors import InputError
+from .plan import Change, State
+
+_STAGING_PREFIX = ".orbuilder-staging-"
+
+
+def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
+    """Every file is written aside first. Only renames then remain, and are undone."""
+    located = [(root, change) for root in changes for change in changes[root]]
+    foreign = [str(root / c.path) for root, c in located if c.state is State.FOREIGN]
+    if foreign:
+        raise InputError(
+            f"{', '.join(foreign)}: not written by orbuilder, so not overwritten;"
+            " move it away, or choose another output folder"
+        )
+    with contextlib.ExitStack() as cleanup, contextlib.ExitStack() as undo:
+        staging = {}
+        for root in (root for root in changes if changes[root]):
+            _make_folders(root, cleanup)
+            staging[root] = Path(tempfile.mkdtemp(prefix=_STAGING_PREFIX, dir=root))
+            cleanup.callback(shutil.rmtree, staging[root], ignore_errors=True)
+        moves = []
+        for index, (root, change) in enumerate(located):
+            target = root / change.path
+            new, old = staging[root] / f"{index}.new", staging[root] / f"{index}.old"
+            if change.new is not None:
+                _make_folders(target.parent, cleanup)
+                new.write_text(change.new, "utf-8", newline="\n")
+            if change.old is not None:
+                shutil.copy2(target, old)
+            moves.append((change, target, new, old))
+        for change, target, new, old in moves:
+            # Registered first, so that an interrupt between the two steps is undone.
+            if change.old is None:
+                undo.callback(target.unlink, missing_ok=True)
+            else:
+                undo.callback(os.replace, old, target)
+            if change.new is None:
+                target.unlink()
+            else:
+                os.replace(new, target)
+        undo.pop_all()
+    for root, change in located:
+        _tidy(root, root / change.path)
+
+
+def _make_folders(folder: Path, cleanup: contextlib.ExitStack) -> None:
+    """Make the folder, and have it removed again if it ends up empty."""
+    for each in reversed((folder, *folder.parents)):
+        if not each.exists():
+            each.mkdir()
+            cleanup.callback(_remove_if_empty, each)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def _tidy(root: Path, path: Path) -> None:
+    # Python trusts bytecode whose source has the same size and second of change.
+    cache = path.parent / "__pycache__"
+    if path.suffix == ".py" and not cache.is_symlink():
+        for bytecode in cache.glob(f"{path.stem}.*.pyc"):
+            bytecode.unlink(missing_ok=True)
+    if not path.exists():
+        _remove_if_empty(cache)
+        for folder in path.relative_to(root).parents[:-1]:
+            _remove_if_empty(root / folder)

@@ -1,0 +1,22 @@
+"""From schemas to the text of a package: what the command line and the plugin share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from .model.build import Schema, build_package
+from .onnx.helper_files import helper_files
+from .render.bindings import BindingsRenderer
+
+
+def render_bindings(
+    schemas: Sequence[Schema],
+    templates: Path | None = None,
+    progress: Callable[[str], None] = lambda path: None,
+) -> dict[str, str]:
+    """Each file's text, without its stamp, by its path in the package."""
+    package = build_package(schemas)
+    renderer = BindingsRenderer(templates)
+    helpers = helper_files(package, renderer)
+    return renderer.files(package, ("helpers",) if helpers else (), progress) | helpers

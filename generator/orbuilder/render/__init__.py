@@ -1,0 +1,1 @@
+"""Turns the model into the text of files."""

@@ -1,0 +1,67 @@
+"""Loads the Jinja templates, with a user's overrides in front of ours."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from ..errors import InputError, suggestion
+
+_BUILT_IN = Path(str(files("orbuilder.templates")))
+
+
+class Templates:
+    """The templates of one folder of `templates/`, such as `python`."""
+
+    def __init__(self, family: str, overrides: Path | None = None) -> None:
+        ours = jinja2.FileSystemLoader(_BUILT_IN / family)
+        # The prefix lets an override include or extend the template that it replaces.
+        loaders = [ours, jinja2.PrefixLoader({"orbuilder": ours})]
+        self._overrides = overrides
+        if overrides is not None:
+            _require_known_names(overrides)
+            folders = [overrides / family, overrides]
+            loaders.insert(0, jinja2.FileSystemLoader(folders, encoding="utf-8-sig"))
+        self.environment = jinja2.Environment(
+            loader=jinja2.ChoiceLoader(loaders),
+            autoescape=family == "html",
+            auto_reload=False,
+            keep_trailing_newline=True,
+            lstrip_blocks=True,
+            trim_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+
+    def render(self, name: str, context: Mapping[str, Any]) -> str:
+        try:
+            return self.environment.get_template(name).render(context)
+        except Exception as error:
+            if self._overrides is None:
+                raise
+            # Jinja puts the lines of templates into the traceback.
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [
+                f"{f.filename}:{f.lineno}" for f in frames if f.filename.endswith(".j2")
+            ]
+            where = places[-1] if places else self._overrides
+            raise InputError(f"{where}: {type(error).__name__}: {error}") from None
+
+
+def _require_known_names(overrides: Path) -> None:
+    """Refuse a folder that overrides nothing, which is likely a misspelt name."""
+    if not overrides.is_dir():
+        raise InputError(f"{overrides}: no such folder of templates")
+    ours = [path.relative_to(_BUILT_IN) for path in sorted(_BUILT_IN.rglob("*.j2"))]
+    known = [path.as_posix() for path in ours] + [path.name for path in ours]
+    found = [p.relative_to(overrides).as_posix() for p in overrides.rglob("*.j2")]
+    if not set(found) & set(known):
+        hint = suggestion(min(found), known) if found else ""
+        raise InputError(
+            f"{overrides}: no file here has the name of a template{hint}\n"
+            f"The templates are in {_BUILT_IN}"
+        )

@@ -1,0 +1,150 @@
+"""Spells the model's types and fields as the code of one module must write them.
+
+A member named `str`, or named like a top-level type, hides that name throughout its
+class. Where any class of the module does so, the name is reached through its module.
+"""
+
+from __future__ import annotations
+
+from ..model.names import Namespace
+from ..model.nodes import (
+    Accessor,
+    Extension,
+    Field,
+    Message,
+    Module,
+    Oneof,
+    ValueType,
+)
+from ..model.types import Signature, TypeRef, builtin
+from .literals import string
+
+_BUILTINS = frozenset(
+    "bool bytes classmethod float int memoryview property str".split()
+)
+
+
+class Spelling:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._spelled: dict[TypeRef, str] = {}
+        messages = list(module.all_messages())
+        self._hidden = frozenset().union(*(message.members for message in messages))
+        self._hidden_builtins = _BUILTINS & (self._hidden | module.members)
+        top_level = [enum.ref.name for enum in module.enums]
+        top_level += (r.name for m in module.messages for r in (m.ref, m.reader))
+        self.needs_builtins = bool(self._hidden_builtins)
+        self.needs_self = not self._hidden.isdisjoint(top_level)
+        self.needs_typing = bool(messages or module.extensions)
+        self.root = "." * (module.name.count(".") + 1)
+
+        private = Namespace(self._hidden | module.members)
+        self._aliases = private.claim_all(
+            {name: "_" + name.rpartition(".")[2] for name in module.references}
+        )
+        # A nested class cannot see its siblings, so readers are all defined at the top.
+        self._readers = private.claim_all(
+            {
+                message.reader.name: "_" + message.reader.name
+                for message in messages
+                if "." in message.reader.name
+            }
+        )
+        self._handles = private.claim_all(
+            {
+                member.full_name: f"_f_{message.ref.name}_{member.name}"
+                for message in messages
+                for member in _handled(message)
+            }
+        )
+
+    def imports(self) -> list[str]:
+        """The `from` clause and the rest of each relative import that it needs."""
+        aliases = dict(self._aliases)
+        if self.needs_self:
+            aliases[self._module.name] = "_self"
+        parts = ((*name.rpartition(".")[::2], alias) for name, alias in aliases.items())
+        return [f"{self.root}{p} import {name} as {a}" for p, name, a in sorted(parts)]
+
+    def module(self, name: str) -> str:
+        return self._aliases[name]
+
+    def builtin(self, name: str) -> str:
+        return self.type(builtin(name))
+
+    def type(self, ref: TypeRef) -> str:
+        if ref not in self._spelled:
+            args = list(map(self.type, ref.args))
+            if ref.origin == "union":
+                self._spelled[ref] = " | ".join(args)
+            else:
+                suffix = f"[{', '.join(args)}]" if args else ""
+                self._spelled[ref] = self._name(ref) + suffix
+        return self._spelled[ref]
+
+    def base(self, ref: TypeRef) -> str:
+        """A base class, whose arguments do not exist yet when the line runs."""
+        return self._name(ref) + "".join(f'["{self.type(arg)}"]' for arg in ref.args)
+
+    def _name(self, ref: TypeRef) -> str:
+        if ref.origin == "schema" and ref.module != self._module.name:
+            return f"{self._aliases[ref.module]}.{ref.name}"
+        if ref.origin == "schema" and ref.name.partition(".")[0] in self._hidden:
+            return f"_self.{ref.name}"
+        if ref.origin == "builtins" and ref.name in self._hidden_builtins:
+            return f"_builtins.{ref.name}"
+        return {"typing": "_t.", "runtime": "_rt."}.get(ref.origin, "") + ref.name
+
+    def reader_class(self, message: Message) -> str:
+        """The name that the message's reader is defined under."""
+        return self._readers.get(message.reader.name, message.reader.name)
+
+    def reader_base(self, message: Message) -> str:
+        """The same, as a class body can reach it before the module is complete."""
+        return self._readers.get(message.reader.name) or self.type(message.reader)
+
+    def handle(self, member: Field | Oneof) -> str:
+        """The global that holds the runtime's object for a field or oneof."""
+        return self._handles[member.full_name]
+
+    def receiver(self, message: Message) -> str:
+        """The constructor's first parameter, which a keyword `self` pushes aside."""
+        return "_this" if any(f.attribute == "self" for f in message.fields) else "self"
+
+    def parameters(self, accessor: Accessor, signature: Signature) -> str:
+        listed = ["self"]
+        for name, ref, optional in signature.parameters:
+            listed.append(
+                f"{name}: {self.type(ref)}{' = _rt.ABSENT' if optional else ''}"
+            )
+        # Overloads name their parameters differently, so these cannot be keywords.
+        if accessor.overloads:
+            listed.append("/")
+        return ", ".join(listed)
+
+    def arguments(self, signature: Signature) -> str:
+        return ", ".join(["self", *(each.name for each in signature.parameters)])
+
+    def field(self, field: Field | Extension) -> str:
+        """The expression that makes the runtime's object for a field."""
+        shape = field.shape
+        arguments = [str(field.number), f'"{field.name}"']
+        arguments += map(self._value_type, filter(None, (shape.key_type, shape.type)))
+        flags = ("implicit", "required", "packed")
+        arguments += (f"{flag}=True" for flag in flags if getattr(shape, flag))
+        if shape.default is not None:
+            arguments.append(f"default={string(shape.default)}")
+        return f"_rt.{field.kind}({', '.join(arguments)})"
+
+    def _value_type(self, value: ValueType) -> str:
+        cls = self.type(value.given)
+        if value.builder is not None:
+            group = ", group=True" if value.name == "group" else ""
+            return f"_rt.MessageType({cls}, {self.type(value.builder)}{group})"
+        if value.name == "enum":
+            return f"_rt.EnumType({cls}{', closed=True' if value.closed else ''})"
+        return "_rt.UTF8_STRING" if value.verified else f"_rt.{value.name.upper()}"
+
+
+def _handled(message: Message) -> tuple[Field | Oneof, ...]:
+    return (*message.fields, *message.oneofs)

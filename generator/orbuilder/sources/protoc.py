@@ -1,0 +1,138 @@
+"""Runs protoc, the only thing here that understands the `.proto` language.
+
+It runs as a subprocess: in this process it would bypass `sys.stderr` and could crash.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+from google.protobuf.message import DecodeError
+
+from ..errors import InputError
+
+_CLASH = re.compile(r'already defined.* in file "|already been used.* defined in ')
+_NOISE = re.compile(r"warning:|^WARNING:|^[IWE]\d{4} ")
+_SHOWN_ERRORS = 10
+
+
+def compile_files(
+    paths: Sequence[Path], roots: Sequence[Path]
+) -> list[FileDescriptorProto]:
+    """The files and their imports, each named within the first root that has it."""
+    with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
+        # protoc splits a search path at this sign, so such a folder goes by a link.
+        links = {
+            root: Path(scratch, f"root{index}")
+            for index, root in enumerate(roots)
+            if os.pathsep in str(root)
+        }
+        for root, link in links.items():
+            link.symlink_to(root, target_is_directory=True)
+
+        def reachable(path: Path) -> str:
+            root = next(root for root in roots if path.is_relative_to(root))
+            return str(links.get(root, root) / path.relative_to(root))
+
+        options = [f"--proto_path=={links.get(root, root)}" for root in roots]
+        try:
+            return _compile(options, list(map(reachable, paths)))
+        except InputError as error:
+            message = str(error)
+            for root, link in links.items():
+                message = message.replace(f"{link}{os.sep}", f"{root}{os.sep}")
+            raise InputError(message) from None
+
+
+def read_descriptor_set(path: Path) -> list[FileDescriptorProto]:
+    """The set's files, once protoc has checked them: names end up in code."""
+    try:
+        files = FileDescriptorSet.FromString(path.read_bytes()).file
+    except DecodeError:
+        files = FileDescriptorSet().file
+    if not files or not all(isinstance(file.name, str) and file.name for file in files):
+        raise InputError(
+            f"{path}: neither a .proto or .proto3 file nor a descriptor set"
+            " (for an ONNX wheel or source archive, use --onnx)"
+        )
+    for file in files:
+        if re.search(r"^[-@/]|[\\\x00-\x1f]|(^|/)\.\.(/|$)", file.name):
+            raise InputError(f"{path}: {file.name!r} is not a valid schema file name")
+    with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
+        copy = Path(scratch, "input")
+        copy.write_bytes(path.read_bytes())
+        try:
+            return _compile([f"--descriptor_set_in={copy}"], [f.name for f in files])
+        except InputError as error:
+            raise InputError(
+                f"{path}: {error}\nA descriptor set is made with --include_imports."
+            ) from None
+
+
+def merged(
+    groups: Iterable[Iterable[FileDescriptorProto]],
+) -> list[FileDescriptorProto]:
+    """The files of several compilations, each once."""
+    by_name: dict[str, FileDescriptorProto] = {}
+    for files in groups:
+        for file in files:
+            if _declarations(by_name.setdefault(file.name, file)) != _declarations(
+                file
+            ):
+                raise InputError(
+                    f"two different files are both imported as {file.name}; give their"
+                    " common folder with -I, or each a target with its own subpackage"
+                )
+    return list(by_name.values())
+
+
+def _declarations(file: FileDescriptorProto) -> list[object]:
+    return [pair for pair in file.ListFields() if pair[0].name != "source_code_info"]
+
+
+def _compile(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
+    """Flavours of one schema define the same names, so those are compiled apart."""
+    try:
+        return _run(options, inputs)
+    except InputError as error:
+        if len(inputs) == 1 or not _CLASH.search(str(error)):
+            raise
+    half = len(inputs) // 2
+    return merged(_compile(options, part) for part in (inputs[:half], inputs[half:]))
+
+
+def _run(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
+    with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
+        arguments = [*options, "--include_imports", "--include_source_info", "-oset"]
+        # In a file, because a folder of schemas can overflow a command line.
+        listing = "\n".join([*arguments, *inputs])
+        Path(scratch, "arguments").write_bytes(os.fsencode(listing))
+        result = subprocess.run(
+            [sys.executable, "-m", "grpc_tools.protoc", "@arguments"],
+            cwd=scratch,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if result.returncode:
+            raise InputError(_complaint(result.stderr, result.returncode))
+        data = Path(scratch, "set").read_bytes()
+    return list(FileDescriptorSet.FromString(data).file)
+
+
+def _complaint(stderr: str, status: int) -> str:
+    lines = [line for line in stderr.splitlines() if not _NOISE.search(line)]
+    shown = lines[:_SHOWN_ERRORS] or [f"protoc failed with status {status}"]
+    if len(lines) > len(shown):
+        shown.append(f"... and {len(lines) - len(shown)} more")
+    if "was not found or had errors" in stderr and "File not found" in stderr:
+        shown.append("To add a folder to those searched for imports, use -I.")
+    return "\n".join(shown)

@@ -1,0 +1,99 @@
+"""A target, which says what to generate from, and how it becomes descriptors."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from .errors import InputError
+from .model.build import Schema
+from .model.comments import has_undecodable_comment
+from .onnx import flavors, releases
+from .sources import discovery, protoc
+
+Notify = Callable[[str], None]
+"""Tells the user something that does not stop the run."""
+
+
+@dataclass(frozen=True)
+class Target:
+    output: Path
+    sources: tuple[Path, ...] = ()
+    include: tuple[Path, ...] = ()
+    onnx: str | None = None
+    flavors: tuple[str, ...] = ()
+    subpackage: str = ""
+    templates: Path | None = None
+
+
+def load_schemas(targets: Sequence[Target], notify: Notify) -> list[Schema]:
+    """One schema for each subpackage that the targets name."""
+    groups = defaultdict(list)
+    for target in targets:
+        groups[target.subpackage].append(load_files(target, notify))
+    return [schema_of(protoc.merged(files), name) for name, files in groups.items()]
+
+
+def schema_of(files: Sequence[FileDescriptorProto], subpackage: str = "") -> Schema:
+    return Schema(files, subpackage, releases.module_folders(files))
+
+
+def load_files(target: Target, notify: Notify) -> list[FileDescriptorProto]:
+    groups = []
+    if target.onnx is not None:
+        groups.append(flavors.compile_release(target.onnx, target.flavors, notify))
+    plain = []
+    for source in target.sources:
+        discovery.require_existing(source)
+        if releases.is_schema_folder(source):
+            groups.append(flavors.compile_release(_absolute(source), (), notify))
+        elif source.is_dir() or source.suffix in discovery.SUFFIXES:
+            plain.append(source)
+        else:
+            groups.append(protoc.read_descriptor_set(source))
+    if plain:
+        groups.append(_compile(plain, target.include))
+    files = protoc.merged(groups)
+    for file in filter(has_undecodable_comment, files):
+        notify(f"{file.name} has a comment that is not UTF-8; save the file as UTF-8")
+    return files
+
+
+def search_path(
+    sources: Sequence[Path], include: Sequence[Path]
+) -> tuple[list[Path], list[Path]]:
+    """The schema files among the sources, and the folders that they import from."""
+    for folder in include:
+        if not folder.is_dir():
+            raise InputError(f"{folder}: no such folder to import from")
+    files: list[Path] = []
+    folders = []
+    for source in map(_absolute, sources):
+        if source.is_dir():
+            folders.append(source)
+            files += discovery.schema_files(source, releases.is_template)
+        elif source.suffix in discovery.SUFFIXES:
+            files.append(source)
+    files = sorted(set(files))
+    return files, discovery.import_roots(files, folders, list(map(_absolute, include)))
+
+
+def _compile(
+    sources: Sequence[Path], include: Sequence[Path]
+) -> list[FileDescriptorProto]:
+    try:
+        return protoc.compile_files(*search_path(sources, include))
+    except InputError as error:
+        here = os.path.join(os.getcwd(), "")
+        lines = (line.removeprefix(here) for line in str(error).split("\n"))
+        raise InputError("\n".join(lines)) from None
+
+
+def _absolute(path: Path) -> Path:
+    # Links are not resolved: a linked file is imported under the link's name.
+    return Path(os.path.abspath(path))
