@@ -1,0 +1,8 @@
+- id: orbuilder-check
+  name: orbuilder generate --check
+  description: Fails if the generated bindings do not match their schemas.
+  entry: orbuilder generate --check
+  language: python
+  pass_filenames: false
+  # Deleting a schema causes drift too, and no file pattern sees a deletion.
+  always_run: true
