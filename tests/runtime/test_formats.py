@@ -1,0 +1,91 @@
+import copy
+import json
+
+import pytest
+from google.protobuf import json_format, timestamp_pb2
+
+from onnx_builders import Onnx, OnnxMl, OnnxProto3, v1_0
+from tests.support.wire import google_class, number
+
+
+def test_json_is_that_of_plain_protobuf(Note):
+    note = Note(text="é", data=b"\xff", scores={"b": 1, "a": 2}, thread=[Note(rank=0)])
+    plain = google_class(Note).FromString(bytes(note))
+    assert json.loads(note.toJson()) == json_format.MessageToDict(plain)
+    assert Note.parseJson(json_format.MessageToJson(plain)) == note
+
+
+def test_well_known_types_have_their_json_forms(package, Note):
+    Envelope, Any = package.Three.Envelope, package.google.protobuf.AnyProto.Any
+    document = {
+        "detail": {"@type": "type.googleapis.com/three.Note", "text": "hi"},
+        "at": "1970-01-01T00:00:01.500Z",
+        "extra": {"list": [1.5, None, "x"]},
+    }
+    envelope = Envelope.parseJson(json.dumps(document))
+    assert json.loads(envelope.toJson()) == document
+    assert envelope.detail == Any.pack(Note(text="hi"))
+    assert envelope.detail.is_(Note) and envelope.detail.unpack(Note).text == "hi"
+    assert envelope.at.convertTo(timestamp_pb2.Timestamp).ToMilliseconds() == 1500
+    with pytest.raises(package.InvalidProtocolBufferException, match="three.Note"):
+        envelope.detail.unpack(Envelope)
+
+
+def test_text_shows_unknown_fields_and_sorts_maps(Note):
+    note = Note.parseFrom(bytes(Note(scores={"b": 1, "a": 2})) + number(99, 5))
+    assert str(note).index('"a"') < str(note).index('"b"') < str(note).index("99: 5")
+    assert Note.parseText(note.toText()) == Note(scores={"a": 2, "b": 1})
+
+
+@pytest.mark.parametrize("text", ["{", '{"nope": 1}', '{"rank": "x"}', "[]", b"\xff"])
+def test_bad_json_or_text_is_an_invalid_protocol_buffer(package, Note, text):
+    for parse in (Note.parseJson, Note.parseText):
+        with pytest.raises(package.InvalidProtocolBufferException):
+            parse(text)
+
+
+def test_text_saved_with_a_bom_and_crlf_reads_the_same(Note):
+    assert Note.parseJson('\ufeff{\r\n"text": "é"}\r\n'.encode()) == Note(text="é")
+    assert Note.parseText('\ufefftext: "é"\r\n'.encode()) == Note(text="é")
+
+
+def test_repr_stays_short_however_large_the_message(Box):
+    leaf = Box(data=bytes(10**7), label="x" * 10**5, sizes=range(10**4))
+    box = Box(inner=leaf, boxes=[leaf] * 1000, notes={str(n): "" for n in range(999)})
+    assert len(repr(box)) < 600 and len(repr(box.toBuilder())) < 600
+    assert repr(Box(label="a", tags=["b"])) == "Box(label='a', tags=['b'])"
+
+
+def test_messages_match_patterns_and_copy_as_themselves():
+    node = OnnxMl.NodeProto(op_type="Add", input=["a", "b"])
+    match node:
+        case OnnxMl.NodeProto(op_type="Add", input=[_, second]):
+            assert second == "b"
+        case _:
+            pytest.fail("no match")
+    assert copy.copy(node) is copy.deepcopy(node) is node
+    builder = node.toBuilder()
+    copy.copy(builder).clear()
+    assert builder.build() == node
+    with pytest.raises(TypeError):
+        hash(builder)
+
+
+def test_conversion_keeps_fields_that_the_target_lacks():
+    node = OnnxMl.NodeProto(op_type="Add", overload="fast")
+    old = v1_0.Onnx.NodeProto.convertFrom(node)
+    assert old.getUnknownFields().getField(8).getLengthDelimitedList() == [b"fast"]
+    assert old.convertTo(OnnxProto3.NodeProto).overload == "fast"
+    assert Onnx.NodeProto.convertFrom(node.convertTo(google_class(type(old)))).overload
+    assert node != node.convertTo(Onnx.NodeProto)
+
+
+def test_conversion_refuses_another_type():
+    for convert in (
+        lambda: OnnxMl.GraphProto.convertFrom(OnnxMl.NodeProto()),
+        lambda: OnnxMl.GraphProto.convertFrom(b""),
+        lambda: OnnxMl.NodeProto().convertTo(timestamp_pb2.Timestamp),
+        lambda: OnnxMl.NodeProto().convertTo(dict),
+    ):
+        with pytest.raises(TypeError):
+            convert()

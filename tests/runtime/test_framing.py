@@ -1,0 +1,86 @@
+"""Fuzzes our framing code against the back end, which is given the same bytes whole."""
+
+import collections
+import random
+
+import pytest
+from google.protobuf.internal import api_implementation
+from google.protobuf.message import DecodeError
+
+from tests.support.rebuild import rebuilt
+from tests.support.wire import google_class, group, number, varint
+
+CASES = 4000 if api_implementation.Type() == "upb" else 600
+
+
+def random_message(rng, nests, depth=0):
+    """Records in any order: repeated, split, padded, unknown or of a wrong wire type."""
+    data = b""
+    for _ in range(rng.randrange(6)):
+        field = rng.choice([1, 2, 2, 3, 3, 4, 4, 4, 5, 7, 8, 10, 11, 12, 13, 99, 300])
+        kind = rng.random()
+        if kind < 0.12:
+            data += number(field, rng.choice([0, 2, 5, -1]))
+        elif (kind < 0.15 or field == 10) and depth < 3:
+            data += group(field, random_message(rng, nests, depth + 1))
+        else:
+            if field in nests and depth < 3:
+                body = random_message(rng, nests, depth + 1)
+            else:
+                body = b"" if field in nests else b"x" * rng.choice([0, 1, 3, 127, 130])
+            tag, size = (rng.choice([0] * 60 + [1, 3, 4, 8]) for _ in range(2))
+            data += varint(field << 3 | 2, tag) + varint(len(body), size) + body
+    return data
+
+
+def damaged(rng, data):
+    at = rng.randrange(len(data) + 1)
+    byte = bytes([rng.choice([0, 1, 4, 0x7F, 0x80, 0xFF, rng.randrange(256)])])
+    head, tail = data[:at], data[at:]
+    return rng.choice(
+        [head, head + byte + tail, head + byte + tail[1:], head + tail[1:]]
+    )
+
+
+def parsed_by_google(plain, data):
+    """The canonical bytes, or None if the input is refused."""
+    message = plain()
+    try:
+        if message.MergeFromString(data) == len(data):
+            return message.SerializeToString(deterministic=True)
+    except DecodeError:
+        pass
+    return None
+
+
+@pytest.mark.parametrize("large_size", [1, 4, 129])
+@pytest.mark.parametrize("name, nests", [("Box", {3, 4, 12}), ("Note", {3, 4})])
+def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
+    request, package, limits, monkeypatch, name, nests, large_size
+):
+    cls = request.getfixturevalue(name)
+    plain, rng = google_class(cls), random.Random(large_size)
+    outcomes = collections.Counter()
+    for _ in range(CASES):
+        data = random_message(rng, nests)
+        data = damaged(rng, data) if rng.random() < 0.4 else data
+        try:
+            expected = parsed_by_google(plain, data)
+        except UnicodeDecodeError:
+            continue  # Pure Python refuses bad UTF-8 in proto2, where we follow Java.
+        monkeypatch.setattr(limits, "large_size", large_size)
+        if expected is None:
+            outcomes["refused"] += 1
+            with pytest.raises(package.InvalidProtocolBufferException):
+                cls.parseFrom(data)
+            continue
+        message = cls.parseFrom(data)
+        outcomes["shared" if message._values else "whole"] += 1
+        assert bytes(message) == expected, data.hex()
+        assert message.getSerializedSize() == len(expected)
+        copy = rebuilt(message, in_place=True)
+        assert bytes(copy) == expected, data.hex()
+        monkeypatch.setattr(limits, "large_size", 2**31)
+        whole = cls.parseFrom(data)
+        assert whole == message == copy and hash(whole) == hash(message) == hash(copy)
+    assert min(outcomes[kind] for kind in ("refused", "shared", "whole")) > CASES / 50
