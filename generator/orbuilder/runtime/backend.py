@@ -34,6 +34,7 @@ __all__ = [
     "OneofDescriptor",
     "Raw",
     "class_for",
+    "features",
     "file_proto",
     "new_pool",
     "serialize",
@@ -47,6 +48,7 @@ NATIVE: bool = api_implementation.Type() != "python"
 
 new_pool: Any = descriptor_pool.DescriptorPool
 file_proto: Any = descriptor_pb2.FileDescriptorProto
+features: Any = descriptor_pb2.FeatureSet
 class_for: Any = message_factory.GetMessageClass
 unknown_records: Any = unknown_fields.UnknownFieldSet
 

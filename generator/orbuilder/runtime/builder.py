@@ -140,7 +140,7 @@ class Builder(MessageOrBuilder, nesting.Live, Generic[M]):
     def _merge_encoded(self, data: Bytes, registry: ExtensionRegistry | None) -> None:
         # Parsed in full first, so that bad input leaves the builder as it was.
         other = parsing.parse(self._layout.message, data, registry)
-        parsing.clear_overwritten(self, data, 0, len(data))
+        parsing.clear_overwritten(self, data, 0, len(data), registry)
         self._merge(other)
 
     def _merge(self, other: Message) -> None:

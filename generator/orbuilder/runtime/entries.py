@@ -35,6 +35,12 @@ class MapEntry(MapEntryOrBuilder, Message):
 class MapEntryBuilder(MapEntryOrBuilder, Builder[MapEntry]):
     __slots__ = ()
 
+    def _snapshot(self, depth: int = 0) -> MapEntry:
+        # As on the wire, an entry always has both of its fields.
+        for field in self._layout.fields:
+            field.replace(self, 0, field.stored(self))
+        return super()._snapshot(depth)
+
     def setKey(self, key: Any) -> Self:
         """Set the key."""
         self._layout.fields[0].set_reflected(self, key)

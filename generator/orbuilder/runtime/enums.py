@@ -66,7 +66,7 @@ class _JavaEnum(enum.IntEnum):
 
     @classmethod
     def _named(cls, name: str) -> Self:
-        if name not in cls.__members__:
+        if name not in cls.__members__ or cls[name].name != name:
             raise ValueError(f"{cls.__qualname__} has no value named {name!r}")
         return cls[name]
 
@@ -125,7 +125,12 @@ class ProtocolMessageEnum(_JavaEnum):
         descriptor = cls.getDescriptor()
         if isinstance(value, str):
             declared = descriptor.values_by_name.get(value)
-            return cls._named(value) if declared is None else cls(declared.number)
+            if declared is None:
+                return cls._named(value)
+            member = cls(declared.number)
+            if member.getValueDescriptor().name != value:
+                raise ValueError(f"{value} is only an alias of {member.name}")
+            return member
         if not isinstance(value, (EnumValueDescriptor, UnknownEnumValue)):
             raise TypeError(f"expected a name, number or descriptor, got {value!r}")
         if not same_type(value.type, descriptor):

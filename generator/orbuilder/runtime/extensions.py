@@ -6,7 +6,7 @@ keeps a holder as it would a child, and writes the holder's records as its own.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from . import encoding, registry, wire
@@ -189,6 +189,10 @@ class ExtendableOrBuilder(MessageOrBuilder, Generic[M]):
         if slot.owner is not self._layout:
             raise slot.misuse(f"does not extend {self._layout.full_name}")
         return slot
+
+    def getAllFieldsRaw(self) -> Mapping[FieldDescriptor, Any]:
+        """The same as `getAllFields`."""
+        return self.getAllFields()
 
     def hasExtension(self, extension: Extension[M, Any]) -> bool:
         """Whether a singular extension is set."""

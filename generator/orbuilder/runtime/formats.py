@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,11 +11,14 @@ from . import backend, limits, parsing
 from .errors import InvalidProtocolBufferException
 from .layout import Layout, Trait
 from .registry import ExtensionRegistry
+from .values import STRING
 
 if TYPE_CHECKING:
     from .message import Message
 
 M = TypeVar("M", bound="Message")
+
+_BYTES_REPR = re.compile(r""""b('|\\")""")
 
 # protobuf's two format modules are imported on use: most programs need neither.
 
@@ -33,7 +37,12 @@ def to_json(message: Message, indent: int | None, proto_names: bool) -> str:
     }
     named = _named(message)
     try:
-        return str(json_format.MessageToJson(named, **options))
+        text = str(json_format.MessageToJson(named, **options))
+        # For a string that is not UTF-8, protobuf writes the repr of its bytes.
+        if _BYTES_REPR.search(text):
+            named = _named(_in_unicode(message))
+            text = str(json_format.MessageToJson(named, **options))
+        return text
     except (json_format.Error, backend.DecodeError, TypeError) as error:
         raise ValueError(f"cannot write {layout.full_name} as JSON: {error}") from None
 
@@ -78,13 +87,32 @@ def _prepare(layout: Layout) -> tuple[backend.Raw, ExtensionRegistry | None]:
 
 def _named(message: Message) -> backend.Raw:
     named, _ = _prepare(message._layout)
+    # Through the class, because a field of the same name hides the method.
+    merge = type(named).MergeFromString
     try:
-        type(named).MergeFromString(named, message.toByteArray())
+        try:
+            merge(named, message.toByteArray())
+        except UnicodeDecodeError:
+            # Pure Python cannot hold a string that is not UTF-8.
+            named = type(named)()
+            merge(named, _in_unicode(message).toByteArray())
     except (backend.DecodeError, UnicodeDecodeError) as error:
         # Too deep, or an unknown field has an extension's number but not its form.
         parsing.parse(type(message), message.toByteArray(), None)
         raise ValueError(f"cannot print {message._layout.full_name}: {error}") from None
     return named
+
+
+def _in_unicode(message: Message) -> Message:
+    """The message with each string as its getter gives it."""
+    builder = message.toBuilder()
+    for field in message._layout.present(message):
+        if field.type is STRING:
+            field.set_reflected(builder, field.reflect(message))
+        for index, child in field.children(message):
+            field.replace(builder, index, _in_unicode(child))
+    repaired: Message = builder.buildPartial()
+    return repaired
 
 
 def _parse(

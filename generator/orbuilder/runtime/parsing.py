@@ -10,9 +10,11 @@ from .buffers import Bytes, immutable
 from .errors import InvalidProtocolBufferException, UninitializedMessageException
 from .layout import Trait
 from .registry import ExtensionRegistry
+from .values import EnumType
 
 if TYPE_CHECKING:
     from .builder import Builder
+    from .fields.base import Field
     from .message import Message
 
 M = TypeVar("M", bound="Message")
@@ -86,7 +88,13 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
     return builder.buildPartial() if changed else message
 
 
-def clear_overwritten(builder: Builder[Any], data: Bytes, start: int, end: int) -> None:
+def clear_overwritten(
+    builder: Builder[Any],
+    data: Bytes,
+    start: int,
+    end: int,
+    registry: ExtensionRegistry | None,
+) -> None:
     """Clear what valid records overwrite but a merge of their message would keep.
 
     That is a field without presence that is sent as zero, and a oneof's message when
@@ -98,17 +106,27 @@ def clear_overwritten(builder: Builder[Any], data: Bytes, start: int, end: int) 
     try:
         for run in wire.scan(data, start, end):
             field = layout.by_tag.get(run.tag)
+            if field is None and registry is not None:
+                field = registry._with_tag(layout, run.tag)
             if field is None or field.repeated:
                 continue
             if field.implicit:
                 field.clear(builder)
-            if not getattr(field.type, "closed", False):
+            if field.rivals and not _is_undeclared(field, data, run):
                 for rival in field.rivals:
                     rival.clear(builder)
             if field.child is not None and field.has(builder):
                 child = field.get_builder(builder)
                 for record in wire.scan(data, run.start, run.stop, large=0):
-                    clear_overwritten(child, data, record.body, record.stop)
+                    clear_overwritten(child, data, record.body, record.stop, registry)
     except wire.Malformed:
         # The data has been parsed, so this is the end tag of the enclosing group.
         return
+
+
+def _is_undeclared(field: Field, data: Bytes, run: wire.Run) -> bool:
+    """Whether the record is a number that a closed enum lacks, and so sets nothing."""
+    if not (isinstance(field.type, EnumType) and field.type.closed):
+        return False
+    number = wire.read_varint(data, run.body, run.stop, strict=False)[0]
+    return (number + 2**31) % 2**32 - 2**31 not in field.type.members

@@ -78,6 +78,10 @@ class ExtensionRegistry:
         default = None if slot.child is None else slot.child.default
         return self.ExtensionInfo(slot.descriptor(), default)
 
+    def _with_tag(self, layout: Layout, tag: int) -> ExtensionSlot | None:
+        slot = self._slots.get((layout, tag >> 3))
+        return slot if slot is not None and slot.inner.tag == tag else None
+
     def _claim(
         self, layout: Layout, records: list[Record]
     ) -> tuple[dict[ExtensionSlot, list[Record]], list[Record]]:

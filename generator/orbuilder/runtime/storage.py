@@ -49,8 +49,8 @@ def _add_message(file: Any, layout: Layout) -> None:
     for field in layout.declared:
         proto = _add_field(message, field.key, field.number)
         if isinstance(field, MapField):
-            proto.label = "LABEL_REPEATED"
-            proto.type = "TYPE_MESSAGE"
+            proto.label = proto.LABEL_REPEATED
+            proto.type = proto.TYPE_MESSAGE
             proto.type_name = (
                 f".{layout.storage_name}.{_add_entry(file, message, field)}"
             )
@@ -73,25 +73,22 @@ def _add_field(message: Any, name: str, number: int) -> Any:
 def _add_entry(file: Any, message: Any, field: MapField[Any, Any]) -> str:
     entry = message.nested_type.add(name=f"N{field.number}Entry")
     entry.options.map_entry = True
-    key = _add_field(entry, "key", 1)
-    _set_type(file, key, field.key_type)
-    if key.type == key.TYPE_BYTES:
-        key.type = "TYPE_STRING"
+    _set_type(file, _add_field(entry, "key", 1), field.key_type)
     _set_type(file, _add_field(entry, "value", 2), field.type)
     return str(entry.name)
 
 
 def _set_shape(proto: Any, field: Field) -> None:
     if field.repeated:
-        proto.label = "LABEL_REPEATED"
+        proto.label = proto.LABEL_REPEATED
         if not field.packed:
-            proto.options.features.repeated_field_encoding = "EXPANDED"
+            proto.options.features.repeated_field_encoding = backend.features.EXPANDED
     elif field.required:
-        proto.options.features.field_presence = "LEGACY_REQUIRED"
+        proto.options.features.field_presence = backend.features.LEGACY_REQUIRED
     elif field.implicit:
-        proto.options.features.field_presence = "IMPLICIT"
+        proto.options.features.field_presence = backend.features.IMPLICIT
     elif field.oneof is None:
-        proto.options.features.field_presence = "EXPLICIT"
+        proto.options.features.field_presence = backend.features.EXPLICIT
     if field.declared_default is None:
         return
     default = field.declared_default
@@ -99,32 +96,35 @@ def _set_shape(proto: Any, field: Field) -> None:
         default = _value_name(proto.type_name.rpartition(".")[2], int(default))
     elif isinstance(field.type, values.Text) and field.type.held_as_bytes:
         default = "".join(f"\\{byte:03o}" for byte in default.encode())
+    elif field.type is values.FLOAT:
+        # Pure Python would keep all the digits that the schema gives.
+        default = repr(values.FLOAT.check(float(default)))
     proto.default_value = default
 
 
 def _set_type(file: Any, proto: Any, value_type: values.ValueType[Any]) -> None:
     if value_type.layout is not None:
-        proto.type = "TYPE_MESSAGE"
+        proto.type = proto.TYPE_MESSAGE
         proto.type_name = "." + value_type.layout.storage_name
         if value_type.name == "group":
-            proto.options.features.message_encoding = "DELIMITED"
+            proto.options.features.message_encoding = backend.features.DELIMITED
     elif isinstance(value_type, values.EnumType) and value_type.closed:
-        proto.type = "TYPE_ENUM"
+        proto.type = proto.TYPE_ENUM
         proto.type_name = f".{file.package}.{_add_enum(file, value_type)}"
     elif isinstance(value_type, values.EnumType):
-        proto.type = "TYPE_INT32"
+        proto.type = proto.TYPE_INT32
     elif isinstance(value_type, values.Text) and not value_type.verified:
-        proto.type = "TYPE_BYTES" if value_type.held_as_bytes else "TYPE_STRING"
-        proto.options.features.utf8_validation = "NONE"
+        proto.type = proto.TYPE_BYTES if value_type.held_as_bytes else proto.TYPE_STRING
+        proto.options.features.utf8_validation = backend.features.NONE
     else:
-        proto.type = "TYPE_" + value_type.name.upper()
+        proto.type = getattr(proto, "TYPE_" + value_type.name.upper())
 
 
 def _add_enum(file: Any, value_type: values.EnumType[Any]) -> str:
     """One enum a field, because Java may treat an open enum as closed in a field."""
     name = f"E{len(file.enum_type)}"
     enum = file.enum_type.add(name=name)
-    enum.options.features.enum_type = "CLOSED"
+    enum.options.features.enum_type = backend.features.CLOSED
     for number in value_type.members:
         enum.value.add(name=_value_name(name, number), number=number)
     return name

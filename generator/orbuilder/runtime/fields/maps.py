@@ -17,12 +17,11 @@ from collections.abc import (
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
-from .. import decoding, encoding, limits, wire
-from ..backend import DecodeError, Raw, serialize
+from .. import encoding, wire
+from ..backend import Raw, serialize
 from ..containers import FrozenList, MapView
-from ..errors import LimitExceededError
 from ..layout import Layout, Trait
-from ..values import E, EnumType, ValueType
+from ..values import BYTES, STRING, UTF8_STRING, E, EnumType, ValueType
 from .base import B, Field
 
 if TYPE_CHECKING:
@@ -48,8 +47,8 @@ class MapField(Field, Generic[K, V]):
     def __init__(
         self, number: int, name: str, key_type: ValueType[K], type: ValueType[V]
     ) -> None:
-        super().__init__(number, name, type)
-        self.key_type = key_type
+        super().__init__(number, name, _verified(type))
+        self.key_type = _verified(key_type)
         self.tag = number << 3 | wire.LENGTH
 
     @property
@@ -153,16 +152,33 @@ class MapField(Field, Generic[K, V]):
             self.replace(builder, key, value)
 
     def lower(self, stored: Any) -> Any:
-        # The back end orders the entries, so it gets every value, however large.
         layout = self.type.layout
-        if layout is not None:
-            return {key: _as_raw(layout, value) for key, value in stored.items()}
-        read = self.type.read
-        if self.type.wire_type != wire.LENGTH or read is None:
+        if layout is None and self.type is not BYTES:
             return dict(stored)
-        if self.type.name == "bytes":
-            return {key: read(value) for key, value in stored.items()}
-        return {key: self.type.lower(read(value)) for key, value in stored.items()}
+        lowered = {key: self.type.lower(value) for key, value in stored.items()}
+        if wire.Rope in map(type, lowered.values()):
+            return self._framed(lowered)
+        if layout is None:
+            return lowered
+        return {
+            key: layout.raw(**value) if type(value) is dict else value
+            for key, value in lowered.items()
+        }
+
+    def _framed(self, lowered: dict[Any, Any]) -> wire.Rope:
+        """The entries, in the order in which the back end would write their keys."""
+        layout = self.type.layout
+        blanks = dict.fromkeys(lowered, b"" if layout is None else layout.empty)
+        data = serialize(self.owner.raw(**{self.key: blanks}))
+        key_field, value_field = self.entry.fields
+        records = wire.Rope()
+        for run in wire.scan(data, 0, len(data), large=0):
+            blank = self.entry.raw.FromString(data[run.body : run.stop])
+            key = getattr(blank, key_field.key)
+            entry = encoding.as_rope(self.entry, {key_field.key: key})
+            entry.add_record(value_field.tag, self.type.rope(lowered[key]))
+            records.add_record(self.tag, entry)
+        return records
 
     def same(self, left: Any, right: Any) -> bool:
         return len(left) == len(right) and all(
@@ -249,22 +265,15 @@ class MissingKey(KeyError, ValueError):
     __str__ = ValueError.__str__
 
 
+def _verified(value_type: ValueType[Any]) -> ValueType[Any]:
+    """As in Java, a map's strings must be UTF-8 even in proto2."""
+    return UTF8_STRING if value_type is STRING else value_type
+
+
 def _pairs(values: Any) -> Iterable[tuple[Any, Any]]:
     if not isinstance(values, Mapping):
         raise TypeError("expected a mapping")
     return values.items()
-
-
-def _as_raw(layout: Layout, message: Message) -> Raw:
-    lowered = encoding.lower(message)
-    if type(lowered) is dict:
-        return layout.raw(**lowered)
-    if type(lowered) is not wire.Rope:
-        return lowered
-    try:
-        return layout.raw.FromString(lowered.join())
-    except DecodeError:
-        raise LimitExceededError(f"{layout.full_name}: {limits.TOO_DEEP}") from None
 
 
 class _ParsedMap(Mapping[Any, Any]):
@@ -272,7 +281,6 @@ class _ParsedMap(Mapping[Any, Any]):
 
     def __init__(self, field: MapField[Any, Any], base: Raw) -> None:
         self._field = field
-        self._base = base
         self._items = getattr(base, field.key)
         layout = field.type.layout
         self._wrap = None if layout is None else layout.wrap
@@ -281,8 +289,6 @@ class _ParsedMap(Mapping[Any, Any]):
         return len(self._items)
 
     def __iter__(self) -> Iterator[Any]:
-        if bytes in map(type, self._items):
-            self._decode_keys()
         return iter(sorted(self._items))
 
     def __contains__(self, key: object) -> bool:
@@ -290,8 +296,6 @@ class _ParsedMap(Mapping[Any, Any]):
             key = self._field.key_type.check(key)
         except (TypeError, ValueError):
             return False
-        if isinstance(key, str) and "\ufffd" in key and key not in self._items:
-            self._decode_keys()
         return key in self._items
 
     def __getitem__(self, key: Any) -> Any:
@@ -299,16 +303,6 @@ class _ParsedMap(Mapping[Any, Any]):
             raise KeyError(key)
         value = self._items[key]
         return value if self._wrap is None else self._wrap(value)
-
-    def _decode_keys(self) -> None:
-        """The back end cannot look up a key that is not UTF-8, so read the records."""
-        field, data = self._field, serialize(self._base)
-        entries = (
-            decoding.decode(field.entry, data[run.body : run.stop])
-            for run in wire.scan(data, 0, len(data), large=0)
-            if run.tag == field.tag
-        )
-        self._items, self._wrap = dict(map(field._as_pair, entries)), None
 
 
 class _LiveMap(MutableMapping[Any, Any]):
