@@ -1,0 +1,194 @@
+"""Describes a module and its classes as entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..model import types
+from ..model.nodes import Accessor, Enum, Extension, Field, Message, Module, Oneof
+from ..model.types import INT, NONE, TypeRef, union
+from .entries import Ancestor, Argument, Call, Entry, Group, Member
+from .introspection import ancestors, runtime_method
+
+_MODULE_FUNCTIONS = (
+    Member(
+        "getDescriptor",
+        "function",
+        (Call((), types.runtime("FileDescriptor")),),
+        comment="The descriptor of the schema file.",
+    ),
+    Member(
+        "registerAllExtensions",
+        "function",
+        (Call((Argument("registry", types.runtime("ExtensionRegistry")),), NONE),),
+        comment="Add every extension that the schema file declares to `registry`.",
+    ),
+)
+
+
+def entries_of(module: Module) -> Iterator[Entry]:
+    yield Entry(
+        TypeRef("schema", module=module.name),
+        "module",
+        comment=module.comment,
+        groups=tuple(map(_extension, module.extensions)),
+        members=_MODULE_FUNCTIONS,
+    )
+    for enum in module.all_enums():
+        yield _enum(enum, types.runtime("ProtocolMessageEnum"))
+    for message in module.all_messages():
+        yield from _classes(message)
+        for oneof in message.oneofs:
+            yield _enum(oneof.cases, types.runtime("OneofCase"))
+
+
+def _classes(message: Message) -> Iterator[Entry]:
+    reader_base, message_base, builder_base = message.bases
+    holders: list[Field | Oneof] = [*message.fields, *message.oneofs]
+    reader = Entry(
+        message.reader,
+        "interface",
+        message.full_name,
+        message.declaration,
+        message.comment,
+        bases=(reader_base,),
+        ancestors=ancestors(message.reader, [reader_base]),
+        family=(message.ref, message.builder, message.reader),
+        groups=tuple(map(_group, holders)),
+    )
+    own = _message_methods(message)
+    yield replace(
+        reader,
+        ref=message.ref,
+        kind="message",
+        deprecation=message.deprecation,
+        bases=(message.reader, message_base),
+        ancestors=(
+            Ancestor(message.reader),
+            *ancestors(message.ref, [reader_base, message_base], own),
+        ),
+        groups=(
+            *(_group(field, [_number(field)]) for field in message.fields),
+            *map(_group, message.oneofs),
+            *map(_extension, message.extensions),
+        ),
+        members=own,
+    )
+    yield replace(
+        reader,
+        ref=message.builder,
+        kind="builder",
+        bases=(message.reader, builder_base),
+        ancestors=(
+            Ancestor(message.reader),
+            *ancestors(message.builder, [reader_base, builder_base]),
+        ),
+        groups=tuple(_group(each, _methods(each.writers, each)) for each in holders),
+    )
+    yield reader
+
+
+def _message_methods(message: Message) -> tuple[Member, ...]:
+    keywords = [
+        Argument(field.attribute, union(field.keyword_type, NONE), "None")
+        for field in message.fields
+    ]
+    prototype = Argument("prototype", union(message.ref, NONE), "None")
+    narrowed = (Call((), message.builder),)
+    return (
+        Member(
+            "__init__",
+            "constructor",
+            (Call((Argument("*"), *keywords) if keywords else (), NONE),),
+            comment="A message with these fields set. None leaves a field unset.",
+        ),
+        Member(
+            "newBuilder",
+            "classmethod",
+            (Call((prototype,), message.builder),),
+            comment="A builder that is empty, or starts with the values of"
+            " `prototype`.",
+        ),
+        runtime_method("Message", "newBuilderForType")._replace(calls=narrowed),
+        runtime_method("Message", "toBuilder")._replace(calls=narrowed),
+    )
+
+
+def _group(holder: Field | Oneof, extra: Iterable[Member] = ()) -> Group:
+    """Its readers, which all three classes have, and then `extra`."""
+    members = [*_methods(holder.readers, holder), *extra]
+    if isinstance(holder, Oneof):
+        anchor, oneof = f"oneof-{holder.name}", ""
+    else:
+        anchor, oneof = f"field-{holder.name}", holder.oneof
+        attribute = Member(holder.attribute, "property", type=holder.attribute_type)
+        members.insert(0, attribute)
+    return Group(
+        holder.name,
+        anchor,
+        tuple(members),
+        holder.declaration,
+        holder.comment,
+        holder.deprecation,
+        oneof,
+    )
+
+
+def _methods(accessors: Iterable[Accessor], holder: Field | Oneof) -> Iterator[Member]:
+    for accessor in accessors:
+        mark = (Argument("/"),) if accessor.overloads else ()
+        calls = []
+        for parameters, returns in accessor.signatures:
+            arguments = tuple(Argument(each.name, each.type) for each in parameters)
+            calls.append(Call(arguments and arguments + mark, returns))
+        # The group already says so if the whole field is deprecated.
+        reason = "" if holder.deprecation else accessor.deprecation
+        yield Member(accessor.name, "method", tuple(calls), deprecation=reason)
+
+
+def _number(field: Field | Extension) -> Member:
+    return Member(field.constant, "constant", type=INT, value=str(field.number))
+
+
+def _extension(extension: Extension) -> Group:
+    handle = Member(extension.ref.simple_name, "constant", type=extension.type)
+    return Group(
+        extension.name,
+        f"extension-{extension.name}",
+        (handle, _number(extension)),
+        extension.declaration,
+        extension.comment,
+        extension.deprecation,
+    )
+
+
+def _enum(enum: Enum, base: TypeRef) -> Entry:
+    groups = [
+        Group(
+            value.member,
+            f"value-{value.member}",
+            tuple(
+                Member(name, "constant", value=str(value.number))
+                for name in filter(None, (value.member, value.constant))
+            ),
+            value.declaration,
+            value.comment,
+        )
+        for value in enum.values
+    ]
+    if name := enum.unrecognized:
+        comment = "Stands for any number that the schema does not declare."
+        member = Member(name, "constant")
+        groups.append(Group(name, f"value-{name}", (member,), comment=comment))
+    return Entry(
+        enum.ref,
+        "enum",
+        enum.full_name,
+        enum.declaration,
+        enum.comment,
+        enum.deprecation,
+        bases=(base,),
+        ancestors=ancestors(enum.ref, [base]),
+        groups=tuple(groups),
+    )

@@ -1,0 +1,116 @@
+"""What the site says of each module and class, before any of it is HTML."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..model.types import TypeRef
+
+RUNTIME = TypeRef("runtime")
+"""Stands for the runtime as a module does for its classes."""
+
+
+class Argument(NamedTuple):
+    name: str
+    type: TypeRef | None = None
+    """None for the marks `/` and `*`."""
+    default: str = ""
+
+
+class Call(NamedTuple):
+    """One way to call a method."""
+
+    arguments: tuple[Argument, ...]
+    returns: TypeRef
+
+
+class Member(NamedTuple):
+    name: str
+    kind: Literal[
+        "method", "classmethod", "function", "constructor", "property", "constant"
+    ]
+    calls: tuple[Call, ...] = ()
+    type: TypeRef | None = None
+    value: str = ""
+    comment: str = ""
+    deprecation: str = ""
+
+
+class Group(NamedTuple):
+    """The members that one field, oneof, extension or enum value gives rise to."""
+
+    name: str
+    anchor: str
+    members: tuple[Member, ...]
+    declaration: str = ""
+    comment: str = ""
+    deprecation: str = ""
+    oneof: str = ""
+
+
+class Ancestor(NamedTuple):
+    ref: TypeRef
+    members: tuple[Member, ...] = ()
+    """Those that reach the heir. An `OrBuilder`'s are in the heir's groups instead."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A module or a class, which has a page."""
+
+    ref: TypeRef
+    kind: Literal["module", "message", "builder", "interface", "enum", "class"]
+    full_name: str = ""
+    """Its name in the schema, which every flavour and release shares."""
+    declaration: str = ""
+    comment: str = ""
+    deprecation: str = ""
+    bases: tuple[TypeRef, ...] = ()
+    ancestors: tuple[Ancestor, ...] = ()
+    """In the order in which Python looks a member up."""
+    family: tuple[TypeRef, ...] = ()
+    """The message, its `Builder` and its `OrBuilder`, if this is one of them."""
+    groups: tuple[Group, ...] = ()
+    members: tuple[Member, ...] = ()
+    """Its own, but for those in a group."""
+
+    def all_members(self) -> Iterator[tuple[Member, str]]:
+        """Inherited ones too, each with the comment that describes it."""
+        for group in self.groups:
+            yield from ((member, group.comment) for member in group.members)
+        for members in (self.members, *(each.members for each in self.ancestors)):
+            yield from ((member, member.comment) for member in members)
+
+
+def bare(ref: TypeRef) -> TypeRef:
+    """Without its type arguments, as entries are keyed."""
+    return ref._replace(args=()) if ref.args else ref
+
+
+def module_of(ref: TypeRef) -> TypeRef:
+    return TypeRef(ref.origin, module=ref.module)
+
+
+def parent_of(ref: TypeRef) -> TypeRef:
+    """The class or module that it is declared in."""
+    return TypeRef(ref.origin, ref.name.rpartition(".")[0], ref.module)
+
+
+def substituted(member: Member, names: Mapping[str, TypeRef]) -> Member:
+    """With a type in the place of each of those type variables."""
+
+    def of(ref: TypeRef) -> TypeRef:
+        if ref.args:
+            return ref._replace(args=tuple(map(of, ref.args)))
+        return names.get(ref.name, ref)
+
+    calls = (
+        Call(
+            tuple(Argument(n, ref and of(ref), d) for n, ref, d in call.arguments),
+            of(call.returns),
+        )
+        for call in member.calls
+    )
+    return member._replace(calls=tuple(calls))
