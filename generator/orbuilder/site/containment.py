@@ -30,7 +30,7 @@ def holdings_of(module: Module) -> list[Holding]:
         for field in message.fields:
             if field.shape.type.builder is not None:
                 fields[message.ref, field.shape.type.given].append(field.name)
-    return [Holding(*pair, tuple(names)) for pair, names in fields.items()]
+    return [Holding(a, b, tuple(names)) for (a, b), names in fields.items()]
 
 
 def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:

@@ -32,7 +32,7 @@ def arrange(count: int, edges: tuple[Edge, ...]) -> Layering:
     """Vertices are numbered from 0, outermost first. No edge may be a loop."""
     order = _top_down(count, edges)
     downward = {
-        e: e if order.index(e[0]) < order.index(e[1]) else e[::-1] for e in edges
+        (u, v): (u, v) if order.index(u) < order.index(v) else (v, u) for u, v in edges
     }
     depths = _depths(order, list(downward.values()))
     # Edges to one target share their way, which is what keeps a busy graph legible.
