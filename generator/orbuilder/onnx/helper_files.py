@@ -2,10 +2,51 @@
 
 from __future__ import annotations
 
-from ..model.nodes import Package
-from ..render.bindings import BindingsRenderer
+from ..model.nodes import Module, Package
+from ..render.bindings import BindingsRenderer, runtime_files
+
+# Fields that every release has and that the helpers rely on. A schema that only
+# borrows some of ONNX's names lacks them.
+_REQUIRED = {
+    "AttributeProto": {"name": 1, "f": 2, "t": 5, "graphs": 11, "type": 20},
+    "GraphProto": {"node": 1, "initializer": 5},
+    "ModelProto": {"producer_name": 2, "graph": 7, "opset_import": 8},
+    "NodeProto": {"attribute": 5, "domain": 7},
+    "TensorProto": {"dims": 1, "data_type": 2, "segment": 3, "name": 8, "raw_data": 9},
+    "TypeProto": {"tensor_type": 1},
+    "ValueInfoProto": {"name": 1, "type": 2},
+}
+_DEFAULTS = ("AttributeProto", "ModelProto", "TensorProto", "ValueInfoProto")
 
 
 def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]:
-    """The extra files by path: none, unless the package has `onnx.ModelProto`."""
-    return {}
+    """The extra files by path: none, unless the package has ONNX's core schema."""
+    candidates = list(filter(_is_core_schema, package.modules))
+    if not candidates:
+        return {}
+    context = {"module": min(candidates, key=_rank).name, "classes": _DEFAULTS}
+    facade = renderer.render("helpers.py.j2", "helpers.py", context)
+    return runtime_files("onnx") | {"helpers.py": facade}
+
+
+def _is_core_schema(module: Module) -> bool:
+    fields = {
+        message.ref.name: {(field.attribute, field.number) for field in message.fields}
+        for message in module.messages
+    }
+    return module.package == "onnx" and all(
+        fields.get(name, set()) >= set(required.items())
+        for name, required in _REQUIRED.items()
+    )
+
+
+def _rank(module: Module) -> tuple[int, bool, bool, int, str]:
+    """Lowest for the best default.
+
+    Depth comes first, so that adding an old release in a subpackage changes nothing.
+    proto2 comes next: it alone keeps a field that is set to zero.
+    """
+    is_ml = "-ml." in module.file.rpartition("/")[2]
+    newness = sum(len(message.fields) for message in module.all_messages())
+    depth = module.name.count(".")
+    return depth, module.syntax != "proto2", not is_ml, -newness, module.name

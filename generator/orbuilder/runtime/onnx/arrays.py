@@ -1,0 +1,129 @@
+"""Converts between tensors and NumPy arrays. NumPy is imported at the first call."""
+
+from __future__ import annotations
+
+import importlib
+import math
+import sys
+from typing import Any, Final
+
+from . import classes, packing, references
+from .data_types import NUMERIC, STRING, DataType, data_type_of
+
+_NUMBERS: Final = {kind.dtype: number for number, kind in NUMERIC.items()}
+
+_FIELD_DTYPES: Final = {
+    "float_data": "float32",
+    "double_data": "float64",
+    "int32_data": "int32",
+    "int64_data": "int64",
+    "uint64_data": "uint64",
+}
+
+
+def to_array(tensor: Any) -> Any:
+    classes.require_reader(tensor, "onnx.TensorProto")
+    try:
+        array = _elements(tensor).reshape(tuple(tensor.dims))
+    except ValueError as error:
+        raise ValueError(f"tensor {tensor.name!r}: {error}") from None
+    array.flags.writeable = False
+    return array
+
+
+def _elements(tensor: Any) -> Any:
+    np = importlib.import_module("numpy")
+    if references.is_external(tensor):
+        raise ValueError("its data is in a file; load it with external_data=True")
+    if tensor.hasSegment():
+        raise ValueError("it is only a segment of a tensor")
+    if min(tensor.dims, default=0) < 0:
+        raise ValueError(f"its shape {tensor.dims} has a negative size")
+    number, count = data_type_of(tensor), math.prod(tensor.dims)
+    if number == STRING:
+        _require_size(tensor, "items in string_data", len(tensor.string_data), count)
+        return np.array([item.decode() for item in tensor.string_data], object)
+    if number not in NUMERIC:
+        raise ValueError(f"its data type ({number}) is undefined or unknown")
+    kind = NUMERIC[number]
+    library = importlib.import_module(kind.library)
+    dtype = np.dtype(kind.dtype if library is np else getattr(library, kind.dtype))
+    raw = tensor.getRawDataView()
+    if not raw and len(getattr(tensor, kind.field)):
+        return _from_field(tensor, kind, dtype, count)
+    _require_size(tensor, "bytes in raw_data", len(raw), kind.size(count))
+    if kind.bits < 8:
+        stream = np.frombuffer(raw, np.uint8)
+        return packing.unpack(stream, kind.bits, count).view(dtype)
+    return _swapped_if_big_endian(np.frombuffer(raw, dtype))
+
+
+def _from_field(tensor: Any, kind: DataType, dtype: Any, count: int) -> Any:
+    np = importlib.import_module("numpy")
+    values = getattr(tensor, kind.field)
+    # An item holds a byte's worth of 2-bit or 4-bit elements, but one 6-bit element.
+    packed = kind.bits in (2, 4)
+    needed = kind.size(count) if packed else count * (2 if dtype.kind == "c" else 1)
+    _require_size(tensor, f"items in {kind.field}", len(values), needed)
+    items = np.fromiter(values, _FIELD_DTYPES[kind.field], needed)
+    if items.dtype.kind == "f":
+        return items.view(dtype)
+    codes = items.astype(f"u{dtype.itemsize}", copy=False)
+    if packed:
+        codes = packing.unpack(codes, kind.bits, count)
+    elif kind.bits < 8:
+        codes &= 2**kind.bits - 1
+    return codes.view(dtype)
+
+
+def _require_size(tensor: Any, what: str, found: int, needed: int) -> None:
+    if found != needed:
+        raise ValueError(
+            f"its type and shape {tensor.dims} need {needed:,} {what}, not {found:,}"
+        )
+
+
+def _swapped_if_big_endian(array: Any) -> Any:
+    return array.byteswap() if sys.byteorder == "big" else array
+
+
+def from_array(array: Any, name: str, cls: Any) -> Any:
+    classes.require_class(cls, "onnx.TensorProto")
+    np = importlib.import_module("numpy")
+    if not isinstance(array, (np.ndarray, np.generic)):
+        raise TypeError(f"expected a NumPy array, got {type(array).__qualname__}")
+    array = np.asarray(array)
+    builder = cls.newBuilder().addAllDims(array.shape)
+    if name != "":
+        builder.setName(name)
+    if array.dtype.kind in "OSTU":
+        items = map(_encoded, array.ravel().tolist())
+        return builder.setDataType(STRING).addAllStringData(items).build()
+    number = _NUMBERS.get(array.dtype.name)
+    if number is None:
+        raise TypeError(f"ONNX has no data type for arrays of {array.dtype}")
+    if cls.DataType.forNumber(number) is None:
+        raise classes.lacks(cls, f"a data type for {array.dtype}")
+    return builder.setDataType(number).setRawData(_raw(array, NUMERIC[number])).build()
+
+
+def _encoded(item: object) -> bytes:
+    if not isinstance(item, (str, bytes)):
+        kind = type(item).__qualname__
+        raise TypeError(f"an array of objects must hold str or bytes, not {kind}")
+    return item.encode() if isinstance(item, str) else bytes(item)
+
+
+def _raw(array: Any, kind: DataType) -> Any:
+    if kind.bits < 8:
+        return packing.pack(array.ravel().view("uint8"), kind.bits).tobytes()
+    if not array.dtype.isnative:
+        array = array.astype(array.dtype.newbyteorder("="))
+    array = owner = _swapped_if_big_endian(array)
+    while getattr(owner, "base", None) is not None:
+        owner = owner.base
+    # As from `to_array`. The setter shares the view only if nobody can write to it.
+    if type(owner) is memoryview and owner.c_contiguous and owner.readonly:
+        if array.flags.c_contiguous and array.nbytes == owner.nbytes:
+            return owner
+    return array.tobytes()

@@ -1,0 +1,10 @@
+# pyright: reportMissingImports=false
+"""NumPy's types, for type checkers alone. Where NumPy is missing they are Any."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy  # type: ignore[import-not-found, unused-ignore]
+
+    Array: TypeAlias = numpy.ndarray[Any, numpy.dtype[Any]]
+    ArrayOrScalar: TypeAlias = Array | numpy.generic

@@ -1,0 +1,107 @@
+"""Replaces files by renaming finished ones over them, and undoes that on failure.
+
+No file is ever written in place, so a mapping of the old one stays valid.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, Self
+
+
+class Transaction:
+    def __init__(self) -> None:
+        self._scratch: list[Path] = []
+        self._undo: list[tuple[Path, Path | None]] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, _: object) -> None:
+        if error is not None:
+            try:
+                self._roll_back()
+            except OSError as second:
+                left = ", ".join(str(p) for p in self._scratch if os.path.lexists(p))
+                error.add_note(
+                    f"Undoing the save failed too ({second}). Keep these files until a"
+                    f" save succeeds, since they hold the old data: {left}"
+                )
+                return
+        for path in self._scratch:
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+    def stage(
+        self,
+        target: Path,
+        write: Callable[[BinaryIO], object],
+        like: Path | None = None,
+    ) -> Path:
+        """A complete file beside `target`, with its permissions or `like`'s."""
+        staged = self._name_beside(target)
+        like = like or target
+        old = like.stat() if like.exists() else None
+        # Private from the start, in case the file that it replaces is.
+        mode = 0o666 if old is None else 0o600
+        with open(staged, "xb", opener=lambda p, f: os.open(p, f, mode)) as file:
+            write(file)
+            file.flush()
+            if old is not None:
+                _copy_permissions(old, staged)
+            os.fsync(file.fileno())
+        return staged
+
+    def alias(self, path: Path) -> Path:
+        """A second name for what is now at `path`, until the transaction ends."""
+        alias = self._name_beside(path)
+        try:
+            os.link(path, alias, follow_symlinks=False)
+        except OSError:
+            # FAT and many network drives have no hard links.
+            shutil.copy2(path, alias, follow_symlinks=False)
+        return alias
+
+    def replace(self, staged: Path, target: Path) -> None:
+        """A rename that is undone if the transaction fails."""
+        backup = self.alias(target) if os.path.lexists(target) else None
+        # Noted first, because an interrupt can arrive just after the rename.
+        self._undo.append((target, backup))
+        rename(staged, target)
+
+    def _roll_back(self) -> None:
+        for target, backup in reversed(self._undo):
+            if backup is None:
+                target.unlink(missing_ok=True)
+            elif not os.path.samestat(backup.lstat(), target.lstat()):
+                rename(backup, target)
+
+    def _name_beside(self, path: Path) -> Path:
+        self._scratch.append(path.with_name(f".saving-{os.urandom(8).hex()}"))
+        return self._scratch[-1]
+
+
+def rename(source: Path, target: Path) -> None:
+    os.replace(source, target)
+    # So that renames reach the disk in order. Not every system can sync a folder.
+    with contextlib.suppress(OSError):
+        folder = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def _copy_permissions(old: os.stat_result, path: Path) -> None:
+    if sys.platform != "win32":
+        # One at a time: a user who cannot give a file away may still set its group.
+        for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+            with contextlib.suppress(OSError):
+                os.chown(path, owner, group)
+    os.chmod(path, stat.S_IMODE(old.st_mode))

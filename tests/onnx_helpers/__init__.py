@@ -1,0 +1,1 @@
+"""Tests of the `helpers` module, with `onnx` and onnxruntime as the references."""

@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+from onnx import helper
+
+from onnx_builders import OnnxMl, helpers, v1_0
+
+FLOAT = OnnxMl.TensorProto.DataType.FLOAT
+
+
+@pytest.mark.parametrize("shape", [None, [], [0], (3, "batch", None, "")])
+def test_value_info_is_that_of_onnx_in_every_flavour(flavour, shape):
+    cls = flavour.ValueInfoProto
+    made = helpers.make_tensor_value_info("x", FLOAT, shape, "why", cls=cls)
+    assert made == cls.convertFrom(helper.make_tensor_value_info("x", 1, shape, "why"))
+
+
+def test_dimensions_take_denotations_and_numpy_sizes():
+    made = helpers.make_tensor_value_info("x", 7, np.array([2, 3]), "", ["A", "B"])
+    expected = helper.make_tensor_value_info("x", 7, [2, 3], "", ["A", "B"])
+    assert bytes(made) == expected.SerializeToString()
+
+
+@pytest.mark.parametrize(
+    "arguments, error, cause",
+    [
+        ((FLOAT, "NC"), TypeError, "each dimension"),
+        ((FLOAT, [1.5]), TypeError, "dim_value"),
+        ((np.float32, [1]), TypeError, "elem_type"),
+        ((FLOAT, [1], "", ["A", "B"]), ValueError, "differ in length"),
+    ],
+)
+def test_a_wrong_argument_is_named(arguments, error, cause):
+    with pytest.raises(error, match=cause):
+        helpers.make_tensor_value_info("x", *arguments)
+
+
+def test_an_old_release_refuses_denotations():
+    cls = v1_0.Onnx.ValueInfoProto
+    with pytest.raises(ValueError, match="release without denotations"):
+        helpers.make_tensor_value_info("x", FLOAT, [1], "", ["A"], cls=cls)
