@@ -163,9 +163,16 @@ def test_editions_features_decide_the_encoding(package):
 
 def test_names_that_break_the_back_ends_own_classes_round_trip(package):
     Awkward = package.Two.Awkward
-    names = ("CopyFrom", "Clear", "HasField", "MergeFromString")
+    names = ("CopyFrom", "Clear", "SerializeToString", "MergeFromString")
     message = Awkward(a=1, a_=2, **{name: name for name in names})
     again = Awkward.parseFrom(bytes(message)).toBuilder().setClear("Clear").build()
     assert (again.a, again.a_, again.CopyFrom) == (1, 2, "CopyFrom")
     assert Awkward.parseJson(message.toJson()) == again == message
     assert Awkward.parseText(str(message)) == message
+
+
+def test_a_name_that_protobufs_formats_cannot_handle_is_named(package):
+    message = package.Two.Unprintable(HasField="x")
+    assert message.parseFrom(bytes(message)).HasField == "x"
+    with pytest.raises(ValueError, match="no JSON or text form.*HasField"):
+        message.toJson()

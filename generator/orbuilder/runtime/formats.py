@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import backend, limits, parsing
 from .errors import InvalidProtocolBufferException
-from .layout import Layout, Trait
+from .layout import FORMAT_METHODS, Layout, Trait
 from .registry import ExtensionRegistry
 from .values import STRING
 
@@ -63,6 +63,10 @@ def from_json(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
     from google.protobuf import json_format
 
     def read(source: str, named: backend.Raw) -> None:
+        # The back end would read `[]` or `""` as an object with no members.
+        has_own_form = cls._layout.full_name.startswith("google.protobuf.")
+        if not (has_own_form or source.lstrip().startswith("{")):
+            raise ValueError("expected a JSON object")
         pool = cls._layout.file.pool()
         json_format.Parse(source, named, ignore_unknown, pool, limits.MAX_DEPTH + 1)
 
@@ -80,6 +84,11 @@ def from_text(cls: type[M], text: str | bytes) -> M:
 
 def _prepare(layout: Layout) -> tuple[backend.Raw, ExtensionRegistry | None]:
     """An empty message with the schema's names, and the extensions it may meet."""
+    if layout.traits & Trait.HIDDEN_METHOD:
+        raise ValueError(
+            f"{layout.full_name} has no JSON or text form: protobuf cannot convert a"
+            f" message with a field named any of {', '.join(FORMAT_METHODS)}"
+        )
     open_ended = layout.traits & (Trait.ANY | Trait.EXTENSIONS)
     registry = layout.file.load_pool() if open_ended else None
     return backend.class_for(layout.descriptor())(), registry

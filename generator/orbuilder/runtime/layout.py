@@ -18,6 +18,17 @@ if TYPE_CHECKING:
 NO_VALUES: Final[dict[str, Any]] = {}
 """The values of every message that is only a parsed base. It stays empty."""
 
+FORMAT_METHODS: Final = (
+    "ClearField",
+    "DESCRIPTOR",
+    "Extensions",
+    "HasField",
+    "ListFields",
+    "SetInParent",
+    "WhichOneof",
+)
+"""What protobuf's JSON and text code uses on a message, and a field could hide."""
+
 
 class Trait(enum.Flag):
     """What a message may hold, itself or at any depth below."""
@@ -26,6 +37,7 @@ class Trait(enum.Flag):
     EXTENSIONS = enum.auto()
     MAP = enum.auto()
     ANY = enum.auto()
+    HIDDEN_METHOD = enum.auto()
 
 
 class Layout:
@@ -67,6 +79,8 @@ class Layout:
         for field in fields:
             field.owner = self
             self.traits |= field.traits
+            if field.name in FORMAT_METHODS:
+                self.traits |= Trait.HIDDEN_METHOD
 
     def descriptor(self) -> Descriptor:
         found: Descriptor = self.file.pool().FindMessageTypeByName(self.full_name)
