@@ -10,11 +10,11 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import InputError
-from . import console, generate
+from . import console, diff, docs, generate
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
-_COMMANDS = (generate,)
+_COMMANDS = (generate, diff, docs)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

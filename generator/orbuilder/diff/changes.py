@@ -1,0 +1,75 @@
+"""The result of a comparison."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+Action = Literal["added", "removed", "changed"]
+Kind = Literal["module", "message", "field", "oneof", "enum", "enum value", "extension"]
+
+
+class Reason(NamedTuple):
+    text: str
+    breaks_wire: bool = False
+
+
+class Effect(NamedTuple):
+    """What becomes of one name in the bindings."""
+
+    fate: Literal["gone", "retyped", "new"]
+    kind: str
+    name: str
+    old_type: str | None
+    new_type: str | None
+
+
+class Finding(NamedTuple):
+    """A change as one module sees it."""
+
+    action: Action
+    kind: Kind
+    name: str
+    module: str
+    reasons: Iterable[Reason]
+    effects: Iterable[Effect]
+
+
+@dataclass
+class Change:
+    """A change to one declaration. Each detail has the modules that it holds for."""
+
+    action: Action
+    kind: Kind
+    name: str
+    modules: set[str] = field(default_factory=set)
+    reasons: dict[Reason, set[str]] = field(default_factory=lambda: defaultdict(set))
+    effects: dict[Effect, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    @property
+    def breaks_code(self) -> bool:
+        return any(effect.fate != "new" for effect in self.effects)
+
+    @property
+    def breaks_wire(self) -> bool:
+        return any(reason.breaks_wire for reason in self.reasons)
+
+    @property
+    def breaks(self) -> bool:
+        return self.breaks_code or self.breaks_wire
+
+
+def merged(findings: Iterable[Finding]) -> list[Change]:
+    """One change for each declaration, however many flavours have it."""
+    changes: dict[tuple[Action, Kind, str], Change] = {}
+    for finding in findings:
+        key = finding.action, finding.kind, finding.name
+        change = changes.setdefault(key, Change(*key))
+        change.modules.add(finding.module)
+        for reason in finding.reasons:
+            change.reasons[reason].add(finding.module)
+        for effect in finding.effects:
+            change.effects[effect].add(finding.module)
+    return list(changes.values())

@@ -1,0 +1,224 @@
+"""Walks two schemas side by side, and has each difference judged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from ..model.nodes import Enum, Extension, Message, Module
+from . import notes, numbering, surface
+from .changes import Action, Change, Finding, Kind, Reason, merged
+from .code import CodeJudge
+from .matching import Matching, pair_nested, pair_oneofs
+from .modules import declared_names
+from .operands import Operand
+from .pairing import by_name_then_number
+from .side import Side
+from .surface import Member
+from .wire import WireJudge
+
+T = TypeVar("T")
+Owner = TypeVar("Owner")
+Declaration = Message | Enum | Extension
+
+_CLASH = Reason("its Python names change, as a clash with another name begins or ends")
+
+
+def compare(old: Operand, new: Operand) -> list[Change]:
+    return merged(_Comparison(Matching(Side(old), Side(new))).findings())
+
+
+class _Comparison:
+    def __init__(self, matching: Matching) -> None:
+        self._matching = matching
+        self._code = CodeJudge(matching)
+        self._wire = WireJudge(matching)
+        modules = matching.modules
+        self._paired_old = {old.name for old, _ in modules.pairs}
+        self._old_names_of = {new.name: old.name for old, new in modules.pairs}
+        self._old_names = {n for old, _ in modules if old for n in declared_names(old)}
+        self._new_names = {n for _, new in modules if new for n in declared_names(new)}
+
+    def findings(self) -> Iterator[Finding]:
+        for modules in self._matching.modules:
+            yield from self._module(*modules)
+        for messages in self._matching.messages:
+            if not self._is_of_lone_flavor(*messages):
+                yield from self._type("message", *messages)
+        for enums in self._matching.enums:
+            if not self._is_of_lone_flavor(*enums):
+                yield from self._type("enum", *enums)
+        for extensions in self._matching.extensions:
+            if not self._is_of_lone_flavor(*extensions):
+                yield from self._extension(*extensions)
+
+    def _is_of_lone_flavor(
+        self,
+        old: Declaration | None,
+        new: Declaration | None,
+    ) -> bool:
+        """A flavour that only one side has neither adds nor removes a shared name."""
+        if old and not new and old.ref.module not in self._paired_old:
+            return old.full_name in self._new_names
+        if new and not old and new.ref.module not in self._old_names_of:
+            return new.full_name in self._old_names
+        return False
+
+    def _finding(
+        self,
+        kind: Kind,
+        name: str,
+        module: str,
+        pair: tuple[object, object],
+        reasons: Iterable[Reason],
+        members: tuple[Iterable[Member], Iterable[Member]],
+    ) -> Iterator[Finding]:
+        old, new = pair
+        action: Action = "changed" if old and new else "removed" if old else "added"
+        listed = [*reasons, *notes.deprecation(old, new)]
+        effects = self._code.effects(*members)
+        if action != "changed" or listed or effects:
+            if not listed and action == "changed":
+                listed = [_CLASH]
+            yield Finding(action, kind, name, module, listed, effects)
+
+    def _module_of(
+        self,
+        old: Declaration | None,
+        new: Declaration | None,
+    ) -> str:
+        """Under its old name, which is the one that existing code uses."""
+        module = _either(old, new).ref.module
+        return module if old else self._old_names_of.get(module, module)
+
+    def _module(self, old: Module | None, new: Module | None) -> Iterator[Finding]:
+        module, matching = _either(old, new), self._matching
+        before, after = _both(surface.of_module, old, new)
+        reasons = []
+        if not (old and new):
+            state = "no longer" if old else "now"
+            reasons.append(Reason(f"{module.file} is {state} part of the schema"))
+        elif matching.modules.is_renamed(old, new):
+            reasons.append(Reason(f"renamed to {new.name}, made from {new.file}"))
+        else:
+            before = after = []
+        for each in filter(None, (old, new) if before or after else ()):
+            before += surface.exports(matching.old.package, each)
+            after += surface.exports(matching.new.package, each)
+        if old and new:
+            reasons += notes.of_module(old, new)
+        yield from self._finding(
+            "module", module.name, module.name, (old, new), reasons, (before, after)
+        )
+
+    def _type(
+        self, kind: Kind, old: Message | Enum | None, new: Message | Enum | None
+    ) -> Iterator[Finding]:
+        before, after = _both(surface.of_type, old, new)
+        reasons: list[Reason] = []
+        if old and new:
+            if "." not in old.ref.name and self._has_moved(old, new):
+                reasons.append(Reason(f"moves to module {new.ref.module}"))
+                after = []
+            before += surface.built_in(old)
+            after += surface.built_in(new)
+            reasons += (*self._wire.type(old, new), *notes.of_type(old, new))
+        name, module = _either(old, new).full_name, self._module_of(old, new)
+        yield from self._finding(
+            kind, name, module, (old, new), reasons, (before, after)
+        )
+        if isinstance(old, Message) and isinstance(new, Message):
+            yield from self._inside_message(old, new)
+        if isinstance(old, Enum) and isinstance(new, Enum):
+            yield from self._inside_enum(old, new)
+
+    def _has_moved(self, old: Declaration, new: Declaration) -> bool:
+        return self._old_names_of.get(new.ref.module) != old.ref.module
+
+    def _inside_message(self, old: Message, new: Message) -> Iterator[Finding]:
+        module = old.ref.module
+        for fields in by_name_then_number(old.fields, new.fields):
+            yield from self._finding(
+                "field",
+                _either(*fields).full_name,
+                module,
+                fields,
+                (
+                    *notes.declared(*fields),
+                    *self._wire.field((old, new), *fields),
+                    *notes.of_field(*fields),
+                ),
+                _within(surface.of_field, (old, new), fields),
+            )
+        for oneofs in pair_oneofs(old, new):
+            yield from self._finding(
+                "oneof",
+                _either(*oneofs).full_name,
+                module,
+                oneofs,
+                notes.of_oneof(*oneofs),
+                _within(surface.of_oneof, (old, new), oneofs),
+            )
+        for enums in pair_nested(old.enums, new.enums):
+            yield from self._type("enum", *enums)
+        for messages in pair_nested(old.messages, new.messages):
+            yield from self._type("message", *messages)
+
+    def _inside_enum(self, old: Enum, new: Enum) -> Iterator[Finding]:
+        for values in by_name_then_number(old.values, new.values):
+            yield from self._finding(
+                "enum value",
+                f"{old.full_name}.{_either(*values).name}",
+                old.ref.module,
+                values,
+                (*notes.declared(*values), *self._wire.value((old, new), *values)),
+                _within(surface.of_value, (old, new), values),
+            )
+
+    def _extension(
+        self, old: Extension | None, new: Extension | None
+    ) -> Iterator[Finding]:
+        reasons = list(notes.declared(old, new))
+        before, after = _both(surface.of_extension, old, new)
+        if old and new:
+            if self._has_moved(old, new):
+                reasons.append(Reason(f"moves to module {new.ref.module}"))
+                after = []
+            reasons += numbering.changed(old, new)
+            owner = surface.parent_of(old.ref)
+            if owner.name or "." in new.ref.name:
+                if self._matching.forward.get(owner) != surface.parent_of(new.ref):
+                    reasons.append(Reason(f"is now declared as {new.full_name}"))
+            if self._matching.forward.get(old.extendee) != new.extendee:
+                text = f"extends {new.extendee_name} in place of {old.extendee_name}"
+                reasons.append(Reason(text, True))
+            reasons += self._wire.shape(old.shape, new.shape)
+        yield from self._finding(
+            "extension",
+            _either(old, new).full_name,
+            self._module_of(old, new),
+            (old, new),
+            reasons,
+            (before, after),
+        )
+
+
+def _either(old: T | None, new: T | None) -> T:
+    return next(each for each in (old, new) if each is not None)
+
+
+def _both(
+    members: Callable[[T], Iterable[Member]], old: T | None, new: T | None
+) -> tuple[list[Member], list[Member]]:
+    return list(members(old) if old else ()), list(members(new) if new else ())
+
+
+def _within(
+    members: Callable[[Owner, T], Iterable[Member]],
+    owners: tuple[Owner, Owner],
+    pair: tuple[T | None, T | None],
+) -> tuple[Iterable[Member], Iterable[Member]]:
+    old, new = pair
+    return members(owners[0], old) if old else (), (
+        members(owners[1], new) if new else ()
+    )
