@@ -1,0 +1,1 @@
+"""Measures the bindings beside other libraries. See docs/performance.md."""

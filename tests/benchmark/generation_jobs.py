@@ -1,0 +1,81 @@
+"""Times the generators, each from a fresh process into an empty folder."""
+
+import functools
+import shutil
+
+import onnx
+
+from tests.benchmark.measuring import best_times, require_agreement
+from tests.benchmark.results import GENERATION, Row
+from tests.benchmark.scaling_jobs import scaling_row
+
+_MODULES = {"orbuilder": "OnnxMl", "protoc": "onnx_ml_pb2", "protobuf-py": "onnx_ml_pb"}
+
+_ENCODE = """
+from fresh import {module} as module
+message = module.{message}
+for method in "toByteArray", "SerializeToString", "to_binary":
+    if hasattr(message, method):
+        print(getattr(message, method)().hex())
+"""
+
+_MESSAGE = """
+// Record number {at}.
+message Record{at} {{
+  string name = 1;
+  int64 count_{at} = 2;
+  repeated float values_{at} = 3;
+  Record{parent} parent = 4;
+  repeated Record{at} children = 5;
+}}
+"""
+
+
+def time_generators(space, entries, check=lambda key: None):
+    """The best time of each (tool, schema). `check` sees a first run's output."""
+    output = space.folder / "fresh"
+    tidy = functools.partial(shutil.rmtree, output)
+    calls = {
+        key: functools.partial(space.generate, tool, schema, output)
+        for key, (tool, schema) in entries.items()
+    }
+    for key, call in calls.items():
+        call()
+        check(key)
+        tidy()
+    return best_times(calls, space.runs, tidy)
+
+
+def _require_encoding(space, module, message, expected):
+    found = space.python("-c", _ENCODE.format(module=module, message=message))
+    require_agreement("generate", {"protobuf": expected, module: bytes.fromhex(found)})
+
+
+def _schema_of(space, count):
+    path = space.folder / f"messages{count}" / "records.proto"
+    path.parent.mkdir()
+    messages = (_MESSAGE.format(at=at, parent=at // 2) for at in range(count))
+    path.write_text('syntax = "proto3";\n' + "".join(messages))
+    return path
+
+
+def generate(space):
+    node = 'NodeProto(input=["x"], op_type="Relu")'
+    expected = onnx.NodeProto(input=["x"], op_type="Relu").SerializeToString()
+    times = time_generators(
+        space,
+        {tool: (tool, space.schema()) for tool in _MODULES},
+        lambda tool: _require_encoding(space, _MODULES[tool], node, expected),
+    )
+    ratio = times["orbuilder"] / times["protoc"]
+    yield Row(GENERATION, "Generate", "onnx-ml.proto", times, "time", ratio, 20)
+
+    counts = space.sizes.messages // 10, space.sizes.messages
+    times = time_generators(
+        space,
+        {count: ("orbuilder", _schema_of(space, count)) for count in counts},
+        lambda count: _require_encoding(
+            space, "Records", f'Record{count - 1}(name="x")', b"\n\x01x"
+        ),
+    )
+    yield scaling_row("Generate", f"{counts[1]:,} messages", *times.values())
