@@ -6,15 +6,17 @@ import random
 import pytest
 from google.protobuf.internal import api_implementation
 from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
 
-from tests.support.rebuild import rebuilt
-from tests.support.wire import google_class, group, number, varint
+from tests.support.rebuild import is_map, is_repeated, rebuilt
+from tests.support.wire import google_class, group, number, record, varint
 
-CASES = 4000 if api_implementation.Type() == "upb" else 600
+UPB = api_implementation.Type() == "upb"
+CASES = 4000 if UPB else 600
 
 
 def random_message(rng, nests, depth=0):
-    """Records in any order: repeated, split, padded, unknown or of a wrong wire type."""
+    """Records in any order: repeated, split, padded, unknown or of a wrong type."""
     data = b""
     for _ in range(rng.randrange(6)):
         field = rng.choice([1, 2, 2, 3, 3, 4, 4, 4, 5, 7, 8, 10, 11, 12, 13, 99, 300])
@@ -42,15 +44,42 @@ def damaged(rng, data):
     )
 
 
+def groups_are_closed(message):
+    """Pure Python misses an unclosed group, which then swallows a later record."""
+    longer = message.FromString(message.SerializeToString() + number(2000, 0))
+    children = [
+        child
+        for field, value in message.ListFields()
+        if field.message_type
+        for child in (value.values() if is_map(field) else listed(field, value))
+        if hasattr(child, "ListFields")
+    ]
+    numbers = [each.field_number for each in UnknownFieldSet(longer)]
+    return 2000 in numbers and all(map(groups_are_closed, children))
+
+
+def listed(field, value):
+    return value if is_repeated(field) else [value]
+
+
 def parsed_by_google(plain, data):
     """The canonical bytes, or None if the input is refused."""
     message = plain()
     try:
-        if message.MergeFromString(data) == len(data):
+        if message.MergeFromString(data) == len(data) and (
+            UPB or groups_are_closed(message)
+        ):
             return message.SerializeToString(deterministic=True)
     except DecodeError:
         pass
     return None
+
+
+def test_a_group_whose_last_value_looks_like_its_end_is_refused(package, Box):
+    unclosed = varint(9 << 3 | 3) + number(1, 9 << 3 | 4)
+    for data in unclosed, record(3, unclosed):
+        with pytest.raises(package.InvalidProtocolBufferException):
+            Box.parseFrom(data)
 
 
 @pytest.mark.parametrize("large_size", [1, 4, 129])

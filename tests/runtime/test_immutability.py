@@ -125,7 +125,8 @@ def test_a_pickle_opens_in_another_process_and_gives_the_same_bytes(package, Box
     script = """if True:
         import pickle, sys
         box, builder, shade, tags = pickle.load(sys.stdin.buffer)
-        shuffled = box.toBuilder().clearNotes().putAllNotes({k: "" for k in {*box.notes}})
+        notes = {key: "" for key in {*box.notes}}
+        shuffled = box.toBuilder().clearNotes().putAllNotes(notes)
         result = bytes(shuffled.build()), builder.build(), shade.name, tags
         pickle.dump(result, sys.stdout.buffer)
     """

@@ -4,6 +4,7 @@ import struct
 
 import numpy as np
 import pytest
+from google.protobuf.internal import api_implementation
 
 from onnx_builders import OnnxMl
 from tests.support.wire import number, record
@@ -69,6 +70,7 @@ def test_a_float_reads_the_same_before_and_after_a_round_trip(Note, value):
 
 def test_negative_zero_differs_from_zero_and_is_written(Note):
     assert Note(weight=-0.0) != Note(weight=0.0) == Note()
+    assert bytes(Note(weight=0.0)) == b""
     assert bytes(Note(weight=-0.0)) == b"\x35" + struct.pack("<f", -0.0)
 
 
@@ -167,8 +169,14 @@ def test_names_that_break_the_back_ends_own_classes_round_trip(package):
     message = Awkward(a=1, a_=2, **{name: name for name in names})
     again = Awkward.parseFrom(bytes(message)).toBuilder().setClear("Clear").build()
     assert (again.a, again.a_, again.CopyFrom) == (1, 2, "CopyFrom")
-    assert Awkward.parseJson(message.toJson()) == again == message
-    assert Awkward.parseText(str(message)) == message
+    assert again == message
+    if api_implementation.Type() == "upb":
+        assert Awkward.parseJson(message.toJson()) == message
+        assert Awkward.parseText(str(message)) == message
+    else:
+        # Pure Python's JSON and text code cannot set a field with a method's name.
+        with pytest.raises(package.InvalidProtocolBufferException, match="'Clear'"):
+            Awkward.parseJson('{"Clear": "x"}')
 
 
 def test_a_name_that_protobufs_formats_cannot_handle_is_named(package):

@@ -11,7 +11,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import limits, values, wire
-from .backend import DecodeError
+from .backend import NATIVE, DecodeError, serialize, unknown_records
 from .buffers import Bytes
 from .errors import InvalidProtocolBufferException
 from .streams import refuse_oversize
@@ -53,14 +53,26 @@ def decode(layout: Layout, data: Bytes) -> Any:
         # Pure Python stops early at a stray end-group tag, and says how far it got.
         if base.MergeFromString(skeleton) != len(skeleton):
             raise DecodeError
-    except (DecodeError, UnicodeDecodeError, RecursionError):
+        message = layout.wrap(base)
+        if not NATIVE:
+            _check_unknown_groups(message)
+    except (DecodeError, UnicodeDecodeError, RecursionError, wire.Malformed):
         deep = _too_deep(layout, data, 0, len(data), limits.MAX_DEPTH)
         cause = limits.TOO_DEEP if deep else "the data is truncated or corrupt"
         raise InvalidProtocolBufferException(
             f"cannot parse {layout.full_name}: {cause}"
         ) from None
-    message = layout.wrap(base)
     return _restore(message, cuts) if cuts else message
+
+
+def _check_unknown_groups(message: Message) -> None:
+    """Pure Python takes a group as closed if its last bytes look like the end tag."""
+    if any(each.wire_type == wire.GROUP for each in unknown_records(message._base)):
+        data = serialize(message._base)
+        list(wire.scan(data, 0, len(data)))
+    for field in message._layout.fields:
+        for _, child in field.children(message):
+            _check_unknown_groups(child)
 
 
 def _cut(

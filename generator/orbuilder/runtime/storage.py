@@ -40,7 +40,8 @@ def link(layouts: Sequence[Layout]) -> None:
     spread_traits(layouts)
     for layout in layouts:
         descriptor = _pool.FindMessageTypeByName(layout.storage_name)
-        layout.link(backend.class_for(descriptor))
+        lists = (field.key for field in layout.fields if field.repeated)
+        layout.link(backend.storage_class(descriptor, lists))
 
 
 def _add_message(file: Any, layout: Layout) -> None:
@@ -85,7 +86,7 @@ def _set_shape(proto: Any, field: Field) -> None:
             proto.options.features.repeated_field_encoding = backend.features.EXPANDED
     elif field.required:
         proto.options.features.field_presence = backend.features.LEGACY_REQUIRED
-    elif field.implicit:
+    elif field.implicit and field.type.back_end_knows_zero:
         proto.options.features.field_presence = backend.features.IMPLICIT
     elif field.oneof is None:
         proto.options.features.field_presence = backend.features.EXPLICIT

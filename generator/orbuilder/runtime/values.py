@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from . import enums, limits, wire
-from .backend import NATIVE, EnumValueDescriptor
+from .backend import KEEPS_MINUS_ZERO, NATIVE, EnumValueDescriptor
 from .buffers import Bytes, immutable, same_bytes
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ class ValueType(Generic[T]):
 
     flat = True
     """Whether the back end's constructors take any checked value as it is."""
+
+    back_end_knows_zero = True
+    """Whether the back end agrees with `is_zero`. If not, we leave zeros out."""
 
     def __init__(self, name: str, wire_type: int) -> None:
         self.name = name
@@ -113,6 +116,8 @@ class Integer(ValueType[int]):
 
 
 class Real(ValueType[float]):
+    flat = back_end_knows_zero = KEEPS_MINUS_ZERO
+
     def __init__(self, name: str, wire_type: int, code: str) -> None:
         super().__init__(name, wire_type)
         self._code = code

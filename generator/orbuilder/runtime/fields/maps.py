@@ -18,7 +18,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from .. import encoding, wire
-from ..backend import Raw, serialize
+from ..backend import NATIVE, Raw, serialize
 from ..containers import FrozenList, MapView
 from ..layout import Layout, Trait
 from ..values import BYTES, STRING, UTF8_STRING, E, EnumType, ValueType
@@ -156,7 +156,9 @@ class MapField(Field, Generic[K, V]):
         if layout is None and self.type is not BYTES:
             return dict(stored)
         lowered = {key: self.type.lower(value) for key, value in stored.items()}
-        if wire.Rope in map(type, lowered.values()):
+        # Pure Python's own writer takes twice as long for each level of nested maps.
+        nests = not NATIVE and layout is not None and layout.traits & Trait.MAP
+        if nests or wire.Rope in map(type, lowered.values()):
             return self._framed(lowered)
         if layout is None:
             return lowered

@@ -47,6 +47,8 @@ class SingularField(Field):
         return self.set(target, value)
 
     def lower(self, stored: Any) -> Any:
+        if self.implicit and self.type.is_zero(stored):
+            return None
         lowered = self.type.lower(stored)
         if type(lowered) is not Rope:
             return lowered
