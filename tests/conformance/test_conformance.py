@@ -37,13 +37,7 @@ def schemas(tmp_path_factory):
 
 def failures(runner, folder, *testee):
     """The names of the tests that fail, and the number that pass."""
-    options = [
-        "--enforce_recommended",
-        "--maximum_edition",
-        "2023",
-        "--output_dir",
-        ".",
-    ]
+    options = "--enforce_recommended --maximum_edition 2023 --output_dir .".split()
 
     def run():
         result = subprocess.run(

@@ -62,10 +62,10 @@ def plain(value):
 
 def survives(data, writer, reader):
     """Whether `reader` finds in the data all that `writer` does."""
-    written = plain(writer.FromString(data))
-    assert written
+    written = writer.FromString(data)
+    assert written.ListFields()
     try:
-        return plain(reader.FromString(data)) == written
+        return plain(reader.FromString(data)) == plain(written)
     except DecodeError:
         return False
 

@@ -134,7 +134,7 @@ def a_partial_message_in_a_map_is_written(call, two, three, schema):
 def a_nested_change_is_never_missed(call, two, three, schema):
     root = new(call, three.Tree)
     choice = call(root, "getChoiceBuilder")
-    call(choice, "getAsLeafBuilder")
+    call(call(choice, "getAsLeafBuilder"), "setId", integer(1))
     call(choice, "setAsString", string("a"))
     call(root, "build")
     call(choice, "setAsLeaf", call(class_of(three.Leaf), "getDefaultInstance"))

@@ -17,7 +17,7 @@ def schemas(every_kind):
         "onnx proto2": (Schema(onnx_builders, onnx_builders.Onnx), 250),
         "onnx proto3": (Schema(onnx_builders, onnx_builders.OnnxProto3), 250),
         "kinds2": (Schema(every_kind, every_kind.Kinds2, every_kind.Kinds3), 600),
-        "kinds3": (Schema(every_kind, every_kind.Kinds3), 350),
+        "kinds3": (Schema(every_kind, every_kind.Kinds3), 500),
         "clashes": (Schema(every_kind, every_kind.ClashesOuterClass), 50),
     }
 
