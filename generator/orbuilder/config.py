@@ -43,9 +43,10 @@ def _tables(document: dict[str, Any]) -> list[dict[str, Any]]:
     tools = document.get("tool")
     tools = tools if isinstance(tools, dict) else {}
     if not isinstance(tools.get("orbuilder"), dict):
-        close = suggestion("orbuilder", set(tools) - {"orbuilder"})
-        found = close.replace("did you mean", "did you mean it by")
-        raise InputError(f"there is no {_HEADER}, and no SOURCE was named{found}")
+        for name in tools:
+            if name != "orbuilder" and (hint := suggestion(name, ["orbuilder"])):
+                raise InputError(f"unknown tool '{name}' in [tool]{hint}")
+        raise InputError(f"there is no {_HEADER}, and no SOURCE was named")
     for key in tools["orbuilder"]:
         if key in _LISTS + _STRINGS:
             raise InputError(f"the key '{key}' belongs under {_HEADER}")
@@ -65,6 +66,8 @@ def _target(table: dict[str, Any], folder: Path) -> Target:
             isinstance(value, list) and all(isinstance(item, str) for item in value)
         ):
             raise InputError(f"'{key}' must be a list of strings, not {value!r}")
+        if "\0" in "".join(value):
+            raise InputError(f"'{key}' holds a NUL character: {value!r}")
     if not table.get("output"):
         raise InputError("a target has no 'output'")
     if not table.get("sources") and "onnx" not in table:
@@ -77,11 +80,14 @@ def _target(table: dict[str, Any], folder: Path) -> Target:
     if subpackage and not all(part.isidentifier() for part in subpackage.split(".")):
         raise InputError(f"'subpackage' must be a Python name, not {subpackage!r}")
     onnx = table.get("onnx")
+    if onnx and not releases.is_keyword(onnx):
+        # Joined as text: a Path would turn the folder "./latest" into the keyword.
+        onnx = os.path.join(folder, onnx)
     return Target(
         output=folder / table["output"],
         sources=tuple(folder / each for each in table.get("sources", ())),
         include=tuple(folder / each for each in table.get("include", ())),
-        onnx=onnx if not onnx or releases.is_keyword(onnx) else str(folder / onnx),
+        onnx=onnx,
         flavors=tuple(table.get("flavors", ())),
         subpackage=subpackage,
         templates=folder / table["templates"] if "templates" in table else None,

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .. import __version__
 from ..errors import InputError
@@ -28,10 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for command in _COMMANDS:
         command.register(commands.add_parser)
     arguments = parser.parse_args(argv)
-    # As an exception, so that a half-applied change is undone.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return int(arguments.run(arguments))
+        with _stops_as_interrupts():
+            return int(arguments.run(arguments))
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -42,5 +42,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         console.note("interrupted")
         return _INTERRUPTED
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+
+
+@contextlib.contextmanager
+def _stops_as_interrupts() -> Iterator[None]:
+    """A request to stop raises, as Ctrl-C does, so a half-applied change is undone."""
+    with contextlib.ExitStack() as restore:
+        for name in ("SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            # Windows has no SIGHUP, and under nohup it must stay ignored.
+            if number and signal.getsignal(number) is signal.SIG_DFL:
+                signal.signal(number, signal.default_int_handler)
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
+from ..errors import InputError
 from ..output import report, transaction
-from ..output.plan import plan
+from ..output.plan import State, plan
 from . import console
 
 
 def publish(outputs: Mapping[Path, Mapping[str, str]], *, check: bool) -> int:
     """The exit code."""
+    _require_one_owner(outputs)
     changes = {root: plan(root, files) for root, files in outputs.items()}
     if not check:
         transaction.apply(changes)
@@ -21,7 +23,26 @@ def publish(outputs: Mapping[Path, Mapping[str, str]], *, check: bool) -> int:
             count = (
                 "1 file differs" if len(listed) == 1 else f"{len(listed)} files differ"
             )
-            console.result(f"{root}: {count}; run again without --check to update")
+            advice = "run again without --check to update"
+            if any(change.state is State.FOREIGN for change in listed):
+                advice = f"move away what is not ours, then {advice}"
+            console.result(f"{root}: {count}; {advice}")
         else:
+            for change in listed:
+                if change.state is State.EDITED:
+                    console.note(f"discarded the edits in {root / change.path}")
             console.result(report.summary(root, listed, len(outputs[root])))
     return int(check and any(changes.values()))
+
+
+def _require_one_owner(outputs: Mapping[Path, Mapping[str, str]]) -> None:
+    """One output folder may lie in another, as long as they share no file."""
+    owners: dict[Path, Path] = {}
+    for root, files in outputs.items():
+        folder = root.resolve()
+        for path in files:
+            if (other := owners.setdefault(folder / path, root)) != root:
+                raise InputError(
+                    f"the targets for {other} and {root} both write {root / path};"
+                    " give them one 'output', and each a 'subpackage'"
+                )

@@ -18,6 +18,8 @@ from . import console, options
 
 _POLL_MILLISECONDS = 200
 
+_Event = tuple[watchfiles.Change, str]
+
 
 def watch(
     arguments: argparse.Namespace, generate: Callable[[Sequence[Target]], object]
@@ -28,10 +30,15 @@ def watch(
     with contextlib.suppress(KeyboardInterrupt):
         while True:
             watched = _inputs(targets, settings)
+            # Folders, because an editor saves a file by replacing it.
+            folders = set(map(_nearest_folder, watched)) or {Path.cwd()}
             # The first run waits for the watcher's first tick, so no edit is missed.
-            for tick, changed in enumerate(_watcher(watched)):
+            for tick, changed in enumerate(_watcher(watched, folders)):
                 if tick and not changed:
                     continue
+                if any(_is_removal(each, folders) for each in changed):
+                    # A watch ends with its folder, even if another takes the name.
+                    break
                 try:
                     targets = options.targets_of(arguments)
                     generate(targets)
@@ -54,19 +61,32 @@ def _inputs(targets: Sequence[Target], settings: Sequence[Path]) -> set[Path]:
     return {path.resolve() for path in paths}
 
 
-def _watcher(paths: set[Path]) -> Iterator[object]:
+def _nearest_folder(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if each.is_dir())
+
+
+def _is_removal(event: _Event, folders: set[Path]) -> bool:
+    change, name = event
+    return change is not watchfiles.Change.added and Path(name) in folders
+
+
+def _watcher(paths: set[Path], folders: set[Path]) -> Iterator[set[_Event]]:
     def matters(change: watchfiles.Change, name: str) -> bool:
         path = Path(name)
         moved_folder = not path.suffix and change is not watchfiles.Change.modified
-        hidden = path.name.startswith((".", "__"))
-        return path in paths or (
-            not hidden and (path.suffix in (*SUFFIXES, ".j2") or moved_folder)
+        # Not what git or Python writes in a folder of its own.
+        visible = any(
+            not any(p.startswith((".", "__")) for p in path.relative_to(folder).parts)
+            for folder in filter(path.is_relative_to, folders)
+        )
+        return (
+            path in paths
+            or path in folders
+            or (visible and (path.suffix in (*SUFFIXES, ".j2") or moved_folder))
         )
 
-    # Folders, because an editor saves a file by replacing it.
-    folders = {next(p for p in (path, *path.parents) if p.is_dir()) for path in paths}
     return watchfiles.watch(
-        *folders or [Path.cwd()],
+        *folders,
         watch_filter=matters,
         rust_timeout=_POLL_MILLISECONDS,
         yield_on_timeout=True,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import importlib.util
 import re
 import tarfile
@@ -20,6 +21,14 @@ BUNDLED = Path(str(package_files("orbuilder.schemas")))
 
 _SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
 _MAX_SCHEMA_SIZE = 16 * 1024 * 1024
+_DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,  # A zip member that is encrypted, or packed in an unknown way.
+)
 
 
 def bundled_versions() -> list[str]:
@@ -70,7 +79,7 @@ def read_release(release: str | Path) -> dict[str, bytes]:
     else:
         try:
             texts = _read_zip(path) if zipfile.is_zipfile(path) else _read_tar(path)
-        except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+        except _DAMAGE:
             raise InputError(
                 f"{path}: not a wheel or source archive, or a damaged one"
             ) from None

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import shutil
 import tempfile
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -13,6 +15,9 @@ from ..errors import InputError
 from .plan import Change, State
 
 _STAGING_PREFIX = ".orbuilder-staging-"
+_STAGED = re.compile(r"\d+\.(new|old)")
+# A run stages for a moment. A younger folder may be that of a run beside this one.
+_ABANDONED_SECONDS = 60
 
 
 def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
@@ -24,6 +29,8 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
             f"{', '.join(foreign)}: not written by orbuilder, so not overwritten;"
             " move it away, or choose another output folder"
         )
+    for root in changes:
+        _remove_abandoned_staging(root)
     with contextlib.ExitStack() as cleanup, contextlib.ExitStack() as undo:
         staging = {}
         for root in (root for root in changes if changes[root]):
@@ -53,6 +60,18 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
         undo.pop_all()
     for root, change in located:
         _tidy(root, root / change.path)
+
+
+def _remove_abandoned_staging(root: Path) -> None:
+    """What a run that was killed outright had no chance to remove."""
+    for folder in root.glob(f"{_STAGING_PREFIX}*"):
+        with contextlib.suppress(OSError):
+            age = time.time() - folder.stat().st_mtime
+            if age > _ABANDONED_SECONDS and not folder.is_symlink():
+                for file in list(folder.iterdir()):
+                    if _STAGED.fullmatch(file.name):
+                        file.unlink()
+                folder.rmdir()
 
 
 def _make_folders(folder: Path, cleanup: contextlib.ExitStack) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,18 @@ import jinja2
 from ..errors import InputError, suggestion
 
 _BUILT_IN = Path(str(files("orbuilder.templates")))
+_SUFFIXES = (".j2", ".css", ".js")
+
+
+class _OverrideLoader(jinja2.FileSystemLoader):
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        try:
+            return super().get_source(environment, template)
+        except UnicodeDecodeError:
+            place = Path(self.searchpath[0], template)
+            raise InputError(f"{place}: the file is not UTF-8") from None
 
 
 class Templates:
@@ -25,8 +37,8 @@ class Templates:
         self._overrides = overrides
         if overrides is not None:
             _require_known_names(overrides)
-            folders = [overrides / family, overrides]
-            loaders.insert(0, jinja2.FileSystemLoader(folders, encoding="utf-8-sig"))
+            folders = (overrides / family, overrides)
+            loaders[:0] = (_OverrideLoader(each, "utf-8-sig") for each in folders)
         self.environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader(loaders),
             autoescape=family == "html",
@@ -41,7 +53,7 @@ class Templates:
         try:
             return self.environment.get_template(name).render(context)
         except Exception as error:
-            if self._overrides is None:
+            if self._overrides is None or isinstance(error, InputError):
                 raise
             # Jinja puts the lines of templates into the traceback.
             frames = traceback.extract_tb(error.__traceback__)
@@ -56,12 +68,17 @@ def _require_known_names(overrides: Path) -> None:
     """Refuse a folder that overrides nothing, which is likely a misspelt name."""
     if not overrides.is_dir():
         raise InputError(f"{overrides}: no such folder of templates")
-    ours = [path.relative_to(_BUILT_IN) for path in sorted(_BUILT_IN.rglob("*.j2"))]
-    known = [path.as_posix() for path in ours] + [path.name for path in ours]
-    found = [p.relative_to(overrides).as_posix() for p in overrides.rglob("*.j2")]
+    ours = _template_names(_BUILT_IN)
+    known = ours + [name.rpartition("/")[2] for name in ours]
+    found = _template_names(overrides)
     if not set(found) & set(known):
         hint = suggestion(min(found), known) if found else ""
         raise InputError(
             f"{overrides}: no file here has the name of a template{hint}\n"
             f"The templates are in {_BUILT_IN}"
         )
+
+
+def _template_names(folder: Path) -> list[str]:
+    paths = (path for path in folder.rglob("*") if path.suffix in _SUFFIXES)
+    return sorted(path.relative_to(folder).as_posix() for path in paths)

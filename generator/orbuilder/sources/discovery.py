@@ -14,7 +14,7 @@ SUFFIXES = (".proto", ".proto3")
 
 # Only a hint for where to search. protoc reads the imports properly.
 _IMPORT = re.compile(
-    rb"""(?:^|;)\s*import\s+(?:(?:public|weak|option)\s+)?["']([^"'\n]+)["']""", re.M
+    r"""(?:^|;)\s*import\s+(?:(?:public|weak|option)\s+)?["']([^"'\n]+)["']""", re.M
 )
 
 
@@ -39,13 +39,16 @@ def schema_files(folder: Path, skip: Callable[[Path], bool]) -> list[Path]:
 
 
 def imports_in(text: bytes) -> list[str]:
-    return [os.fsdecode(name) for name in _IMPORT.findall(text)]
+    return _IMPORT.findall(text.decode("utf-8-sig", "surrogateescape"))
 
 
 def read_schema(path: Path) -> bytes:
     text = path.read_bytes()
     if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path}:1: the file is UTF-16 or UTF-32; save it as UTF-8")
+    if b"\r" in text and b"\n" not in text:
+        # protoc would take all that follows the first `//` for one comment.
+        raise InputError(f"{path}:1: lines end in CR alone; save with LF or CRLF")
     return text
 
 

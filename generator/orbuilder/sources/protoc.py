@@ -20,6 +20,8 @@ from ..errors import InputError
 
 _CLASH = re.compile(r'already defined.* in file "|already been used.* defined in ')
 _NOISE = re.compile(r"warning:|^WARNING:|^[IWE]\d{4} ")
+_LOGGED_ERROR = re.compile(r"(?m)^E\d{4} .*?\] (.+)")
+_MISSING_IMPORT = re.compile(r"(?m): File not found\.$")
 _SHOWN_ERRORS = 10
 
 
@@ -48,6 +50,8 @@ def compile_files(
             message = str(error)
             for root, link in links.items():
                 message = message.replace(f"{link}{os.sep}", f"{root}{os.sep}")
+            if _MISSING_IMPORT.search(message):
+                message += "\nTo add a folder to those searched for imports, use -I."
             raise InputError(message) from None
 
 
@@ -71,9 +75,10 @@ def read_descriptor_set(path: Path) -> list[FileDescriptorProto]:
         try:
             return _compile([f"--descriptor_set_in={copy}"], [f.name for f in files])
         except InputError as error:
-            raise InputError(
-                f"{path}: {error}\nA descriptor set is made with --include_imports."
-            ) from None
+            message = f"{path}: {error}"
+            if _MISSING_IMPORT.search(message):
+                message += "\nMake the descriptor set with --include_imports."
+            raise InputError(message) from None
 
 
 def merged(
@@ -109,6 +114,10 @@ def _compile(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]
 
 
 def _run(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
+    for argument in (*inputs, *options):
+        # protoc would read the rest of the name as an option of its own.
+        if "\n" in argument:
+            raise InputError(f"{argument!r}: protoc takes no line break in a path")
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
         arguments = [*options, "--include_imports", "--include_source_info", "-oset"]
         # In a file, because a folder of schemas can overflow a command line.
@@ -125,14 +134,18 @@ def _run(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
         if result.returncode:
             raise InputError(_complaint(result.stderr, result.returncode))
         data = Path(scratch, "set").read_bytes()
-    return list(FileDescriptorSet.FromString(data).file)
+    files = list(FileDescriptorSet.FromString(data).file)
+    for file in files:
+        if not isinstance(file.name, str):
+            raise InputError(f"{os.fsdecode(file.name)}: the file's name is not UTF-8")
+    return files
 
 
 def _complaint(stderr: str, status: int) -> str:
     lines = [line for line in stderr.splitlines() if not _NOISE.search(line)]
+    # Some faults of a descriptor set reach only protoc's log.
+    lines = lines or _LOGGED_ERROR.findall(stderr)
     shown = lines[:_SHOWN_ERRORS] or [f"protoc failed with status {status}"]
     if len(lines) > len(shown):
         shown.append(f"... and {len(lines) - len(shown)} more")
-    if "was not found or had errors" in stderr and "File not found" in stderr:
-        shown.append("To add a folder to those searched for imports, use -I.")
     return "\n".join(shown)

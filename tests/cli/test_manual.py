@@ -1,0 +1,55 @@
+"""Runs the samples of docs/command-line.md."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from orbuilder import config
+from tests.cli.project import PATH, Project, schema
+from tests.support.bindings import ROOT
+
+PAGE = (ROOT / "docs/command-line.md").read_text("utf-8")
+READER_FILES = {
+    "protos/shop.proto": schema("message Order { Money price = 1; }", "units.proto"),
+    "vendor/units.proto": schema("message Money {}"),
+    "buf.yaml": "version: v2\nmodules:\n  - path: protos\n  - path: vendor\n",
+}
+
+
+def blocks(language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", PAGE)
+
+
+def test_every_sample_works_as_the_page_says(tmp_path):
+    commands = list(map(shlex.split, "".join(blocks("sh")).splitlines()))
+    for program, *_ in commands:
+        if shutil.which(program, path=PATH) is None:
+            pytest.skip(f"needs {program} on PATH")
+    (targets,), (template,), (_, buf) = map(blocks, ("toml", "jinja", "yaml"))
+    samples = {
+        "pyproject.toml": targets,
+        "my_templates/module.py.j2": template,
+        "buf.gen.yaml": buf,
+    }
+    project = Project(tmp_path, READER_FILES | samples)
+    for command in commands:
+        project.output_of(*command, BUF_CACHE_DIR=str(tmp_path / ".cache"))
+
+    assert project.modules("shop_builders") == {"Shop", "Units"}
+    assert project.modules("onnx_ml") == {"OnnxMl", "OnnxOperatorsMl"}
+    assert {"Shop", "old_onnx/Onnx"} <= project.modules("app/builders")
+    for folder in ("protoc_builders", "buf_builders"):
+        assert project.read(folder) == project.read("shop_builders")
+    script = "from custom_builders import Shop; print(Shop.SCHEMA)"
+    assert project.python(script) == "shop.proto"
+
+
+def test_every_option_and_config_key_is_on_the_page(tmp_path):
+    usage = Project(tmp_path).output_of("orbuilder", "generate", "--help")
+    options = set(re.findall(r"\[(-[-\w]+)", usage)) - {"-h"}
+    assert options == set(re.findall(r"(?m)^\| `(-[-\w]+)", PAGE))
+    table = PAGE.partition("| Key | Is |")[2].partition("\n\n")[0]
+    keys = re.findall(r"`(\w+)`", "".join(re.findall(r"(?m)^\|[^|]*", table)))
+    assert set(keys) == {*config._LISTS, *config._STRINGS}
