@@ -1,6 +1,7 @@
 """Writes a schema's text and bytes as Python literals, in black's style."""
 
 import functools
+import re
 from collections.abc import Iterator
 
 _BYTES = [
@@ -34,6 +35,8 @@ def docstring(comment: str, declaration: str = "") -> str:
     """The comment and then the declaration, which stay text whatever they hold."""
     text = "\n\n".join(filter(None, [comment, declaration and f"`{declaration}`"]))
     lines = [_escaped(line).replace('"""', '\\"\\"\\"') for line in text.split("\n")]
+    # mypy takes such a line for its options, even inside a string.
+    lines = [re.sub(r"^#(?= mypy: )", r"\\x23", line) for line in lines]
     # black would pad a leading quote, and strip a leading space.
     if lines[0].startswith(('"', " ")):
         lines[0] = f"\\x{ord(lines[0][0]):02x}{lines[0][1:]}"

@@ -34,7 +34,9 @@ class Spelling:
         top_level = [enum.ref.name for enum in module.enums]
         top_level += (r.name for m in module.messages for r in (m.ref, m.reader))
         self.needs_builtins = bool(self._hidden_builtins)
-        self.needs_self = not self._hidden.isdisjoint(top_level)
+        self.needs_self = not self._hidden.isdisjoint(top_level) or any(
+            message.extendable for message in messages
+        )
         self.needs_typing = bool(messages or module.extensions)
         self.root = "." * (module.name.count(".") + 1)
 
@@ -55,6 +57,13 @@ class Spelling:
                 member.full_name: f"_f_{message.ref.name}_{member.name}"
                 for message in messages
                 for member in _handled(message)
+            }
+        )
+        self._extension_types = private.claim_all(
+            {
+                extension.full_name: f"_x_{extension.ref.name}"
+                for message in messages
+                for extension in message.extensions
             }
         )
 
@@ -85,6 +94,18 @@ class Spelling:
     def base(self, ref: TypeRef) -> str:
         """A base class, whose arguments do not exist yet when the line runs."""
         return self._name(ref) + "".join(f'["{self.type(arg)}"]' for arg in ref.args)
+
+    def base_of_reader(self, message: Message) -> str:
+        """Here, above its class, mypy would take a bare `Warning` for the builtin."""
+        ref = message.bases[0]
+        return self._name(ref) + "".join(f'["_self.{arg.name}"]' for arg in ref.args)
+
+    def extension_type(self, extension: Extension) -> str:
+        """The alias that a nested extension is annotated with.
+
+        It is defined after all classes: in a class body, mypy can miss a later one.
+        """
+        return self._extension_types[extension.full_name]
 
     def _name(self, ref: TypeRef) -> str:
         if ref.origin == "schema" and ref.module != self._module.name:
