@@ -1,0 +1,1 @@
+"""Tests of the names and the code that awkward schemas get."""

@@ -1,0 +1,120 @@
+import ast
+import inspect
+
+import black
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from orbuilder.pipeline import render_bindings
+from orbuilder.targets import schema_of
+from tests.model.generating import Generated, compile_text
+
+SCHEMA = """
+syntax = "proto2";
+{0}
+package notes;
+{0}
+message Note {{
+  {0}
+  optional string title = 1;
+  {0}
+  oneof body {{ int32 page = 2; }}
+  {0}
+  enum Mood {{
+    {0}
+    CALM = 0;
+  }}
+  extensions 9;
+}}
+extend Note {{
+  {0}
+  optional int32 stars = 9;
+}}
+"""
+
+_SIGNS = [
+    *"\"'\\`{}%$#([ \t\r\f\x1b\x85\xa0\u2028\u202e\ufeff",
+    *['"""', "'''", "\\N{", "\\x", "\\u", "{{", "{%", "{#", "*/", "/*", "//"],
+    *["# fmt: off", "# mypy: x", "# type: ignore", "# next", "coding: ascii", "x" * 90],
+]
+# protoc itself refuses a NUL.
+_CHARACTERS = st.characters(codec="utf-8", exclude_characters="\0\n")
+_LINES = st.lists(st.sampled_from(_SIGNS) | _CHARACTERS, max_size=6).map("".join)
+COMMENTS = st.lists(_LINES, min_size=1, max_size=4)
+
+
+def docstrings(source):
+    """Each string that stands as a statement, as an editor would show it."""
+    nodes = (n.value for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Expr))
+    return [node.value for node in nodes if isinstance(node, ast.Constant)]
+
+
+def trimmed(lines):
+    """Indentation and the space at the end of a line are layout, not text."""
+    return "\n".join(line.strip(" \t\r") for line in lines).strip("\n")
+
+
+@settings(max_examples=20)
+@given(COMMENTS)
+@example(["# mypy: ignore-errors", "# mypy: ignore-errors"])
+@example(['"', '""""', "\\"])
+def test_any_comment_is_found_as_text_in_each_docstring(tmp_path_factory, lines):
+    text = SCHEMA.format("\n".join(f"// {line}" for line in lines))
+    files = compile_text(tmp_path_factory.mktemp("comment"), {"notes.proto": text})
+    check_comment(render_bindings([schema_of(files)])["Notes.py"], lines)
+
+
+def check_comment(source, lines):
+    found = [trimmed(each.split("\n")) for each in docstrings(source)]
+    for declaration in (
+        "notes.proto",
+        "message notes.Note",
+        "optional string title = 1;",
+        "oneof body",
+        "enum notes.Note.Mood",
+        "CALM = 0;",
+        "extend notes.Note { optional int32 stars = 9; }",
+    ):
+        expected = f"{trimmed(lines)}\n\n`{declaration}`".lstrip("\n")
+        assert any(each.endswith(expected) for each in found), declaration
+    assert black.format_str(source, mode=black.Mode()) == source
+    # mypy obeys such a line even inside a string.
+    assert source.count("\n# mypy: ") == 1
+
+
+@pytest.fixture(scope="module")
+def note(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("note")
+    text = b"""syntax = "proto3";
+        // Detached, so about nothing.
+
+        message Note {
+          // Above.
+          //   Indented.
+          string title = 1; // Beside, and so left out.
+          string body = 2; // Beside.
+          // Caf\xe9\r
+          string place = 3;
+        }"""
+    files = compile_text(scratch, {"notes.proto": text})
+    return Generated(scratch, {"": files}).package.Notes.Note
+
+
+def test_accessors_show_the_comment_above_and_then_the_declaration(note):
+    for member in note.title, note.getTitle, note.Builder.setTitle:
+        assert inspect.getdoc(member).strip() == (
+            "Above.\n  Indented.\n\n`string title = 1;`"
+        )
+
+
+def test_a_comment_beside_a_field_serves_when_none_is_above(note):
+    assert inspect.getdoc(note.getBody).startswith("Beside.\n")
+
+
+def test_a_detached_comment_is_left_out(note):
+    assert inspect.getdoc(note) == "`message Note`"
+
+
+def test_a_comment_that_is_not_utf8_keeps_its_readable_part(note):
+    assert inspect.getdoc(note.getPlace).startswith("Caf\ufffd\n")
