@@ -1,0 +1,1 @@
+"""Tests of the shipped bindings and schemas against the official `onnx` package."""
