@@ -1,0 +1,165 @@
+"""User code that checkers must accept, and lines that they must reject."""
+
+from typing import NamedTuple
+
+SCHEMA = """
+edition = "2023";
+message Retired { option deprecated = true; }
+enum Era { option deprecated = true; ERA_PAST = 0; }
+message Shop {
+  message Annex { option deprecated = true; }
+  enum Size { SMALL = 0; LARGE = 1; }
+  string name = 1;
+  string fax = 2 [deprecated = true];
+  repeated Shop branches = 3 [deprecated = true];
+  map<string, int32> stock = 4;
+  Size size = 5;
+  Retired retired = 6;
+  extensions 100 to 199;
+}
+message Review { extend Shop { repeated Review reviews = 101; } }
+extend Shop { int32 rank = 100; }
+"""
+
+PRELUDE = """\
+from onnx_builders import Onnx, OnnxMl
+from shops import ShopOuterClass as Shops
+
+node = Onnx.NodeProto(op_type="Relu", input=["x"])
+graph = Onnx.GraphProto.newBuilder().addNode(node)
+model = Onnx.ModelProto.newBuilder()
+attribute = Onnx.AttributeProto.newBuilder()
+reader: Onnx.NodeProtoOrBuilder = [node, node.toBuilder()][0]
+shop = Shops.Shop.newBuilder()
+"""
+
+CORRECT = (
+    """\
+import io
+from collections.abc import Mapping, Sequence
+from typing import assert_type
+
+"""
+    + PRELUDE
+    + """
+def names(graph: Onnx.GraphProtoOrBuilder) -> list[str]:
+    return [each.name for each in graph.getNodeOrBuilderList()]
+
+assert names(graph) == names(graph.build())
+Node = Onnx.NodeProto
+assert_type(Node.newBuilder().setName("a").addInput("x").clear().build(), Node)
+assert_type(node.toBuilder().mergeFrom(node).mergeFrom(b"").clone(), Node.Builder)
+assert_type(Node.parseFrom(io.BytesIO(node.toByteArray())), Node)
+assert_type(Node.parseDelimitedFrom(io.BytesIO()), Node | None)
+assert_type(Node.parser().parseFrom(bytearray()), Node)
+assert_type(Node.parseJson(node.toJson()), Node)
+assert_type(node.convertTo(OnnxMl.NodeProto), OnnxMl.NodeProto)
+assert_type(node.input, Sequence[str])
+assert_type(node.getInput(0), str)
+assert_type(node.getNameBytes(), bytes)
+assert_type(model.getGraphBuilder().addNodeBuilder(0), Node.Builder)
+assert_type(model.setGraph(graph).setGraph(graph.build()).getIrVersion(), int)
+assert_type(graph.addNode(0, node).addNode(node.toBuilder()).node, Sequence[Node])
+Node(input=("a", "b"), output=(name for name in "ab"), name=None)
+
+Kind = Onnx.AttributeProto.AttributeType
+assert_type(attribute.setType(Kind.FLOAT).setF(1).getType(), Kind)
+assert_type(Kind.forNumber(Kind.FLOAT_VALUE), Kind | None)
+assert_type(attribute.setS(memoryview(b"x")).getSView(), memoryview)
+assert_type(Onnx.TypeProto().getValueCase(), Onnx.TypeProto.ValueCase)
+nested: Onnx.TypeProto.TensorOrBuilder = Onnx.TypeProto.Tensor.newBuilder()
+
+assert_type(shop.setName("a").putStock("tea", 1).stock, Mapping[str, int])
+assert_type(shop.getStockOrDefault("tea", 0), int)
+assert_type(shop.getStockOrDefault("tea", None), int | None)
+assert_type(shop.setSizeValue(7).getSize(), Shops.Shop.Size)
+assert_type(shop.setExtension(Shops.rank, 1).getExtension(Shops.rank), int)
+assert_type(shop.getExtension(Shops.Review.reviews), Sequence[Shops.Review])
+
+match node:
+    case Node(op_type="Relu", input=[first]):
+        assert_type(first, str)
+    case _:
+        raise AssertionError(node)
+"""
+)
+
+
+class Kind(NamedTuple):
+    """What mypy and pyright call a mistake."""
+
+    mypy: str
+    pyright: str
+
+
+ARGUMENT = Kind("arg-type", "reportArgumentType")
+OVERLOAD = Kind("call-overload", "reportArgumentType")
+ATTRIBUTE = Kind("attr-defined", "reportAttributeAccessIssue")
+KEYWORD = Kind("call-arg", "reportCallIssue")
+READ_ONLY = Kind("misc", "reportAttributeAccessIssue")
+ITEM = Kind("index", "reportIndexIssue")
+DEPRECATED = Kind("deprecated", "reportDeprecated")
+
+MISUSES = {
+    # A wrong scalar type.
+    'model.setIrVersion("9")': (ARGUMENT, TypeError),
+    "model.setIrVersion(9.5)": (ARGUMENT, TypeError),
+    "model.setProducerName(9)": (ARGUMENT, TypeError),
+    "model.setProducerName(None)": (ARGUMENT, TypeError),
+    'attribute.setS("text")': (ARGUMENT, TypeError),
+    'attribute.addFloats("1.5")': (ARGUMENT, TypeError),
+    'Onnx.NodeProto(name=b"x")': (ARGUMENT, TypeError),
+    'shop.putStock(1, "tea")': (ARGUMENT, TypeError),
+    # A wrong message type.
+    "model.setGraph(node)": (ARGUMENT, TypeError),
+    "model.setGraph(OnnxMl.GraphProto())": (ARGUMENT, TypeError),
+    "graph.addNode(Onnx.TensorProto())": (OVERLOAD, TypeError),
+    "graph.mergeFrom(node)": (OVERLOAD, TypeError),
+    "Onnx.ModelProto(graph=node)": (ARGUMENT, TypeError),
+    # A wrong enum.
+    "attribute.setType(Onnx.TensorProto.DataType.FLOAT)": (ARGUMENT, TypeError),
+    'attribute.setType("FLOAT")': (ARGUMENT, TypeError),
+    "Onnx.AttributeProto(type=Onnx.Version.IR_VERSION)": (ARGUMENT, TypeError),
+    # A misspelt accessor or keyword.
+    "node.getOptype()": (ATTRIBUTE, AttributeError),
+    'model.setProducername("x")': (ATTRIBUTE, AttributeError),
+    "node.optype": (ATTRIBUTE, AttributeError),
+    'Onnx.NodeProto(optype="Relu")': (KEYWORD, TypeError),
+    # A setter on a message or an OrBuilder. The reader holds a message.
+    'node.setName("x")': (ATTRIBUTE, AttributeError),
+    "graph.getNode(0).clearName()": (ATTRIBUTE, AttributeError),
+    'reader.setName("x")': (ATTRIBUTE, AttributeError),
+    'graph.getNodeOrBuilder(0).setName("x")': (ATTRIBUTE, AttributeError),
+    # Assignment to a property.
+    'node.name = "x"': (READ_ONLY, AttributeError),
+    'graph.name = "x"': (READ_ONLY, AttributeError),
+    # Changing a returned list or map.
+    'node.getInputList().append("y")': (ATTRIBUTE, AttributeError),
+    'node.input.append("y")': (ATTRIBUTE, AttributeError),
+    "graph.getNodeList().append(node)": (ATTRIBUTE, AttributeError),
+    'node.input[0] = "y"': (ITEM, TypeError),
+    'shop.getStockMap()["tea"] = 1': (ITEM, TypeError),
+    # One string where several are declared.
+    'Onnx.NodeProto(input="abc")': (ARGUMENT, TypeError),
+    'node.toBuilder().addAllInput("abc")': (ARGUMENT, TypeError),
+    # A builder where a message is declared.
+    "Onnx.ModelProto(graph=graph)": (ARGUMENT, TypeError),
+    "model.mergeGraph(graph)": (ARGUMENT, TypeError),
+    "graph.addAllNode(graph.getNodeBuilderList())": (ARGUMENT, TypeError),
+    "Onnx.GraphProto.newBuilder(graph)": (ARGUMENT, TypeError),
+}
+"""Each line, with what checkers call it and what it raises when it runs."""
+
+DEPRECATED_USES = [
+    "Shops.Retired()",
+    "Shops.Retired.newBuilder()",
+    "Shops.Shop.Annex()",
+    "Shops.Era.ERA_PAST",
+    "shop.fax",
+    "shop.getFax()",
+    "shop.build().hasFax()",
+    'shop.setFax("1")',
+    "shop.addBranches(shop)",
+    "shop.addBranchesBuilder(0)",
+    "shop.getStock()",
+]

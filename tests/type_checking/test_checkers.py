@@ -1,0 +1,58 @@
+import pytest
+
+from tests.support.bindings import write_files
+from tests.type_checking import cases, checkers
+
+SCRIPTS = {
+    "correct.py": cases.CORRECT,
+    "misuses.py": cases.PRELUDE + "\n".join(cases.MISUSES) + "\n",
+    "deprecated.py": cases.PRELUDE + "\n".join(cases.DEPRECATED_USES) + "\n",
+}
+
+
+class Verdict:
+    """What one run of a checker found in the bindings and in all the scripts."""
+
+    def __init__(self, project, run):
+        self._is_pyright = run is checkers.pyright
+        paths = ["onnx_builders", "shops", *SCRIPTS]
+        self.findings = run(write_files(project, SCRIPTS), paths)
+
+    def on(self, script, line=None):
+        lines = SCRIPTS[script].splitlines()
+        return [
+            each
+            for each in self.findings
+            if each.path.name == script and line in (None, lines[each.line - 1])
+        ]
+
+    def reports(self, kind, script, line):
+        code = kind.pyright if self._is_pyright else kind.mypy
+        return code in {each.code for each in self.on(script, line)}
+
+
+@pytest.fixture(
+    scope="module",
+    params=[checkers.mypy, checkers.mypy_without_stubs, checkers.pyright],
+)
+def verdict(request, project):
+    return Verdict(project, request.param)
+
+
+def test_the_bindings_pass(verdict):
+    assert [each for each in verdict.findings if each.path.name not in SCRIPTS] == []
+
+
+def test_correct_code_passes_with_the_types_it_expects(verdict):
+    assert verdict.on("correct.py") == []
+
+
+@pytest.mark.parametrize("line", cases.MISUSES)
+def test_a_misuse_is_rejected_on_its_line(verdict, line):
+    kind, _ = cases.MISUSES[line]
+    assert verdict.reports(kind, "misuses.py", line), verdict.on("misuses.py", line)
+
+
+@pytest.mark.parametrize("line", cases.DEPRECATED_USES)
+def test_a_use_of_something_deprecated_is_reported(verdict, line):
+    assert verdict.reports(cases.DEPRECATED, "deprecated.py", line)
