@@ -34,8 +34,11 @@ def test_every_sample_works_as_the_page_says(tmp_path):
         "buf.gen.yaml": buf,
     }
     project = Project(tmp_path, READER_FILES | samples)
-    for command in commands:
-        project.output_of(*command, BUF_CACHE_DIR=str(tmp_path / ".cache"))
+    for program, *arguments in commands:
+        if program == "orbuilder":
+            assert project.run(*arguments).code == 0
+        else:
+            project.output_of(program, *arguments, BUF_CACHE_DIR=str(project / ".buf"))
 
     assert project.modules("shop_builders") == {"Shop", "Units"}
     assert project.modules("onnx_ml") == {"OnnxMl", "OnnxOperatorsMl"}

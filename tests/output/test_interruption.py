@@ -16,7 +16,7 @@ from orbuilder.output.plan import plan
 from tests.cli.project import ORDER, TARGET, Project, config, schema
 
 STOPPED_RUN = Path(__file__).with_name("stopped_run.py")
-OLD_PROGRAM = "from out import Shop; print(Shop.Order(id=7).toJson())"
+OLD_PROGRAM = "from out import Shop; print(Shop.Order.parseText('id: 7').getId())"
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +94,13 @@ def test_a_signal_between_two_renames_undoes_them(project, name):
 
 
 def test_a_kill_after_any_rename_leaves_bindings_that_work(pending, tmp_path):
-    expected = pending.python(OLD_PROGRAM)
     for step in itertools.count(1):
         project = Project(shutil.copytree(pending.folder, tmp_path / str(step)))
         result = project.spawn(sys.executable, STOPPED_RUN, "SIGKILL", step)
         if result.returncode == 0:
             break
         assert result.returncode == -signal.SIGKILL
-        assert project.python(OLD_PROGRAM) == expected
+        assert project.python(OLD_PROGRAM) == "7"
     assert step > 3
 
 
