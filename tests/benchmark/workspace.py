@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from tests.support import minilm
 from tests.support.bindings import ROOT
 
 ONNX_SCHEMAS = Path(onnx.__file__).parent
@@ -104,9 +105,7 @@ class Workspace:
         """The large model, and then MiniLM."""
         found = [self.large]
         if self.sizes.minilm:
-            from huggingface_hub import hf_hub_download
-
-            path = Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"))
+            path = minilm.download()
             found.append(Input(f"MiniLM, {path.stat().st_size / 1e6:.0f} MB", path))
         return found
 

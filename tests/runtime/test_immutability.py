@@ -148,3 +148,12 @@ def test_a_pickle_in_the_stored_format_opens():
         b'(c_codecs\nencode\n(V"\x04Relu\nVlatin1\ntR(ltR.'
     )
     assert pickle.loads(stored).op_type == "Relu"
+
+
+def test_a_stored_pickle_keeps_opening():
+    """Users keep pickles, so these bytes must open in every release."""
+    stored = (
+        b"\x80\x04cbuiltins\ngetattr\n(connx_builders.OnnxMl\nNodeProto\nV_unpickle\ntR"
+        b'(C\x06"\x04Relu]tR.'
+    )
+    assert pickle.loads(stored).op_type == "Relu"
