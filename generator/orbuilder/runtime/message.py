@@ -39,12 +39,19 @@ class Message(MessageOrBuilder):
         """Take a constructor's arguments, one for each field as declared."""
         layout = self._layout
         self._base = layout.empty
-        self._values = {}
+        self._values = values = {}
         self._flat = True
         self._height = 0
-        for field, value in zip(layout.declared, arguments):  # noqa: B905 (slower)
+        fields = layout.declared
+        at = -1
+        for value in arguments:
+            at += 1  # Faster than zip or enumerate.
             if value is not None:
-                field.assign(self, value)
+                field = fields[at]
+                if type(value) is str and field.stores_ascii and value.isascii():
+                    values[field.key] = value
+                else:
+                    field.assign(self, value)
         if not self._flat:
             self._values = nesting.frozen_values(self, 0)
             nesting.check_height(self)

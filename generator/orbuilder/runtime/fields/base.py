@@ -45,6 +45,8 @@ class Field:
     """How much deeper than the owner its messages lie on the wire."""
     shares_items = True
     """Whether a parser may use `item` and `replace` to keep a value as a view."""
+    stores_ascii = False
+    """Whether setting it to an ASCII `str` needs nothing but an entry in `_values`."""
 
     def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
         self.name = name

@@ -236,9 +236,15 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
     def add(self, builder: B, first: Any, second: Any = ABSENT) -> B:
         """Append `first`, or insert `second` at the index `first`."""
         value = first if second is ABSENT else second
-        if type(value) is not self.type.cls:
-            value = self.checked(self.type.check_or_build, value)
-        self._insert(builder, ABSENT if second is ABSENT else first, value)
+        if type(value) is self.type.builder:
+            value = value.build()
+        elif type(value) is not self.type.cls:
+            value = self.checked(self.type.check, value)
+        items = builder._values.get(self.key)
+        if second is ABSENT and type(items) is list and value._height < builder._height:
+            items.append(value)
+        else:
+            self._insert(builder, ABSENT if second is ABSENT else first, value)
         return builder
 
     def add_builder(self, builder: MessageOrBuilder, index: Any = ABSENT) -> MB:

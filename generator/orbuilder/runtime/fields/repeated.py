@@ -170,8 +170,11 @@ class RepeatedStringField(RepeatedScalarField[str]):
 
     def assign(self, target: MessageOrBuilder, value: Any) -> object:
         if type(value) is list and self.type.flat:
-            items = self.type.check_quickly(tuple(value))
-            if items is not None:
+            items = tuple(value)
+            for item in items:
+                if type(item) is not str or not item.isascii():
+                    break
+            else:
                 target._values[self.key] = items
                 return target
         return self.add_all(target, value)
@@ -191,10 +194,12 @@ class RepeatedStringField(RepeatedScalarField[str]):
 
     def add(self, builder: B, value: Any) -> B:
         if type(value) is str and value.isascii() and builder._flat and self.type.flat:
-            values = builder._values
-            held = values.get(self.key, ())
-            if len(held) < SHORT:
-                values[self.key] = held + (value,)
+            values, key = builder._values, self.key
+            if key not in values:
+                values[key] = (value,)
+                return builder
+            if len(values[key]) < SHORT:
+                values[key] += (value,)
                 return builder
         return super().add(builder, value)
 

@@ -114,6 +114,10 @@ class BytesField(ScalarField[bytes]):
 class StringField(ScalarField[str]):
     type: Text
 
+    def link(self) -> None:
+        super().link()
+        self.stores_ascii = self.type.flat and not self.rivals
+
     # `get` and `set` repeat the general case in line: they are the hottest calls.
 
     def get(self, source: MessageOrBuilder) -> str:
@@ -124,10 +128,9 @@ class StringField(ScalarField[str]):
         return value if type(value) is str else as_text(value)
 
     def set(self, builder: B, value: Any) -> B:
-        if type(value) is str and value.isascii() and self.type.flat:
-            if not self.rivals:
-                builder._values[self.key] = value
-                return builder
+        if type(value) is str and self.stores_ascii and value.isascii():
+            builder._values[self.key] = value
+            return builder
         return super().set(builder, value)
 
     def put(self, builder: B, stored: Any) -> B:
