@@ -2,7 +2,7 @@
 
 black formats about 2,000 lines a second, and a module has tens of thousands. Our
 templates write its style already, except that they do not break long lines. So it
-is given only the statements that overflow.
+is given only the statements that overflow, and that `wrapping` cannot break.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ..errors import InputError
+from .wrapping import wrapped
 
 _WIDTH = 88
 _SEPARATOR = "# next\n"
@@ -33,10 +34,12 @@ def format_whole(source: str, name: str) -> str:
 def format_overflow(source: str) -> str:
     statements = list(_statements(source))
     by_indent: dict[int, dict[str, None]] = defaultdict(dict)
-    for statement, overflows in statements:
-        if overflows:
-            by_indent[len(statement) - len(statement.lstrip())][statement] = None
     formatted: dict[str, str] = {}
+    for statement in (statement for statement, overflows in statements if overflows):
+        if lines := wrapped(statement, _WIDTH):
+            formatted[statement] = lines
+        else:
+            by_indent[len(statement) - len(statement.lstrip())][statement] = None
     for indent, batch in by_indent.items():
         formatted |= zip(batch, _format_batch(tuple(batch), indent), strict=True)
     return "".join(formatted.get(statement, statement) for statement, _ in statements)

@@ -1,0 +1,59 @@
+"""Whatever we break ourselves must come out as black breaks it."""
+
+import random
+
+import black
+import pytest
+
+from orbuilder.render.wrapping import wrapped
+
+
+def name(rng, longest=30):
+    return "x" * rng.randint(1, longest)
+
+
+def annotation(rng):
+    forms = ["{}", "{}.Builder", "{} | {}", "_t.Sequence[{}]", "_t.Mapping[{}, {}]"]
+    return rng.choice(forms).format(name(rng), name(rng))
+
+
+def some(rng, draw):
+    return [draw() for _ in range(rng.randrange(4))]
+
+
+def method(rng):
+    def parameter():
+        default = rng.choice(["", "", " = _rt.ABSENT"])
+        return f"{name(rng, 12)}: {annotation(rng)}{default}"
+
+    listed = ", ".join(["self", *some(rng, parameter), *rng.choice([[], ["/"]])])
+    return f"def {name(rng, 70)}({listed}) -> {annotation(rng)}:"
+
+
+def header(rng):
+    return f'class {name(rng)}({name(rng, 70)}, _rt.Builder["{name(rng, 50)}.A"]):'
+
+
+def call(rng):
+    arguments = ", ".join(["self", *some(rng, lambda: name(rng, 12))])
+    return f"return {name(rng, 80)}.{name(rng, 20)}({arguments})"
+
+
+def assignment(rng):
+    kind = rng.choice(["_rt.INT32", f"_rt.MessageType({name(rng, 40)}, {name(rng)})"])
+    flags = rng.choice(["", ", packed=True", ', default="1.5"'])
+    return f'{name(rng, 80)} = _rt.{name(rng, 20)}(7, "{name(rng)}", {kind}{flags})'
+
+
+@pytest.mark.parametrize("draw", [method, header, call, assignment])
+def test_lines_are_broken_as_black_breaks_them(draw):
+    rng, compared = random.Random(0), 0
+    for _ in range(500):
+        line, width = draw(rng) + "\n", rng.choice([72, 80, 88])
+        ours = wrapped(line, width)
+        if len(line) > width + 1 and ours is not None:
+            body = "    pass\n" if line.endswith(":\n") else ""
+            mode = black.Mode(line_length=width)
+            assert ours + body == black.format_str(line + body, mode=mode)
+            compared += 1
+    assert compared > 50
