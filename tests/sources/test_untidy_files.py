@@ -60,7 +60,7 @@ def test_spaces_and_accents_in_a_file_name_give_an_importable_module(tmp_path):
     project = Project(tmp_path, {"menu d'été.proto": schema("message Dish {}")})
     project.generate("menu d'été.proto", "-o", "out")
     (module,) = project.modules()
-    script = f"import out; print(ascii(out.{module}.Dish.getDescriptor().file.name))"
+    script = f"import out; print(ascii(out.{module}.getDescriptor().name))"
     assert project.python(script) == ascii("menu d'été.proto")
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _lock: Final = threading.RLock()
 
-_pools: Final[dict[str, tuple[Any, set[File]]]] = {}
+_pools: Final[dict[str, tuple[Any, dict[File, backend.FileDescriptor]]]] = {}
 """Each private pool by its name, with the files that it holds so far."""
 
 
@@ -105,20 +105,20 @@ class File:
 
     def _join(self, pool_name: str) -> Any:
         if pool_name not in _pools:
-            _pools[pool_name] = backend.new_pool(), set()
+            _pools[pool_name] = backend.new_pool(), {}
         pool, members = _pools[pool_name]
         if self not in members:
             for file in self._imports:
                 file._join(pool_name)
-            pool.AddSerializedFile(self._data)
-            members.add(self)
+            members[self] = pool.AddSerializedFile(self._data)
             for name, extension in self.extensions.items():
                 reflection.extensions[pool.FindExtensionByName(name)] = extension
         return pool
 
     def descriptor(self) -> backend.FileDescriptor:
-        found: backend.FileDescriptor = self.pool().FindFileByName(self._name)
-        return found
+        # Not FindFileByName: upb's misses a name that is not ASCII.
+        self.pool()
+        return _pools[self._pool_name][1][self]
 
     def register(self, registry: ExtensionRegistry) -> None:
         if not isinstance(registry, ExtensionRegistry):
