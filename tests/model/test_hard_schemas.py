@@ -8,6 +8,7 @@ from tests.model.generating import Generated, compile_folder
 from tests.model.reachability import check_every_declaration
 from tests.model.variants import VARIANTS
 from tests.support.bindings import FIXTURES, write_files
+from tests.type_checking import checkers
 
 HARD = FIXTURES / "hard_schemas"
 FOLDERS = {p.name.replace("-", "_"): p for p in sorted(HARD.iterdir()) if p.is_dir()}
@@ -44,3 +45,9 @@ def test_the_code_is_as_black_writes_it(generated, name):
 
 def test_the_code_passes_strict_mypy(generated):
     assert linting.mypy_errors(generated.folder) == []
+
+
+def test_classes_that_name_themselves_in_their_bases_pass_pyright(generated):
+    extendable = ("more_builtins", "more_groups_and_extensions")
+    paths = [f"{generated.folder.name}/{name}" for name in extendable]
+    assert checkers.pyright(generated.folder.parent, paths) == []

@@ -213,6 +213,7 @@ GROUPS_AND_EXTENSIONS = {
           oneof pick { group Picked_One = 4 { optional Outer again = 5; } }
           extensions 100 to max;
           message Empty { extensions 1; }
+          optional Empty empty = 6;
         }
         enum Colour { RED = 1; BLUE = 2; }
         extend Outer {

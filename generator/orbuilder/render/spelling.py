@@ -35,7 +35,7 @@ class Spelling:
         top_level += (r.name for m in module.messages for r in (m.ref, m.reader))
         self.needs_builtins = bool(self._hidden_builtins)
         self.needs_self = not self._hidden.isdisjoint(top_level) or any(
-            message.extendable for message in messages
+            message.extendable for message in module.messages
         )
         self.needs_typing = bool(messages or module.extensions)
         self.root = "." * (module.name.count(".") + 1)
@@ -96,9 +96,15 @@ class Spelling:
         return self._name(ref) + "".join(f'["{self.type(arg)}"]' for arg in ref.args)
 
     def base_of_reader(self, message: Message) -> str:
-        """Here, above its class, mypy would take a bare `Warning` for the builtin."""
-        ref = message.bases[0]
-        return self._name(ref) + "".join(f'["_self.{arg.name}"]' for arg in ref.args)
+        """The runtime base of a reader, which is defined above its message."""
+        base = self._name(message.bases[0])
+        if not message.extendable:
+            return base
+        if "." in message.ref.name:
+            # pyright finds a cycle if a nested class is named among its own bases.
+            return f"{base}[_t.Any]"
+        # mypy would take a bare `Warning` for the builtin.
+        return f'{base}["_self.{message.ref.name}"]'
 
     def extension_type(self, extension: Extension) -> str:
         """The alias that a nested extension is annotated with.
