@@ -29,11 +29,10 @@ class File:
     """One `.proto` file. Its descriptor joins a pool only when it is first needed."""
 
     def __init__(
-        self, module: str, name: str, pool: str, imports: Sequence[File], data: bytes
+        self, module: str, pool: str, imports: Sequence[File], data: bytes
     ) -> None:
         self.module = module
         self.extensions: dict[str, BaseExtension[Any]] = {}
-        self._name = name
         self._pool_name = pool
         self._imports = imports
         self._data = data
