@@ -1,6 +1,7 @@
 """Decides which of a caller's buffers can be shared and which must be copied."""
 
 import mmap
+import sys
 from typing import Any, TypeAlias
 
 Bytes: TypeAlias = bytes | memoryview
@@ -8,12 +9,30 @@ Bytes: TypeAlias = bytes | memoryview
 
 _BLOCK = 256 * 1024
 
+_RELEASES = 64
+"""How often one pass over a mapped file lets go of its pages."""
+
 
 class MappedFile(mmap.mmap):
     """A read-only mapping that its maker promises never to close or write under.
 
     Any other `mmap` is copied: its owner may close it or rewrite the file.
     """
+
+    def release_pages(self) -> None:
+        """Stop holding what has been read so far. It is read again if it is needed."""
+        if sys.platform != "win32":
+            self.madvise(mmap.MADV_DONTNEED)
+
+
+def passed_over(data: Bytes, start: int, stop: int) -> None:
+    """Keep a mapped file out of memory while a parser steps over its large values.
+
+    Reading one byte can make megabytes of the page cache count as resident.
+    """
+    if type(data) is memoryview and type(data.obj) is MappedFile:
+        if start * _RELEASES // len(data) != stop * _RELEASES // len(data):
+            data.obj.release_pages()
 
 
 def immutable(buffer: Any) -> Bytes:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import limits, values, wire
 from .backend import NATIVE, DecodeError, serialize, unknown_records
-from .buffers import Bytes
+from .buffers import Bytes, passed_over
 from .errors import InvalidProtocolBufferException
 from .streams import refuse_oversize
 from .wire import Rope
@@ -90,11 +90,13 @@ def _cut(
         else:
             continue
         if len(content):
-            skeleton.add(view[start : run.start])
+            # Copied now, while a mapped file's pages are at hand.
+            skeleton.add(bytes(view[start : run.start]))
             skeleton.add_record(run.tag, body)
             cuts.append(_Cut(field, item, content))
             start = run.stop
-    skeleton.add(view[start:end])
+    if cuts:
+        skeleton.add(bytes(view[start:end]))
     return skeleton, cuts
 
 
@@ -111,6 +113,7 @@ def _large_records(
             if steps > budget:
                 return []
             if run.records == 1 and run.stop - run.body >= large:
+                passed_over(data, run.start, run.stop)
                 field = layout.by_tag.get(run.tag)
                 if field and run.tag & 7 == wire.LENGTH and field.shares_items:
                     found.append((field, seen[run.tag], run))

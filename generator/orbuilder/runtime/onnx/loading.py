@@ -49,5 +49,5 @@ def read_model(path: Path, cls: Any, mapped: bool) -> Any:
     except DecodeError as error:
         raise invalid(f"{path}: {error}") from None
     if not isinstance(data, bytes):
-        mapping.release_pages(data)
+        data.release_pages()
     return model
