@@ -102,6 +102,15 @@ def test_saving_onto_mapped_files_keeps_both_models_whole(path, write, external_
     assert old == models.ours(models.adder())
 
 
+@either_layout
+def test_a_tensor_that_takes_several_writes_is_saved_whole(path, external_data):
+    array = np.arange(2_500_001, dtype=np.int32)
+    graph = OnnxMl.GraphProto(initializer=[helpers.from_array(array, "w")] * 2)
+    helpers.save(OnnxMl.ModelProto(graph=graph), path, external_data=external_data)
+    first, second = map(numpy_helper.to_array, onnx.load(path).graph.initializer)
+    assert np.array_equal(first, array) and np.array_equal(second, array)
+
+
 def test_past_2_gib_save_refuses_before_writing_and_names_the_option(path, folder):
     tensor = OnnxMl.TensorProto(raw_data=bytes(2**24))
     model = OnnxMl.ModelProto(graph=OnnxMl.GraphProto(initializer=[tensor] * 128))

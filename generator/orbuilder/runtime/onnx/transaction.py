@@ -6,13 +6,28 @@ No file is ever written in place, so a mapping of the old one stays valid.
 from __future__ import annotations
 
 import contextlib
+import io
 import os
 import shutil
 import stat
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Final, Self
+
+_STRIDE: Final = 4 * 1024 * 1024
+
+
+class _EagerFile(io.FileIO):
+    """Starts the disk on each large write, so that the final sync has little left."""
+
+    def write(self, data: Any, /) -> int:
+        size = super().write(memoryview(data)[:_STRIDE])
+        if sys.platform == "linux" and size >= _STRIDE // 16:
+            # On pages that are not yet on disk, this only starts the writing.
+            start = self.tell() - size
+            os.posix_fadvise(self.fileno(), start, size, os.POSIX_FADV_DONTNEED)
+        return size
 
 
 class Transaction:
@@ -50,7 +65,8 @@ class Transaction:
         old = like.stat() if like.exists() else None
         # Private from the start, in case the file that it replaces is.
         mode = 0o666 if old is None else 0o600
-        with open(staged, "xb", opener=lambda p, f: os.open(p, f, mode)) as file:
+        raw = _EagerFile(staged, "xb", opener=lambda p, f: os.open(p, f, mode))
+        with io.BufferedWriter(raw) as file:
             write(file)
             file.flush()
             if old is not None:
