@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.wire import number, record
+from tests.support.wire import group, number, record
 
 
 def test_asking_for_a_child_builder_makes_the_field_present(Box):
@@ -153,3 +153,20 @@ def test_required_fields_are_checked_where_java_checks_them(package):
     with pytest.raises(package.InvalidProtocolBufferException, match="parent.id"):
         Order.parseFrom(data)
     assert Order.parser().parsePartialFrom(data).findInitializationErrors() == paths[1:]
+
+
+@pytest.mark.parametrize("count", [512, 513, 1024, 1300])
+def test_a_long_list_is_written_whole_and_in_order(Box, count):
+    blobs = [b"%d" % at for at in range(count)]
+    blobs[-2] = bytes(2**16)
+    box = Box(label="a", boxes=[Box(data=blob) for blob in blobs], count=1)
+    items = b"".join(record(4, record(2, blob)) for blob in blobs)
+    assert bytes(box) == record(1, b"a") + items + number(13, 1)
+
+
+def test_a_long_list_of_groups_in_an_extension_is_written_in_order(package):
+    Guests, days = package.Guests, range(1300)
+    host = package.Two.Host.newBuilder().setHigh(1)
+    host.setExtension(Guests.visit, [Guests.Visit(day=day) for day in days])
+    visits = b"".join(group(105, number(1, day)) for day in days)
+    assert bytes(host.build()) == visits + number(200, 1)

@@ -17,10 +17,11 @@ from ..model.nodes import (
     ValueType,
 )
 from ..model.types import Signature, TypeRef, builtin
+from ..runtime.fields.base import key_of
 from .literals import string
 
 _BUILTINS = frozenset(
-    "bool bytes classmethod float int memoryview property str".split()
+    "bool bytes classmethod float int isinstance memoryview property str".split()
 )
 
 
@@ -133,6 +134,10 @@ class Spelling:
     def handle(self, member: Field | Oneof) -> str:
         """The global that holds the runtime's object for a field or oneof."""
         return self._handles[member.full_name]
+
+    def key(self, field: Field) -> str:
+        """The field's attribute on a parsed back-end message."""
+        return key_of(field.number, field.name)
 
     def receiver(self, message: Message) -> str:
         """The constructor's first parameter, which a keyword `self` pushes aside."""

@@ -21,7 +21,12 @@ from .extensions import (
 )
 from .fields.maps import EnumMapField, MapField
 from .fields.messages import MessageField, MessageType, RepeatedMessageField
-from .fields.repeated import RepeatedEnumField, RepeatedScalarField, RepeatedStringField
+from .fields.repeated import (
+    RepeatedEnumField,
+    RepeatedScalarField,
+    RepeatedStringField,
+    strings,
+)
 from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
 from .file import File
 from .hints import ABSENT, Buffer, Strings, deprecated
@@ -107,4 +112,5 @@ __all__ = [
     "UnknownFieldSet",
     "deprecated",
     "nonmember",
+    "strings",
 ]

@@ -35,27 +35,18 @@ class Message(MessageOrBuilder):
 
     _hash: int
 
-    def _init(self, *arguments: Any) -> None:
-        """Take a constructor's arguments, one for each field as declared."""
-        layout = self._layout
-        self._base = layout.empty
-        self._values = values = {}
+    def _begin(self) -> None:
+        """A constructor calls this, then assigns its arguments, then `_finish`."""
+        self._base = self._layout.empty
+        self._values = {}
         self._flat = True
         self._height = 0
-        fields = layout.declared
-        at = -1
-        for value in arguments:
-            at += 1  # Faster than zip or enumerate.
-            if value is not None:
-                field = fields[at]
-                if type(value) is str and field.stores_ascii and value.isascii():
-                    values[field.key] = value
-                else:
-                    field.assign(self, value)
+
+    def _finish(self) -> None:
         if not self._flat:
             self._values = nesting.frozen_values(self, 0)
             nesting.check_height(self)
-        if layout.can_be_partial:
+        if self._layout.can_be_partial:
             initialization.require(self)
 
     def _snapshot(self, depth: int = 0) -> Self:

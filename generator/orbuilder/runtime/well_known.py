@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from .errors import InvalidProtocolBufferException
 from .message import Message
@@ -20,9 +20,9 @@ class AnyMessage(Message):
         """An `Any` that holds `message`."""
         if not hasattr(message, "convertTo"):
             raise TypeError(f"expected a message, got {type(message).__qualname__}")
-        packed = object.__new__(cls)
         url = f"{typeUrlPrefix.removesuffix('/')}/{message._layout.full_name}"
-        packed._init(url, message.toByteArray())
+        constructor: Any = cls
+        packed: Self = constructor(type_url=url, value=message.toByteArray())
         return packed
 
     def is_(self, clazz: type[Message]) -> bool:

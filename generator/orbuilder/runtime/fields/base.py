@@ -27,6 +27,11 @@ B = TypeVar("B", bound="MessageOrBuilder")
 _NO_TRAITS: Final = Trait(0)
 
 
+def key_of(number: int, name: str) -> str:
+    """A field's name in `_values` and in the storage schema."""
+    return sys.intern(f"f{number}_{name}")
+
+
 class Field:
     owner: Layout
 
@@ -45,12 +50,10 @@ class Field:
     """How much deeper than the owner its messages lie on the wire."""
     shares_items = True
     """Whether a parser may use `item` and `replace` to keep a value as a view."""
-    stores_ascii = False
-    """Whether setting it to an ASCII `str` needs nothing but an entry in `_values`."""
 
     def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
         self.name = name
-        self.key = sys.intern(f"{name}_{number}")
+        self.key = key_of(number, name)
         self.type = type
         self.renumber(number)
 

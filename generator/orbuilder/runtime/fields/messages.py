@@ -5,6 +5,7 @@ In a builder, any of these messages may have been replaced by a live child build
 
 from __future__ import annotations
 
+import itertools
 import operator
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -28,6 +29,9 @@ M = TypeVar("M", bound="Message")
 MB = TypeVar("MB", bound="Builder[Any]")
 
 _height = operator.attrgetter("_height")
+
+_BATCH = 512
+"""A long list is encoded so many at a time, for the back end to reuse its memory."""
 
 
 class MessageType(ValueType[M], Generic[M, MB]):
@@ -237,7 +241,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         """Append `first`, or insert `second` at the index `first`."""
         value = first if second is ABSENT else second
         if type(value) is self.type.builder:
-            value = value.build()
+            value = value.build() if value._layout.can_be_partial else value._snapshot()
         elif type(value) is not self.type.cls:
             value = self.checked(self.type.check, value)
         items = builder._values.get(self.key)
@@ -295,12 +299,24 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def lower(self, stored: Any) -> Any:
         if type(stored) is not Patched or type(stored.source) is not ListView:
-            return self.framed(list(map(encoding.lower, stored)))
+            return self._lower_all(stored)
         replacements = encoding.Replacements()
         for index, item in stored.patches.items():
             replacements[index] = record = wire.Rope()
             record.add_record(self.tag, encoding.encode(item))
         return replacements
+
+    def _lower_all(self, stored: Any) -> Any:
+        if len(stored) <= _BATCH:
+            return self.framed(list(map(encoding.lower, stored)))
+        records = wire.Rope()
+        items = map(encoding.lower, stored)
+        while batch := list(itertools.islice(items, _BATCH)):
+            lowered = self.framed(batch)
+            if lowered is batch:
+                lowered = encoding.as_rope(self.owner, {self.key: batch})
+            records.extend(lowered)
+        return records
 
     def token(self, stored: Any) -> Hashable:
         return tuple(map(hash, stored))

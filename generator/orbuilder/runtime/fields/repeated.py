@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _HASHED_ITEMS = 1024
+_WHOLE = slice(None)
+_join = "".join
 
 
 class ListField(Field):
@@ -163,6 +165,18 @@ class RepeatedScalarField(ListField, Generic[T]):
         return len(stored), *map(self.type.token, stored[:_HASHED_ITEMS])
 
 
+def strings(items: Any) -> Sequence[str]:
+    """What `read_only(items, as_text)` gives, in fewer steps."""
+    if len(items) > SHORT:
+        return ListView(items, as_text)
+    items = items[_WHOLE]
+    try:
+        _join(items)  # The quickest way to find an item that is held as bytes.
+    except TypeError:
+        return FrozenList(map(as_text, items))
+    return FrozenList(items)
+
+
 class RepeatedStringField(RepeatedScalarField[str]):
     type: Text
 
@@ -181,16 +195,8 @@ class RepeatedStringField(RepeatedScalarField[str]):
 
     def get_list(self, source: MessageOrBuilder) -> Sequence[str]:
         if source._values:
-            items = self.frozen(source)
-        else:
-            items = getattr(source._base, self.key)
-        if len(items) > SHORT:
-            return ListView(items, as_text)
-        items = items[:]
-        for item in items:
-            if type(item) is not str:
-                return FrozenList(map(as_text, items))
-        return FrozenList(items)
+            return strings(self.frozen(source))
+        return strings(getattr(source._base, self.key))
 
     def add(self, builder: B, value: Any) -> B:
         if type(value) is str and value.isascii() and builder._flat and self.type.flat:
@@ -198,8 +204,8 @@ class RepeatedStringField(RepeatedScalarField[str]):
             if key not in values:
                 values[key] = (value,)
                 return builder
-            if len(values[key]) < SHORT:
-                values[key] += (value,)
+            if len(held := values[key]) < SHORT:
+                values[key] = held + (value,)
                 return builder
         return super().add(builder, value)
 

@@ -113,12 +113,20 @@ class BytesField(ScalarField[bytes]):
 
 class StringField(ScalarField[str]):
     type: Text
+    stores_ascii: bool
+    """Whether setting it to an ASCII `str` needs nothing but an entry in `_values`."""
 
     def link(self) -> None:
         super().link()
         self.stores_ascii = self.type.flat and not self.rivals
 
-    # `get` and `set` repeat the general case in line: they are the hottest calls.
+    # These three repeat the general case in line: they are the hottest calls.
+
+    def assign(self, target: MessageOrBuilder, value: Any) -> object:
+        if type(value) is str and self.stores_ascii and value.isascii():
+            target._values[self.key] = value
+            return target
+        return super().assign(target, value)
 
     def get(self, source: MessageOrBuilder) -> str:
         if source._values:
