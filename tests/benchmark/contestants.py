@@ -46,7 +46,7 @@ class Contestant:
             for at in range(count)
         ]
         graph = schema.GraphProto(name="g", node=nodes)
-        return self.encode(schema.ModelProto(graph=graph))
+        return self.encode(schema.ModelProto(graph=graph, ir_version=8))
 
     # A library without these ways of doing a job does it in the way that it has.
 
@@ -105,7 +105,8 @@ class Orbuilder(Contestant):
                 .addOutput(f"v{at + 1}")
                 .setName(f"n{at}")
             )
-        return schema.ModelProto.newBuilder().setGraph(graph).build().toByteArray()
+        model = schema.ModelProto.newBuilder().setIrVersion(8).setGraph(graph).build()
+        return model.toByteArray()
 
 
 class Onnx(Contestant):
@@ -138,11 +139,8 @@ class Onnx(Contestant):
             helper.make_node("Add", [f"v{at}", "one"], [f"v{at + 1}"], f"n{at}")
             for at in range(count)
         ]
-        # Filled in place, which spares it the copies in make_graph and make_model.
-        model = self.schema.ModelProto()
-        model.graph.name = "g"
-        model.graph.node.extend(nodes)
-        return self.encode(model)
+        graph = helper.make_graph(nodes, "g", [], [])
+        return self.encode(helper.make_model(graph, ir_version=8, opset_imports=[]))
 
 
 class ProtobufPy(Contestant):

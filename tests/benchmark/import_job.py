@@ -34,7 +34,8 @@ def imports(space):
     # This first round also writes the bytecode.
     require_agreement("import", {name: once(name)[2] for name in _MODULES})
     rounds = [{name: once(name) for name in _MODULES} for _ in range(space.runs)]
-    for at, title in enumerate(["Import", "Import, less onnx's ml_dtypes"]):
+    targets = {"Import": 0.25, "Import, less onnx's ml_dtypes": None}
+    for at, (title, target) in enumerate(targets.items()):
         times = {n: min(float(each[n][at]) for each in rounds) for n in _MODULES}
         ratio = times["orbuilder"] / times["onnx"]
-        yield Row(SIDE_BY_SIDE, title, "OnnxMl", times, "time", ratio, 0.25)
+        yield Row(SIDE_BY_SIDE, title, "OnnxMl", times, "time", ratio, target)

@@ -15,7 +15,7 @@ def scaling_row(title, input, small, large, kind="time"):
 
 def scaling(space):
     weights = space.tenth_of_large, space.large
-    nodes = space.tenth_of_graph, space.graph
+    nodes = space.graph, space.tenfold_graph
     for title, job, sources in [
         ("Load, rename, save", "edit", weights),
         ("Build by chain, serialise", "build_by_chain", nodes),
@@ -68,7 +68,7 @@ _LOOPS = {
 def loops(space):
     graphs = {
         source: ModelProto.parseFrom(source.path.read_bytes()).graph
-        for source in (space.tenth_of_graph, space.graph)
+        for source in (space.graph, space.tenfold_graph)
     }
     for title, loop in _LOOPS.items():
         calls = {source: functools.partial(loop, g) for source, g in graphs.items()}
@@ -76,4 +76,4 @@ def loops(space):
             names = [f"n{at}" for at in range(source.nodes)]
             require_agreement(title, {"the input": names, "orbuilder": call()})
         times = best_times(calls, space.runs)
-        yield scaling_row(title, space.graph.title, *times.values())
+        yield scaling_row(title, space.tenfold_graph.title, *times.values())

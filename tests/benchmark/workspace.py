@@ -122,8 +122,8 @@ class Workspace:
         return self._chain(self.sizes.nodes)
 
     @functools.cached_property
-    def tenth_of_graph(self):
-        return self._chain(self.sizes.nodes // 10)
+    def tenfold_graph(self):
+        return self._chain(self.sizes.nodes * 10)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
