@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from .model.build import Schema, build_package
+from .model.build import build_package
+from .model.schema import Schema
 from .onnx.helper_files import helper_files
 from .render.bindings import BindingsRenderer
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .errors import InputError
-from .model.build import Schema
 from .model.comments import has_undecodable_comment
+from .model.schema import Schema
 from .onnx import flavors, releases
 from .sources import discovery, protoc
 

@@ -1,10 +1,14 @@
 """Whatever we break ourselves must come out as black breaks it."""
 
 import random
+import sys
+from pathlib import Path
 
 import black
+import onnx
 import pytest
 
+from orbuilder.cli.main import main
 from orbuilder.render.wrapping import wrapped
 
 
@@ -36,7 +40,8 @@ def header(rng):
 
 def call(rng):
     arguments = ", ".join(["self", *some(rng, lambda: name(rng, 12))])
-    return f"return {name(rng, 80)}.{name(rng, 20)}({arguments})"
+    start = rng.choice(["return ", ""])
+    return f"{start}{name(rng, 80)}.{name(rng, 20)}({arguments})"
 
 
 def assignment(rng):
@@ -57,3 +62,11 @@ def test_lines_are_broken_as_black_breaks_them(draw):
             assert ours + body == black.format_str(line + body, mode=mode)
             compared += 1
     assert compared > 50
+
+
+def test_no_line_of_onnx_is_left_for_black_whose_import_alone_is_slow(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setitem(sys.modules, "black", None)
+    schema = Path(onnx.__file__).with_name("onnx-ml.proto")
+    assert main(["generate", str(schema), "-o", str(tmp_path)]) == 0

@@ -51,7 +51,7 @@ def _render(targets: Sequence[Target]) -> dict[str, str]:
         raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
     console.progress(f"compiling the schemas for {targets[0].output}")
     with ThreadPoolExecutor() as pool:
-        # Importing Jinja takes as long as protoc does, so the two overlap.
+        # Importing Jinja and the model takes as long as protoc does, so they overlap.
         pool.submit(importlib.import_module, "orbuilder.pipeline")
         schemas = load_schemas(targets, console.note)
     from ..pipeline import render_bindings

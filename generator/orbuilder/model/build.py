@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import ChainMap, Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 
@@ -14,16 +13,7 @@ from .embedding import embedded
 from .members import MemberBuilder
 from .names import Namespace
 from .nodes import Message, Module, Package
-
-
-@dataclass(frozen=True)
-class Schema:
-    """Compiled files, with all that they import, and where their modules go."""
-
-    files: Sequence[FileDescriptorProto]
-    subpackage: str = ""
-    folders: Mapping[str, str] = field(default_factory=dict)
-    """The folder for a file's module, where that is not the file's own."""
+from .schema import Schema
 
 
 def build_package(schemas: Sequence[Schema]) -> Package:
