@@ -5,7 +5,6 @@ A class imports its library when it is made, so a fresh process holds only one.
 
 import copy
 import importlib
-import os
 from pathlib import Path
 
 
@@ -16,10 +15,9 @@ class Contestant:
         self.save(model, target)
         return target
 
-    def edit_and_sync(self, source, target):
-        with open(self.edit(source, target), "rb+") as file:
-            os.fsync(file.fileno())
-        return target
+    def edit_over_a_file(self, source, target):
+        Path(target).write_bytes(b"old")
+        return self.edit(source, target)
 
     def load(self, path):
         return self.parse(Path(path).read_bytes())
@@ -86,8 +84,6 @@ class Orbuilder(Contestant):
     def edit(self, source, target):
         self.helpers.save(self.rename(self.load(source))[1], target)
         return target
-
-    edit_and_sync = edit
 
     def edit_mapped(self, source, target):
         self.helpers.save(self.rename(self.load_mapped(source))[1], target)

@@ -49,8 +49,8 @@ def save(space):
         for job, title in titles.items():
             yield _timed(space, title, job, model, "faster", 2)
             yield _grown(space, f"{title}: peak memory", job, model, "peak", 1.2)
-        title = "Load, rename, save, all with fsync"
-        yield _timed(space, title, "edit_and_sync", model, "faster")
+        title = "Load, rename, save over a file"
+        yield _timed(space, title, "edit_over_a_file", model, "faster")
 
 
 def build(space):

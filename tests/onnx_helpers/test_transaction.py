@@ -135,6 +135,23 @@ def test_a_write_that_runs_out_of_room_changes_nothing(reset, path, external_dat
     assert read_files(path.parent) == before
 
 
+@either_layout
+def test_new_data_is_synced_before_it_replaces_a_file(
+    reset, path, external_data, monkeypatch
+):
+    reset()
+    synced, replaced, replace = set(), [], os.replace
+
+    def watched(source, target):
+        replaced.append(os.stat(source).st_ino in synced)
+        replace(source, target)
+
+    monkeypatch.setattr(os, "fsync", lambda file: synced.add(os.fstat(file).st_ino))
+    monkeypatch.setattr(os, "replace", watched)
+    helpers.save(NEW, path, external_data=external_data)
+    assert replaced and all(replaced)
+
+
 def test_a_damaged_old_model_does_not_stop_a_save(path, folder):
     path.write_bytes(b"\xff\xff")
     (folder / "weights.bin").write_bytes(b"old")

@@ -67,7 +67,9 @@ def save(model: Any, path: StrPath, external_data: StrPath | None) -> None:
 
 def _save_alone(write: Writer, target: Path) -> None:
     with Transaction() as transaction:
-        rename(transaction.stage(target, write), target)
+        # Waiting for the disk guards an old file against a power cut.
+        staged = transaction.stage(target, write, sync=os.path.lexists(target))
+        rename(staged, target)
 
 
 def _writer(model: Any, advice: str) -> Writer:

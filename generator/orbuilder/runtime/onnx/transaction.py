@@ -58,6 +58,7 @@ class Transaction:
         target: Path,
         write: Callable[[BinaryIO], object],
         like: Path | None = None,
+        sync: bool = True,
     ) -> Path:
         """A complete file beside `target`, with its permissions or `like`'s."""
         staged = self._name_beside(target)
@@ -65,13 +66,15 @@ class Transaction:
         old = like.stat() if like.exists() else None
         # Private from the start, in case the file that it replaces is.
         mode = 0o666 if old is None else 0o600
-        raw = _EagerFile(staged, "xb", opener=lambda p, f: os.open(p, f, mode))
+        kind = _EagerFile if sync else io.FileIO
+        raw = kind(staged, "xb", opener=lambda p, f: os.open(p, f, mode))
         with io.BufferedWriter(raw) as file:
             write(file)
             file.flush()
             if old is not None:
                 _copy_permissions(old, staged)
-            os.fsync(file.fileno())
+            if sync:
+                os.fsync(file.fileno())
         return staged
 
     def alias(self, path: Path) -> Path:
