@@ -9,6 +9,7 @@ import onnx
 import pytest
 
 from orbuilder.cli.main import main
+from orbuilder.render import formatting
 from orbuilder.render.wrapping import wrapped
 
 
@@ -67,6 +68,7 @@ def test_lines_are_broken_as_black_breaks_them(draw):
 def test_no_line_of_onnx_is_left_for_black_whose_import_alone_is_slow(
     tmp_path, monkeypatch
 ):
+    formatting._format_batch.cache_clear()
     monkeypatch.setitem(sys.modules, "black", None)
     schema = Path(onnx.__file__).with_name("onnx-ml.proto")
     assert main(["generate", str(schema), "-o", str(tmp_path)]) == 0

@@ -11,6 +11,12 @@ NOTES = tomllib.loads((BUNDLED / "notes.toml").read_text("utf-8"))
 CHAIN = "Onnx.ModelProto.newBuilder().getGraphBuilder().addNodeBuilder()."
 
 
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    """Parallel tests would read each other's half-written files in the shared one."""
+    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
+
+
 def script_for(code):
     return jedi.Script(
         f"from onnx_builders import Onnx\n{code}",
