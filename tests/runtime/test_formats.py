@@ -89,3 +89,17 @@ def test_conversion_refuses_another_type():
     ):
         with pytest.raises(TypeError):
             convert()
+
+
+def test_a_json_name_may_be_the_name_of_another_field(package):
+    Crossed = package.Three.Crossed
+    message = Crossed(name="1", id="2", key="3", label="4")
+    as_declared = {"id": "1", "uid": "2", "code": "3", "key": "4"}
+    assert json.loads(message.toJson()) == as_declared
+    assert Crossed.parseJson(json.dumps(as_declared)) == message
+
+
+def test_fields_that_share_a_json_name_both_survive_json(package):
+    message = package.Two.Awkward(a=1, a_=2)
+    assert json.loads(message.toJson()) == {"a": 1, "a_": 2}
+    assert message.parseJson(message.toJson()) == message

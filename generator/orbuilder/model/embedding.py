@@ -9,7 +9,6 @@ from google.protobuf.descriptor_pb2 import (
 )
 
 from .declarations import default_of
-from .names import camel_case
 
 _NEWER_FEATURES = ("enforce_naming_style", "default_symbol_visibility")
 
@@ -36,10 +35,17 @@ def embedded(original: FileDescriptorProto) -> bytes:
 
 
 def _separate_json_names(message: DescriptorProto) -> None:
-    """proto2 lets two fields share a JSON name, but upb refuses such a file."""
-    taken = {field.name for field in message.field}
-    fields = sorted(message.field, key=lambda field: field.number)
-    for field in fields:
-        wanted = field.json_name or camel_case(field.name)
-        field.json_name = wanted if wanted not in taken else field.name
+    """protoc accepts two clashes of JSON names that upb refuses."""
+    declared = {field.json_name for field in message.field}
+    taken: set[str] = set()
+    # In proto2 two fields may share one. All but one then go by their own names.
+    for field in sorted(message.field, key=lambda f: (f.name != f.json_name, f.number)):
+        if field.json_name in taken:
+            field.json_name = field.name
+            while field.json_name in declared or field.json_name in taken:
+                field.json_name += "_"
         taken.add(field.json_name)
+    # One may be another field's name, which this option makes upb allow.
+    names = {field.name for field in message.field}
+    if any(f.json_name != f.name and f.json_name in names for f in message.field):
+        message.options.deprecated_legacy_json_field_conflicts = True
