@@ -58,6 +58,7 @@ def trimmed(lines):
 @settings(max_examples=20)
 @given(COMMENTS)
 @example(["# mypy: ignore-errors", "# mypy: ignore-errors"])
+@example(['a """""', "word " * 20])
 @example(['"', '""""', "\\"])
 def test_any_comment_is_found_as_text_in_each_docstring(tmp_path_factory, lines):
     text = SCHEMA.format("\n".join(f"// {line}" for line in lines))

@@ -82,3 +82,10 @@ def test_a_comment_that_is_not_utf8_is_pointed_out(tmp_path):
     project = Project(tmp_path, files() | {"protos/shop.proto": SHOP.encode("cp1252")})
     assert "shop.proto has a comment that is not UTF-8" in project.generate().err
     assert "Une commande pass\ufffde" in project.read()["Shop.py"].decode()
+
+
+def test_a_replacement_character_in_a_comment_is_valid_text(tmp_path):
+    schema = SHOP.replace("passée", "pass\ufffde")
+    project = Project(tmp_path, files() | {"protos/shop.proto": schema})
+    assert project.generate().err == ""
+    assert "Une commande pass\ufffde" in project.read()["Shop.py"].decode()

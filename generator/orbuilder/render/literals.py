@@ -9,6 +9,8 @@ _BYTES = [
     for byte in range(256)
 ]
 _BYTES_WIDTH = 76
+_QUOTES = re.compile(r'"(?="")|(?<=")"(?=")|(?<="")"')
+"""Each quote in a run of three or more."""
 
 
 def _escaped(text: str) -> str:
@@ -34,7 +36,7 @@ def string(text: str) -> str:
 def docstring(comment: str, declaration: str = "") -> str:
     """The comment and then the declaration, which stay text whatever they hold."""
     text = "\n\n".join(filter(None, [comment, declaration and f"`{declaration}`"]))
-    lines = [_escaped(line).replace('"""', '\\"\\"\\"') for line in text.split("\n")]
+    lines = [_QUOTES.sub(r'\\"', _escaped(line)) for line in text.split("\n")]
     # mypy takes such a line for its options, even inside a string.
     lines = [re.sub(r"^#(?= mypy: )", r"\\x23", line) for line in lines]
     # black would pad a leading quote, and strip a leading space.
