@@ -1,4 +1,7 @@
 import io
+import os
+import subprocess
+import sys
 
 from tests.cli.project import ORDER_WITH_NOTE, schema
 
@@ -44,3 +47,14 @@ def test_the_loss_of_an_edit_to_a_generated_file_is_mentioned(project):
     project.write({"out/Shop.py": before["Shop.py"] + b"MINE = 1\n"})
     assert "discarded the edits in out/Shop.py" in project.generate().err
     assert project.read() == before
+
+
+def test_a_closed_pipe_is_not_taken_for_drift(project):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-um", "orbuilder", "generate", "--check"]
+    with open(writer, "wb") as pipe:
+        result = subprocess.run(
+            command, cwd=project.folder, stdout=pipe, stderr=subprocess.PIPE
+        )
+    assert (result.returncode, result.stderr) == (141, b"")

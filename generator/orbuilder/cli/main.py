@@ -15,6 +15,7 @@ from . import console, diff, docs, generate
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
+_PIPE_CLOSED = 141
 _COMMANDS = (generate, diff, docs)
 
 
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        return _PIPE_CLOSED
     except (InputError, OSError) as error:
         console.error(error)
         return _BAD_INPUT
