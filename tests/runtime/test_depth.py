@@ -82,3 +82,13 @@ def test_removing_a_deep_child_makes_room_again(Box):
     for _ in range(300):
         box = Box(inner=box).toBuilder().clearInner().build()
     assert box == Box()
+
+
+def test_comparing_built_levels_over_parsed_ones_never_overflows(package, Box):
+    left, right = Box.parseFrom(nested(100, 4)), Box.parseFrom(nested(99, 4))
+    for _ in range(100):
+        left, right = Box(boxes=[left]), Box(boxes=[right])
+    try:
+        assert left != right
+    except package.LimitExceededError as error:
+        assert "limit of 100" in str(error)

@@ -165,7 +165,10 @@ class Message(MessageOrBuilder):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Message) or type(other) is not type(self):
             return NotImplemented
-        return equality.equal(self, other)
+        try:
+            return equality.equal(self, other)
+        except RecursionError:
+            raise nesting.too_deep("compare", self) from None
 
     def __hash__(self) -> int:
         if not hasattr(self, "_hash"):

@@ -1,6 +1,7 @@
 """Freezes a tree of builders, and keeps built messages within the depth limit.
 
-Because no message is deeper than the limit, every other walk can simply recurse.
+A parsed message counts as one level, since measuring it would mean walking it. So no
+message is deeper than twice the limit, and every other walk can simply recurse.
 """
 
 from __future__ import annotations
@@ -27,7 +28,7 @@ _LIVE = (list, dict, Live)
 def frozen_values(source: MessageOrBuilder, depth: int) -> dict[str, Any]:
     """A copy of the source's values that shares only what is immutable."""
     if depth > MAX_DEPTH:
-        raise _too_deep(source)
+        raise too_deep("build", source)
     values = source._values.copy()
     for key, value in values.items():
         if isinstance(value, _LIVE):
@@ -39,7 +40,7 @@ def check_height(message: Message) -> None:
     if message._height > MAX_DEPTH:
         # Heights only grow, so this one may count a child that has been removed.
         if not _fits(message, MAX_DEPTH):
-            raise _too_deep(message)
+            raise too_deep("build", message)
         message._height = MAX_DEPTH
 
 
@@ -55,5 +56,5 @@ def _fits(message: Message, room: int) -> bool:
     return True
 
 
-def _too_deep(source: MessageOrBuilder) -> LimitExceededError:
-    return LimitExceededError(f"cannot build {source._layout.full_name}: {TOO_DEEP}")
+def too_deep(verb: str, source: MessageOrBuilder) -> LimitExceededError:
+    return LimitExceededError(f"cannot {verb} {source._layout.full_name}: {TOO_DEEP}")
