@@ -185,9 +185,9 @@ class _Comparison:
                 reasons.append(Reason(f"moves to module {new.ref.module}"))
                 after = []
             reasons += numbering.changed(old, new)
-            owner = surface.parent_of(old.ref)
+            owner = old.ref.parent
             if owner.name or "." in new.ref.name:
-                if self._matching.forward.get(owner) != surface.parent_of(new.ref):
+                if self._matching.forward.get(owner) != new.ref.parent:
                     reasons.append(Reason(f"is now declared as {new.full_name}"))
             if self._matching.forward.get(old.extendee) != new.extendee:
                 text = f"extends {new.extendee_name} in place of {old.extendee_name}"

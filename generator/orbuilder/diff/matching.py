@@ -6,17 +6,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
-from ..model.nodes import Enum, Extension, Message, Module, Oneof
+from ..model import types
+from ..model.nodes import Enum, Extension, Message, Oneof
 from ..model.types import TypeRef
 from .modules import ModulePairing
 from .pairing import Pairing
 from .side import Side
 
 Declaration = TypeVar("Declaration", Message, Enum, Extension)
-
-
-def module_ref(module: Module) -> TypeRef:
-    return TypeRef("schema", module=module.name)
 
 
 def pair_oneofs(old: Message, new: Message) -> Pairing[Oneof]:
@@ -29,7 +26,9 @@ class Matching:
         self.old, self.new = old, new
         self.modules = ModulePairing(old, new)
         self._partners = {before.name: after for before, after in self.modules.pairs}
-        self.forward = {module_ref(a): module_ref(b) for a, b in self.modules.pairs}
+        self.forward = {
+            types.module(a.name): types.module(b.name) for a, b in self.modules.pairs
+        }
         """Each old module, class and extension that lives on, and what it is now."""
         olds = [module for module, _ in self.modules if module]
         news = [module for _, module in self.modules if module]

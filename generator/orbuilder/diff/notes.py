@@ -24,8 +24,6 @@ def deprecation(old: object, new: object) -> Iterator[Reason]:
 
 
 def _is_deprecated(node: object) -> bool:
-    if isinstance(node, EnumValue):
-        return "[deprecated = true]" in node.declaration
     return bool(getattr(node, "deprecation", ""))
 
 

@@ -16,8 +16,6 @@ from ..onnx.flavors import FLAVORS
 from ..sources import discovery
 from ..targets import Notify, Target, load_files, search_path
 
-_ARCHIVES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
-
 
 @dataclass(frozen=True)
 class Operand:
@@ -60,34 +58,10 @@ def _target(text: str, flavors: tuple[str, ...]) -> Target:
         return Target(Path(), onnx=release, flavors=(flavor,))
     if not text:
         raise InputError("OLD and NEW cannot be empty")
-    if _is_release(text):
+    if releases.is_release(text):
         return Target(Path(), onnx=text, flavors=flavors)
     discovery.require_existing(Path(text))
     return Target(Path(), sources=(Path(text),))
-
-
-def _is_release(text: str) -> bool:
-    path, names = Path(text), [*releases.bundled_versions(), "latest", "installed"]
-    if text in names:
-        return True
-    if path.is_dir():
-        return releases.is_schema_folder(path) or _is_checkout(path)
-    if path.exists():
-        return path.suffix in _ARCHIVES
-    # Taken for a misspelt release, so that the error lists the right ones.
-    is_word = text.isalpha()
-    return releases.is_keyword(text) or (is_word and bool(suggestion(text, names)))
-
-
-def _is_checkout(folder: Path) -> bool:
-    """A project that keeps a copy of `onnx/` beside its own schemas is not one."""
-    inner = folder / "onnx"
-    if not (inner / "onnx.proto").is_file():
-        return False
-    if (folder / "VERSION_NUMBER").is_file():
-        return True
-    schemas = discovery.schema_files(folder, releases.is_template)
-    return releases.is_schema_folder(inner) and all(p.parent == inner for p in schemas)
 
 
 def _load(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..model import reserved
+from ..model import reserved, types
 from ..model.nodes import (
     Accessor,
     Enum,
@@ -18,7 +18,6 @@ from ..model.nodes import (
     Package,
 )
 from ..model.types import INT, Signature, TypeRef, runtime
-from .matching import module_ref
 
 PACKAGE = TypeRef("schema")
 
@@ -39,7 +38,7 @@ class Member(NamedTuple):
 
 
 def of_module(module: Module) -> Iterator[Member]:
-    yield Member(PACKAGE, module.name, "module", (module_ref(module),))
+    yield Member(PACKAGE, module.name, "module", (types.module(module.name),))
 
 
 def exports(package: Package, module: Module) -> Iterator[Member]:
@@ -96,7 +95,7 @@ def of_value(enum: Enum, value: EnumValue) -> Iterator[Member]:
 
 
 def of_extension(extension: Extension) -> Iterator[Member]:
-    owner = parent_of(extension.ref)
+    owner = extension.ref.parent
     yield Member(owner, extension.ref.simple_name, "extension", (extension.type,))
     yield Member(owner, extension.constant, "constant", (INT,))
 
@@ -122,12 +121,8 @@ def of_package(package: Package) -> Iterator[Member]:
                 yield from _methods(message.builder, field.readers)
 
 
-def parent_of(ref: TypeRef) -> TypeRef:
-    return ref._replace(name=ref.name.rpartition(".")[0])
-
-
 def _class(ref: TypeRef) -> Member:
-    return Member(parent_of(ref), ref.simple_name, "class", (ref,))
+    return Member(ref.parent, ref.simple_name, "class", (ref,))
 
 
 def _enum_member(enum: Enum, name: str) -> Member:

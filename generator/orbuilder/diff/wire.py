@@ -55,8 +55,8 @@ class WireJudge:
         self, old: Message | Enum, new: Message | Enum
     ) -> tuple[Numbers, Numbers]:
         before, after = (
-            Numbers(o.values if isinstance(o, Enum) else o.fields, side.reserved(o))
-            for o, side in ((old, self._old), (new, self._new))
+            Numbers(o.values if isinstance(o, Enum) else o.fields, o.reserved_numbers)
+            for o in (old, new)
         )
         return before, after
 

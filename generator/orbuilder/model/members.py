@@ -52,6 +52,7 @@ class MemberBuilder:
                 self._comments.get(path, ""),
                 f"{value.name} = {value.number}"
                 + (" [deprecated = true];" if value.options.deprecated else ";"),
+                _deprecation(value),
             )
             for value, path in scope.members("value")
         )
@@ -64,6 +65,8 @@ class MemberBuilder:
             self._comments.get(scope.path, ""),
             f"enum {scope.full_name}",
             _deprecation(scope.proto),
+            # Unlike a message's, an enum's ranges include their ends.
+            tuple(range(r.start, r.end + 1) for r in scope.proto.reserved_range),
         )
 
     def _message(self, scope: Scope, reader: TypeRef) -> Message:

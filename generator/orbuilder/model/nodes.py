@@ -91,6 +91,7 @@ class EnumValue:
     constant: str = ""
     comment: str = ""
     declaration: str = ""
+    deprecation: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Enum:
     comment: str = ""
     declaration: str = ""
     deprecation: str = ""
+    reserved_numbers: tuple[range, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
-from . import features, reserved
+from . import features, reserved, types
 from .comments import Path
 from .features import Features
 from .names import Namespace
@@ -54,7 +54,7 @@ def bases_of(
 
 def declare(file: FileDescriptorProto, module: str, table: dict[str, Scope]) -> Scope:
     """Enter the file's types in `table`, by full name, and return its own scope."""
-    ref = TypeRef("schema", module=module)
+    ref = types.module(module)
     space = Namespace(reserved.MODULE)
     scope = Scope(file, file.package, (), ref, features.of_file(file), space)
     _declare_types(scope, table)

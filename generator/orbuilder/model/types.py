@@ -16,6 +16,11 @@ class TypeRef(NamedTuple):
     def simple_name(self) -> str:
         return self.name.rpartition(".")[2]
 
+    @property
+    def parent(self) -> TypeRef:
+        """The class or module that it is declared in."""
+        return TypeRef(self.origin, self.name.rpartition(".")[0], self.module)
+
     def child(self, name: str) -> TypeRef:
         return self._replace(name=f"{self.name}.{name}" if self.name else name)
 
@@ -52,6 +57,10 @@ def typing(name: str, *args: TypeRef) -> TypeRef:
 
 def runtime(name: str, *args: TypeRef) -> TypeRef:
     return TypeRef("runtime", name, args=args)
+
+
+def module(name: str) -> TypeRef:
+    return TypeRef("schema", module=name)
 
 
 def union(*args: TypeRef) -> TypeRef:

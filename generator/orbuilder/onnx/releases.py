@@ -15,11 +15,12 @@ from pathlib import Path, PurePosixPath
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError, suggestion
-from ..sources.discovery import SUFFIXES, read_schema
+from ..sources.discovery import SUFFIXES, read_schema, schema_files
 
 BUNDLED = Path(str(package_files("orbuilder.schemas")))
 
 _SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
+_ARCHIVES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _MAX_SCHEMA_SIZE = 16 * 1024 * 1024
 _DAMAGE = (
     tarfile.TarError,
@@ -35,6 +36,35 @@ def bundled_versions() -> list[str]:
     """Oldest first."""
     names = (path.parent.name for path in BUNDLED.glob("*/onnx"))
     return sorted(names, key=lambda name: list(map(int, re.findall(r"\d+", name))))
+
+
+def _names() -> list[str]:
+    return [*bundled_versions(), "latest", "installed"]
+
+
+def is_release(text: str) -> bool:
+    """Whether an argument that could also be a schema's path means a release."""
+    path, names = Path(text), _names()
+    if text in names:
+        return True
+    if path.is_dir():
+        return is_schema_folder(path) or _is_checkout(path)
+    if path.exists():
+        return path.suffix in _ARCHIVES
+    # Taken for a misspelt release, so that the error lists the right ones.
+    is_word = text.isalpha()
+    return is_keyword(text) or (is_word and bool(suggestion(text, names)))
+
+
+def _is_checkout(folder: Path) -> bool:
+    """A project that keeps a copy of `onnx/` beside its own schemas is not one."""
+    inner = folder / "onnx"
+    if not (inner / "onnx.proto").is_file():
+        return False
+    if (folder / "VERSION_NUMBER").is_file():
+        return True
+    schemas = schema_files(folder, is_template)
+    return is_schema_folder(inner) and all(p.parent == inner for p in schemas)
 
 
 def is_keyword(release: str) -> bool:
@@ -98,7 +128,7 @@ def locate(release: str | Path) -> Path:
     if release == "latest" or release in versions:
         return BUNDLED / (versions[-1] if release == "latest" else release)
     if not release or not Path(release).exists():
-        choices = [*versions, "latest", "installed"]
+        choices = _names()
         raise InputError(
             f"unknown ONNX release '{release}'{suggestion(str(release), choices)}\n"
             f"Give one of {', '.join(choices)}, or the path of a wheel, source archive"

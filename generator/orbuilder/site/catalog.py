@@ -29,7 +29,7 @@ _MODULE_FUNCTIONS = (
 
 def entries_of(module: Module) -> Iterator[Entry]:
     yield Entry(
-        TypeRef("schema", module=module.name),
+        types.module(module.name),
         "module",
         comment=module.comment,
         groups=tuple(map(_extension, module.extensions)),
@@ -174,6 +174,7 @@ def _enum(enum: Enum, base: TypeRef) -> Entry:
             ),
             value.declaration,
             value.comment,
+            value.deprecation,
         )
         for value in enum.values
     ]

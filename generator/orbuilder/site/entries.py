@@ -93,11 +93,6 @@ def module_of(ref: TypeRef) -> TypeRef:
     return TypeRef(ref.origin, module=ref.module)
 
 
-def parent_of(ref: TypeRef) -> TypeRef:
-    """The class or module that it is declared in."""
-    return TypeRef(ref.origin, ref.name.rpartition(".")[0], ref.module)
-
-
 def substituted(member: Member, names: Mapping[str, TypeRef]) -> Member:
     """With a type in the place of each of those type variables."""
 

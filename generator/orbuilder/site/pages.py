@@ -19,7 +19,7 @@ from .catalog import entries_of
 from .containment import holdings_of, parts_of
 from .counterparts import find_counterparts
 from .diagram import draw
-from .entries import RUNTIME, Entry, module_of, parent_of
+from .entries import RUNTIME, Entry, module_of
 from .introspection import runtime_entries
 from .links import Links
 from .search import search_index
@@ -61,7 +61,7 @@ class _Site:
         self._nested = defaultdict(list)
         for entry in entries:
             if entry.ref.name:
-                self._nested[parent_of(entry.ref)].append(entry)
+                self._nested[entry.ref.parent].append(entry)
         templates.environment.filters.update(
             paragraphs=prose.paragraphs, summary=prose.summary
         )
@@ -108,7 +108,7 @@ class _Site:
     def _home(self) -> str:
         folders = defaultdict(list)
         for name, module in self._modules.items():
-            folders[_folder(module)].append((TypeRef("schema", module=name), module))
+            folders[_folder(module)].append((types.module(name), module))
         return self._render("home", Links(self._addresses, None), None, folders=folders)
 
     def _overview(
@@ -132,7 +132,7 @@ class _Site:
                 links,
                 entry,
                 module=module,
-                imports=[TypeRef("schema", module=name) for name in module.imports],
+                imports=[types.module(name) for name in module.imports],
                 classes=classes,
                 holdings=holdings,
                 diagrams=[draw(p, links.name) for p in parts],
@@ -156,4 +156,4 @@ def _folder(module: Module) -> str:
 
 def _trail(ref: TypeRef) -> list[TypeRef]:
     """Its module, the classes around it, and itself."""
-    return [*_trail(parent_of(ref)), ref] if ref.name else [ref]
+    return [*_trail(ref.parent), ref] if ref.name else [ref]
