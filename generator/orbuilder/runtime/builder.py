@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from typing import Any, Generic, Self, TypeVar, overload
 
-from . import initialization, nesting, parsing, reflection, streams, unknown
+from . import initialization, nesting, parsing, reflection, streams
 from .backend import FieldDescriptor, OneofDescriptor
 from .buffers import Bytes
 from .hints import Buffer, Readable
 from .message import Message
 from .reader import MessageOrBuilder
+from .records import UNKNOWN, encode_records, records_of
 from .registry import ExtensionRegistry
-from .unknown import UNKNOWN, UnknownFieldSet
+from .unknown import UnknownFieldSet
 
 M = TypeVar("M", bound=Message)
 
@@ -149,13 +150,13 @@ class Builder(MessageOrBuilder, nesting.Live, Generic[M]):
             return
         for field in self._layout.present(other):
             field.merge(self, other)
-        self._add_unknown(unknown.encode_records(unknown.records_of(other)))
+        self._add_unknown(encode_records(records_of(other)))
 
     def _add_unknown(self, data: bytes) -> None:
         if data:
             held = self._values.get(UNKNOWN)
             if held is None:
-                held = unknown.encode_records(unknown.records_of(self))
+                held = encode_records(records_of(self))
             self._set_unknown(held + data)
 
     def _set_unknown(self, data: bytes) -> None:

@@ -13,7 +13,7 @@ from . import limits, wire
 from .backend import serialize, unknown_records
 from .buffers import Bytes
 from .errors import LimitExceededError
-from .unknown import UNKNOWN
+from .records import UNKNOWN
 from .wire import Rope
 
 if TYPE_CHECKING:

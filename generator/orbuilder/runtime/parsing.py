@@ -5,10 +5,11 @@ from __future__ import annotations
 import operator
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from . import decoding, initialization, limits, streams, unknown, wire
+from . import decoding, initialization, limits, streams, wire
 from .buffers import Bytes, immutable
 from .errors import InvalidProtocolBufferException, UninitializedMessageException
 from .layout import Trait
+from .records import encode_records, records_of
 from .registry import ExtensionRegistry
 from .values import EnumType
 
@@ -74,16 +75,16 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
                     field.replace(builder, index, resolved)
                     changed = True
     if layout.extendable:
-        claimed, left = registry._claim(layout, unknown.records_of(message))
+        claimed, left = registry._claim(layout, records_of(message))
         for slot, records in claimed.items():
-            holder = decoding.decode(slot.holder, unknown.encode_records(records))
+            holder = decoding.decode(slot.holder, encode_records(records))
             # A wrong wire type, or a number that a closed enum lacks, stays unknown.
-            left += unknown.records_of(holder)
+            left += records_of(holder)
             cleaned = slot.holder.builder(_resolve(holder, registry, depth))
             cleaned._set_unknown(b"")
             slot.replace(builder, 0, cleaned.buildPartial())
         if claimed:
-            builder._set_unknown(unknown.encode_records(left))
+            builder._set_unknown(encode_records(left))
             changed = True
     return builder.buildPartial() if changed else message
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from . import display, formats, initialization, reflection, unknown
+from . import display, formats, initialization, reflection
 from .backend import Descriptor, FieldDescriptor, OneofDescriptor, Raw
 from .containers import FrozenList, MapView
+from .records import records_of
 from .unknown import UnknownFieldSet
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class MessageOrBuilder:
 
     def getUnknownFields(self) -> UnknownFieldSet:
         """The fields that arrived but that the schema does not declare."""
-        return UnknownFieldSet(unknown.records_of(self))
+        return UnknownFieldSet(records_of(self))
 
     def isInitialized(self) -> bool:
         """Whether every required field is set, here and in every message below."""

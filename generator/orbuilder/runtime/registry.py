@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import reflection, wire
 from .backend import Descriptor, FieldDescriptor
 from .enums import same_type
-from .unknown import Record
+from .records import Record
 
 if TYPE_CHECKING:
     from .extensions import BaseExtension, ExtensionSlot
