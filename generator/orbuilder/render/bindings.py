@@ -81,7 +81,7 @@ def _module_context(module: Module) -> dict[str, Any]:
 
 def _folders(modules: list[str]) -> dict[str, list[str]]:
     """What lies directly in each folder of the package, the deepest folder first."""
-    members: dict[str, set[str]] = defaultdict(set, {"": set()})
+    members: dict[str, set[str]] = defaultdict(set)
     for name in modules:
         parts = name.split(".")
         for depth, part in enumerate(parts):

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""The runtime's one door to `google.protobuf`, which may come without type stubs."""
+"""What the runtime takes from `google.protobuf`, which may come without type stubs."""
 
 import functools
 from collections.abc import Iterable
