@@ -49,7 +49,7 @@ def load_operands(
 
 def _target(text: str, flavors: tuple[str, ...]) -> Target:
     release, _, flavor = text.rpartition(":")
-    if release and not os.path.exists(text) and _is_release(release):
+    if release and not os.path.exists(text) and releases.is_release(release):
         if flavor not in FLAVORS:
             raise InputError(
                 f"{text}: unknown flavour '{flavor}'{suggestion(flavor, FLAVORS)}\n"
