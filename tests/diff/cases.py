@@ -245,6 +245,18 @@ CASES = {
     "retype_extension": extension(BOTH, X, X.replace("int32", "string")),
     "widen_extension": extension(OK, X, X.replace("int32", "int64")),
     "extend_another": extension(BOTH, X, X.replace("M", "N")),
+    "field_replaces_extension": Case(
+        CODE,
+        "22",
+        f"message M {{ extensions 10; }} {X}",
+        "message M { optional int64 y = 10; }",
+    ),
+    "other_field_replaces_extension": Case(
+        BOTH,
+        "22",
+        f"message M {{ extensions 10; }} {X}",
+        "message M { optional string y = 10; }",
+    ),
     "nest_extension": extension(CODE, X + "message H {}", f"message H {{ {X} }}"),
 }
 

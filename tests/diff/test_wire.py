@@ -83,6 +83,7 @@ LOST = {
     "close_enum": b"\x08\x07",
     "renumber_extension": b"\x50\x01",
     "extend_another": b"\x50\x01",
+    "other_field_replaces_extension": b"\x50\x01",
 }
 # buf sees no break, but this old data now reads as another field or value.
 MISREAD = {"swap_numbers": ONE, "swap_values": ONE}

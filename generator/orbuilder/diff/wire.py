@@ -27,6 +27,11 @@ class WireJudge:
         self._old, self._new = matching.old, matching.new
         self._forward = matching.forward
         self._harmless: set[Swap] = set()
+        self._extensions = {
+            (each.extendee, each.number): each
+            for module in self._old.package.modules
+            for each in module.all_extensions()
+        }
 
     def type(self, old: Message | Enum, new: Message | Enum) -> Iterator[Reason]:
         yield from numbering.released(*self._numbers(old, new))
@@ -77,6 +82,9 @@ class WireJudge:
         if old and new:
             yield from self._shape(old.shape, new.shape, swaps)
             yield from _oneof_move(messages, old, new)
+        elif new and (former := self._extensions.get((messages[0].ref, new.number))):
+            yield Reason(f"takes the number of the extension {former.full_name}")
+            yield from self._shape(former.shape, new.shape, swaps)
 
     def _shape(self, old: Shape, new: Shape, swaps: list[Swap]) -> Iterator[Reason]:
         was, now = values.spelled_type(old), values.spelled_type(new)
