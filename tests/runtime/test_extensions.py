@@ -26,12 +26,13 @@ def test_extensions_are_written_in_number_order(package):
     assert bytes(builder.build()) == expected
 
 
-def test_extensions_survive_pickle_json_and_text(package):
+def test_extensions_survive_pickle_json_text_and_conversion(package):
     Host, Guests = package.Two.Host, package.Guests
     inner = Host.newBuilder().setExtension(Guests.tint, package.Two.Shade.LIGHT).build()
     host = Host.newBuilder().setExtension(Guests.guest, inner).build()
     assert pickle.loads(pickle.dumps(host)) == host
     assert Host.parseJson(host.toJson()) == Host.parseText(str(host)) == host
+    assert host.convertTo(Host) == host
     assert "(two.tint)=LIGHT" in repr(host)
 
 

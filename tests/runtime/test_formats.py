@@ -103,3 +103,10 @@ def test_fields_that_share_a_json_name_both_survive_json(package):
     message = package.Two.Awkward(a=1, a_=2)
     assert json.loads(message.toJson()) == {"a": 1, "a_": 2}
     assert message.parseJson(message.toJson()) == message
+
+
+def test_an_any_with_corrupt_bytes_prints_as_its_two_fields(package):
+    Envelope, Any = package.Three.Envelope, package.google.protobuf.AnyProto.Any
+    envelope = Envelope(detail=Any(type_url="x/three.Note", value=b"\xff"))
+    assert 'type_url: "x/three.Note"' in str(envelope)
+    assert Envelope.parseText(envelope.toText()) == envelope

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -50,13 +51,17 @@ def to_json(message: Message, indent: int | None, proto_names: bool) -> str:
 def to_text(message: Message, *, unknown_fields: bool) -> str:
     from google.protobuf import text_format
 
-    text = text_format.MessageToString(
+    show = functools.partial(
+        text_format.MessageToString,
         _named(message),
         as_utf8=True,
         print_unknown_fields=unknown_fields,
-        descriptor_pool=message._layout.file.pool(),
     )
-    return str(text)
+    try:
+        return str(show(descriptor_pool=message._layout.file.pool()))
+    except (backend.DecodeError, UnicodeDecodeError):
+        # An Any holds corrupt bytes. With no type to look up, they print as bytes.
+        return str(show(descriptor_pool=backend.new_pool()))
 
 
 def from_json(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:

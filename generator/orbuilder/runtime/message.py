@@ -117,8 +117,11 @@ class Message(MessageOrBuilder):
     ) -> Self:
         """The same message from another flavour, release or `google.protobuf` class.
 
-        Fields that this class lacks are kept as unknown fields.
+        Fields that this class lacks are kept as unknown fields, and so are another
+        class's extensions unless the registry has them.
         """
+        if type(other) is cls and extensionRegistry is None:
+            return other
         data = conversion.encoded_as(cls._layout.full_name, other)
         return parsing.parse(cls, data, extensionRegistry)
 
