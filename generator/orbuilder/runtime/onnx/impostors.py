@@ -1,10 +1,23 @@
-"""Names what a failed download tends to leave in place of a model or its weights."""
+"""Names what users tend to have in place of a binary model or its weights."""
 
+from pathlib import Path
 from typing import Final
 
 HEAD_SIZE: Final = 1024
 
 _LFS: Final = b"version https://git-lfs"
+_TEXT_SUFFIXES: Final = (
+    ".json .onnxjson .onnxtext .onnxtxt .pbtxt .prototxt .textproto .txtpb".split()
+)
+
+
+def require_binary_name(path: Path) -> None:
+    """`onnx` goes by the suffix, so it would misread a binary model under these."""
+    if path.suffix in _TEXT_SUFFIXES:
+        raise ValueError(
+            f"{path}: {path.suffix} stands for a text format, and load and save handle"
+            " only the binary one; use onnx.load or onnx.save, and convert"
+        )
 
 
 def is_lfs_pointer(head: bytes) -> bool:

@@ -18,6 +18,7 @@ def load(path: StrPath, cls: Any, mapped: bool, external_data: bool) -> Any:
     classes.require_class(cls, "onnx.ModelProto")
     if not isinstance(external_data, bool):
         raise TypeError("external_data is True or False: a model names its own files")
+    impostors.require_binary_name(Path(path))
     model = read_model(Path(path), cls, mapped)
     if not external_data:
         return model

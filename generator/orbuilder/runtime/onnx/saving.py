@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, Final
 
 from .. import limits
 from ..backend import DecodeError
-from . import classes, references
+from . import classes, impostors, references
 from .folder import Extent, Folder, real
 from .hints import StrPath
 from .loading import read_model
@@ -39,6 +39,7 @@ Writer = Callable[[BinaryIO], object]
 def save(model: Any, path: StrPath, external_data: StrPath | None) -> None:
     classes.require_message(model, "onnx.ModelProto")
     target = Path(path)
+    impostors.require_binary_name(target)
     _require_replaceable(target)
     folder = Folder(target, follow_model=False)
     extents = _referenced(model, target, folder)
