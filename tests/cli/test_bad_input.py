@@ -82,3 +82,11 @@ def test_the_process_exits_with_2_and_prints_only_the_message(project):
     assert (result.returncode, result.stdout) == (2, "")
     expected = "orbuilder: error: protos/shop.proto:3:9: Expected message name.\n"
     assert result.stderr == expected
+
+
+@pytest.mark.parametrize("arguments", [("protos", "-o", ""), ("", "-o", "out")])
+def test_an_empty_path_is_not_the_working_folder(project, arguments):
+    before = project.read(".")
+    result = project.spawn("orbuilder", "generate", *arguments)
+    assert result.returncode == 2 and "the path is empty" in result.stderr
+    assert project.read(".") == before

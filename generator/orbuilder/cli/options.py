@@ -20,7 +20,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         "sources",
         metavar="SOURCE",
         nargs="*",
-        type=Path,
+        type=_path,
         help="a .proto or .proto3 file, a folder of them, or a descriptor set;"
         " with no SOURCE or --onnx, the targets in the nearest pyproject.toml",
     )
@@ -39,12 +39,12 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         help="with --onnx, a flavour to use; may be repeated (default: all valid ones)",
     )
     parser.add_argument(
-        "-o", "--output", metavar="DIR", type=Path, help="the folder to write"
+        "-o", "--output", metavar="DIR", type=_path, help="the folder to write"
     )
     parser.add_argument(
         "--templates",
         metavar="DIR",
-        type=Path,
+        type=_path,
         help="a folder of templates that replace those of the same name",
     )
     parser.add_argument(
@@ -54,6 +54,13 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _path(text: str) -> Path:
+    if not text:
+        # As from an unset variable. It would mean the working folder.
+        raise argparse.ArgumentTypeError("the path is empty")
+    return Path(text)
+
+
 def add_include_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-I",
@@ -61,7 +68,7 @@ def add_include_option(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         action="append",
         default=[],
-        type=Path,
+        type=_path,
         help="a folder to search for imports; may be repeated",
     )
 
