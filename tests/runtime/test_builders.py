@@ -170,3 +170,23 @@ def test_a_long_list_of_groups_in_an_extension_is_written_in_order(package):
     host.setExtension(Guests.visit, [Guests.Visit(day=day) for day in days])
     visits = b"".join(group(105, number(1, day)) for day in days)
     assert bytes(host.build()) == visits + number(200, 1)
+
+
+@pytest.mark.parametrize("count", [3, 600])
+def test_one_builder_added_again_and_again_is_copied_each_time(Box, count):
+    top, item = Box.newBuilder(), Box.newBuilder()
+    for at in range(count):
+        top.addBoxes(item.setSerial(at))
+    first = top.build()
+    top.addBoxes(item.clear()).getBoxesBuilder(1).setSerial(7)
+    edited = first.toBuilder().setBoxes(1, Box(serial=7)).addBoxes(item).build()
+    assert bytes(first) == b"".join(record(4, number(18, at)) for at in range(count))
+    assert first == Box.parseFrom(bytes(first)) and first.boxes[-1].serial == count - 1
+    assert top.build() == edited == Box.parseFrom(bytes(edited)) != first
+
+
+def test_a_builder_added_to_itself_is_added_as_it_was(Box):
+    builder = Box.newBuilder().setSerial(1)
+    inner = record(4, number(18, 1)) + number(18, 1)
+    expected = record(4, number(18, 1)) + record(4, inner) + number(18, 1)
+    assert bytes(builder.addBoxes(builder).addBoxes(builder).build()) == expected

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Final
 
 from .backend import Descriptor, Raw
@@ -94,6 +94,23 @@ class Layout:
             fields = sorted({*fields, *touched}, key=lambda field: field.number)
         return [field for field in fields if field.has(source)]
 
+    def wrap_each(self, bases: Iterable[Raw]) -> Iterator[Message]:
+        """`map(self.wrap, bases)`, without a call for each."""
+        cls, new = self.message, object.__new__
+        for base in bases:
+            message = new(cls)
+            message._base = base
+            message._values = NO_VALUES
+            message._flat = False
+            message._height = 0
+            yield message
+
+    def flat_message(self, values: dict[str, Any]) -> Message:
+        """The message with these flat values, which nobody may change afterwards."""
+        message: Message = self.wrap(self.empty)
+        message._values, message._flat = values, True
+        return message
+
     def link(self, raw: Any) -> None:
         """Finish the layout, once its storage class exists."""
         self.raw = raw
@@ -110,8 +127,7 @@ class Layout:
             return message
 
         self.wrap = wrap
-        self.default = wrap(self.empty)
-        self.default._flat = True
+        self.default = self.flat_message(NO_VALUES)
         for field in self.fields:
             field.link()
 

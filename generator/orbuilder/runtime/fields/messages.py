@@ -7,16 +7,16 @@ from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .. import encoding, wire
 from ..containers import FrozenList, ListView
 from ..hints import ABSENT
 from ..layout import Layout
-from ..nesting import Live
 from ..values import ValueType
 from .base import B
+from .message_lists import Draft, Flat, Gathered, Parsed, Patched
 from .repeated import ListField
 from .singular import SingularField
 
@@ -142,34 +142,6 @@ class MessageField(SingularField, Generic[M, MB]):
         return [(0, self.stored(source))] if self.has(source) else ()
 
 
-class Patched(Sequence[Any]):
-    """A list with a few items replaced, so that one edit does not copy it all."""
-
-    __slots__ = ("patches", "source")
-
-    def __init__(self, source: Sequence[Any], patches: dict[int, Any]) -> None:
-        self.source = source
-        self.patches = patches
-
-    def __len__(self) -> int:
-        return len(self.source)
-
-    def __getitem__(self, index: Any) -> Any:
-        at = range(len(self.source))[index]
-        if isinstance(at, range):
-            return [self[each] for each in at]
-        return self.patches[at] if at in self.patches else self.source[at]
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(self.patches.get, range(len(self.source)), self.source)
-
-
-class Draft(Patched, Live):
-    """A `Patched` list that belongs to one builder."""
-
-    __slots__ = ()
-
-
 class RepeatedMessageField(ListField, Generic[M, MB]):
     type: MessageType[M, MB]
 
@@ -178,10 +150,12 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def stored(self, source: MessageOrBuilder) -> Any:
         values = source._values
-        if self.key in values:
-            return values[self.key]
-        # The only ListView that is ever stored, so one always stands for the base.
-        return ListView(getattr(source._base, self.key), self.type.layout.wrap)
+        if self.key not in values:
+            return Parsed(getattr(source._base, self.key), self.type.layout)
+        items = values[self.key]
+        if type(items) is Gathered:
+            items = values[self.key] = list(map(self.type.layout.flat_message, items))
+        return items
 
     def count(self, source: MessageOrBuilder) -> int:
         values = source._values
@@ -195,7 +169,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def get_list(self, source: MessageOrBuilder) -> Sequence[M]:
         items = self.frozen(source)
-        return items if type(items) is ListView else ListView(items)
+        return items if isinstance(items, ListView) else ListView(items)
 
     def get(self, source: MessageOrBuilder, index: Any) -> M:
         return self.type.reflect(self.item(source, index))
@@ -240,16 +214,31 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
     def add(self, builder: B, first: Any, second: Any = ABSENT) -> B:
         """Append `first`, or insert `second` at the index `first`."""
         value = first if second is ABSENT else second
+        items = builder._values.get(self.key)
         if type(value) is self.type.builder:
-            value = value.build() if value._layout.can_be_partial else value._snapshot()
+            if second is ABSENT and value._flat and value is not builder:
+                if items is None:
+                    items = self._start_gathering(builder)
+                if type(items) is Gathered:
+                    items.append(value._values.copy())
+                    return builder
+            value = value.build()
+            # Building freezes the lists of the builder itself, if that is the value.
+            items = builder._values.get(self.key)
         elif type(value) is not self.type.cls:
             value = self.checked(self.type.check, value)
-        items = builder._values.get(self.key)
         if second is ABSENT and type(items) is list and value._height < builder._height:
             items.append(value)
         else:
             self._insert(builder, ABSENT if second is ABSENT else first, value)
         return builder
+
+    def _start_gathering(self, builder: MessageOrBuilder) -> Gathered | None:
+        if self.count(builder) or self.type.layout.can_be_partial:
+            return None
+        self.hold(builder, 0)
+        items = builder._values[self.key] = Gathered()
+        return items
 
     def add_builder(self, builder: MessageOrBuilder, index: Any = ABSENT) -> MB:
         child = self.type.builder()
@@ -280,6 +269,10 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         self.extend(builder, tuple(self.stored(other)))
 
     def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
+        if type(live) is Gathered:
+            flat = Flat(tuple(live), self.type.layout.flat_message)
+            builder._values[self.key] = flat
+            return flat
         is_list = type(live) is list
         items = list(live if is_list else live.patches.values())
         has_builders = self.type.builder in map(type, items)
@@ -298,7 +291,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return frozen
 
     def lower(self, stored: Any) -> Any:
-        if type(stored) is not Patched or type(stored.source) is not ListView:
+        if type(stored) is not Patched or type(stored.source) is not Parsed:
             return self._lower_all(stored)
         replacements = encoding.Replacements()
         for index, item in stored.patches.items():
@@ -307,10 +300,11 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return replacements
 
     def _lower_all(self, stored: Any) -> Any:
+        is_flat = type(stored) is Flat
+        items = iter(stored.lowered()) if is_flat else map(encoding.lower, stored)
         if len(stored) <= _BATCH:
-            return self.framed(list(map(encoding.lower, stored)))
+            return self.framed(list(items))
         records = wire.Rope()
-        items = map(encoding.lower, stored)
         while batch := list(itertools.islice(items, _BATCH)):
             lowered = self.framed(batch)
             if lowered is batch:
