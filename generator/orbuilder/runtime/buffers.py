@@ -25,14 +25,25 @@ class MappedFile(mmap.mmap):
             self.madvise(mmap.MADV_DONTNEED)
 
 
+def _mapping_of(data: Bytes) -> MappedFile | None:
+    owner = data.obj if type(data) is memoryview else None
+    return owner if type(owner) is MappedFile else None
+
+
+def read_now(data: Bytes, start: int, stop: int) -> Bytes:
+    """A view or, of a mapped file, a copy that is made while its pages are at hand."""
+    view = memoryview(data)[start:stop]
+    return view if _mapping_of(data) is None else bytes(view)
+
+
 def passed_over(data: Bytes, start: int, stop: int) -> None:
     """Keep a mapped file out of memory while a parser steps over its large values.
 
     Reading one byte can make megabytes of the page cache count as resident.
     """
-    if type(data) is memoryview and type(data.obj) is MappedFile:
+    if (mapping := _mapping_of(data)) is not None:
         if start * _RELEASES // len(data) != stop * _RELEASES // len(data):
-            data.obj.release_pages()
+            mapping.release_pages()
 
 
 def immutable(buffer: Any) -> Bytes:

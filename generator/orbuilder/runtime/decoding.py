@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import limits, values, wire
 from .backend import NATIVE, DecodeError, serialize, unknown_records
-from .buffers import Bytes, passed_over
+from .buffers import Bytes, passed_over, read_now
 from .errors import InvalidProtocolBufferException
 from .streams import refuse_oversize
 from .wire import Rope
@@ -90,13 +90,12 @@ def _cut(
         else:
             continue
         if len(content):
-            # Copied now, while a mapped file's pages are at hand.
-            skeleton.add(bytes(view[start : run.start]))
+            skeleton.add(read_now(data, start, run.start))
             skeleton.add_record(run.tag, body)
             cuts.append(_Cut(field, item, content))
             start = run.stop
     if cuts:
-        skeleton.add(bytes(view[start:end]))
+        skeleton.add(read_now(data, start, end))
     return skeleton, cuts
 
 
