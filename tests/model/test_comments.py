@@ -104,13 +104,13 @@ def note(tmp_path_factory):
 
 def test_accessors_show_the_comment_above_and_then_the_declaration(note):
     for member in note.title, note.getTitle, note.Builder.setTitle:
-        assert inspect.getdoc(member).strip() == (
+        assert inspect.getdoc(member).strip().partition("\n\n")[2] == (
             "Above.\n  Indented.\n\n`string title = 1;`"
         )
 
 
 def test_a_comment_beside_a_field_serves_when_none_is_above(note):
-    assert inspect.getdoc(note.getBody).startswith("Beside.\n")
+    assert "\n\nBeside.\n" in inspect.getdoc(note.getBody)
 
 
 def test_a_detached_comment_is_left_out(note):
@@ -118,4 +118,4 @@ def test_a_detached_comment_is_left_out(note):
 
 
 def test_a_comment_that_is_not_utf8_keeps_its_readable_part(note):
-    assert inspect.getdoc(note.getPlace).startswith("Caf\ufffd\n")
+    assert "\n\nCaf\ufffd\n" in inspect.getdoc(note.getPlace)

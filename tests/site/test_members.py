@@ -169,7 +169,7 @@ def test_the_hierarchy_is_the_order_in_which_python_looks_members_up(kinds):
 def test_a_field_shows_its_declaration_and_comment_with_its_accessors(shipped):
     group = shipped.pages["Onnx/NodeProto.Builder.html"].split('id="field-op_type"')[1]
     text = text_of(group.partition("</section>")[0])
-    comment = inspect.getdoc(onnx_builders.Onnx.NodeProto.getOpType).split("\n")[0]
+    comment = inspect.getdoc(onnx_builders.Onnx.NodeProto.getOpType).split("\n")[2]
     assert "optional string op_type = 4;" in text
     assert comment.replace("`", "") in text
     assert "setOpType(value: str) -> NodeProto.Builder" in text

@@ -13,6 +13,7 @@ from .comments import Path
 from .declarations import declaration, spelled_type
 from .nodes import Accessor, Enum, EnumValue, Extension, Field, Message, Oneof, Shape
 from .shapes import map_entry, shape_of
+from .summaries import summary
 from .symbols import Scope, bases_of
 from .types import ANY, TypeRef, runtime
 
@@ -135,6 +136,10 @@ class MemberBuilder:
         fields = []
         for field, path in scope.members("field"):
             name, surface, why = field.name, surfaces[field.name], _deprecation(field)
+            readers, writers = (
+                _summarised(each, name, shapes[name])
+                for each in (surface.readers, surface.writers)
+            )
             oneof = (
                 scope.proto.oneof_decl[field.oneof_index] if _in_oneof(field) else None
             )
@@ -152,8 +157,8 @@ class MemberBuilder:
                     keyword_type=surface.keyword_type,
                     constant=constants[name],
                     getter=surface.getter,
-                    readers=_named(surface.readers, stems[name], why, views.get(name)),
-                    writers=_named(surface.writers, stems[name], why),
+                    readers=_named(readers, stems[name], why, views.get(name)),
+                    writers=_named(writers, stems[name], why),
                     comment=self._comments.get(path, ""),
                     declaration=self._declaration(field),
                     deprecation=why,
@@ -197,8 +202,8 @@ class MemberBuilder:
             cases.full_name,
             cases,
             own,
-            _named([reader], stem),
-            _named([writer], stem),
+            _named(_summarised([reader], name), stem),
+            _named(_summarised([writer], name), stem),
             self._comments.get(path, ""),
             cases.declaration,
         )
@@ -257,6 +262,12 @@ def _claimant(
     return names.Claimant(
         field.number, field.name, stem, patterns - {accessors.VIEW_ACCESSOR}
     )
+
+
+def _summarised(
+    patterns: Iterable[Accessor], name: str, shape: Shape | None = None
+) -> list[Accessor]:
+    return [replace(each, summary=summary(each, name, shape)) for each in patterns]
 
 
 def _named(

@@ -9,6 +9,14 @@ from .types import Signature, TypeRef
 
 
 @dataclass(frozen=True)
+class Doc:
+    """The parts of a docstring."""
+
+    comment: str
+    declaration: str
+
+
+@dataclass(frozen=True)
 class Accessor:
     """A generated method. It passes its arguments to `operation` of its field."""
 
@@ -17,6 +25,14 @@ class Accessor:
     signature: Signature
     overloads: tuple[Signature, ...] = ()
     deprecation: str = ""
+    summary: str = ""
+    """What it does and raises, in one line."""
+
+    def doc(self, member: Field | Oneof) -> Doc:
+        """Its own line, and then what the schema says of its field or oneof."""
+        return Doc(
+            f"{self.summary}\n\n{member.comment}".rstrip("\n"), member.declaration
+        )
 
     @property
     def signatures(self) -> tuple[Signature, ...]:
@@ -81,6 +97,11 @@ class Field:
     comment: str
     declaration: str
     deprecation: str
+
+    @property
+    def plain_reader(self) -> Accessor:
+        """The getter that gives what the property gives."""
+        return next(each for each in self.readers if each.operation == self.getter)
 
 
 @dataclass(frozen=True)

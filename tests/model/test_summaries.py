@@ -1,0 +1,72 @@
+"""The first line of each accessor's docstring, against what the accessor does."""
+
+import inspect
+import itertools
+import re
+
+import pytest
+
+from tests.model.generating import Generated, compile_text
+
+TYPES = ["int32", "fixed64", "double", "bool", "string", "bytes", "Mood", "Note"]
+LABELS = {"one": "optional {}", "many": "repeated {}", "by": "map<int32, {}>"}
+FIELDS = "\n".join(
+    f"{LABELS[label].format(kind)} {label}_{kind.lower()} = {number};"
+    for number, (label, kind) in enumerate(itertools.product(LABELS, TYPES), 2)
+)
+SCHEMA = """syntax = "{0}";
+enum Mood {{ CALM = 0; }}
+message Note {{ oneof body {{ int32 page = 1; }} {1} }}"""
+VALUES = [object(), 1, 2**70, "\ud800", b"\xff"]
+
+
+@pytest.fixture(scope="module", params=["proto2", "proto3"])
+def generated(request, tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("summaries")
+    text = SCHEMA.format(request.param, FIELDS)
+    return Generated(scratch, {"": compile_text(scratch, {"notes.proto": text})})
+
+
+def first_lines(generated):
+    (message,) = generated.modules("")[0].messages
+    builder = generated.package.Notes.Note.Builder
+    return {
+        accessor: inspect.getdoc(getattr(builder, accessor.name)).splitlines()[0]
+        for member in message.fields + message.oneofs
+        for accessor in member.readers + member.writers
+    }
+
+
+def test_no_two_accessors_have_the_same_first_line(generated):
+    lines = first_lines(generated)
+    assert len(set(lines.values())) == len(lines) > 150
+
+
+def test_a_property_has_the_line_of_its_getter(generated):
+    note = generated.package.Notes.Note
+    assert note.many_note.__doc__ == note.getManyNoteList.__doc__
+    assert note.by_bool.__doc__ == note.getByBoolMap.__doc__
+    assert note.one_string.__doc__.startswith("The value of `one_string`")
+
+
+def arguments(signature, value):
+    """An index and a key that are not there, and the value, alone or wrapped."""
+    for parameter in signature.parameters:
+        whole = {1: value} if "Mapping" in repr(parameter.type) else [value]
+        yield {"index": 5, "key": 1, "values": whole}.get(parameter.name, value)
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_the_first_line_names_what_a_wrong_value_or_index_raises(generated):
+    seen = set()
+    for accessor, line in first_lines(generated).items():
+        for signature, value in itertools.product(accessor.signatures, VALUES):
+            builder = generated.package.Notes.Note.newBuilder()
+            try:
+                getattr(builder, accessor.name)(*arguments(signature, value))
+            except Exception as error:
+                kinds = {kind.__name__ for kind in type(error).__mro__}
+                named = kinds & set(re.findall(r"\w+Error", line))
+                assert named, f"{accessor.name} raised {error!r}"
+                seen |= named
+    assert seen == {"IndexError", "KeyError", "TypeError", "ValueError"}
