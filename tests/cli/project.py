@@ -1,7 +1,5 @@
 """A user's project, and the command run in it. Several test folders share this."""
 
-import contextlib
-import io
 import os
 import subprocess
 import sys
@@ -9,8 +7,8 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-from orbuilder.cli.main import main
 from tests.support.bindings import read_files, write_files
+from tests.support.command import orbuilder
 
 # The installed commands are found whether or not the environment is activated.
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
@@ -63,15 +61,8 @@ class Project:
         }
 
     def run(self, *arguments, cwd=".", stderr=None):
-        """Call the command in this process, where a traceback fails the test."""
-        out, err = io.StringIO(), stderr or io.StringIO()
-        with (
-            contextlib.chdir(self / cwd),
-            contextlib.redirect_stdout(out),
-            contextlib.redirect_stderr(err),
-        ):
-            code = main(list(map(str, arguments)))
-        return Result(code, out.getvalue(), err.getvalue())
+        done = orbuilder(*arguments, cwd=self / cwd, stderr=stderr)
+        return Result(done.returncode, done.stdout, done.stderr)
 
     def generate(self, *arguments, **options):
         result = self.run("generate", *arguments, **options)

@@ -1,23 +1,18 @@
 """Runs the command in this process, and looks at what bindings really have."""
 
-import contextlib
 import inspect
-import io
 import json
 import pkgutil
 import re
 from types import SimpleNamespace
 from typing import get_overloads
 
-from orbuilder.cli.main import main
-from tests.support.bindings import import_package, new_package_name
+from tests.support.command import orbuilder
 
 
 def run(*arguments):
-    out, err = io.StringIO(), io.StringIO()
-    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
-        status = main(list(map(str, arguments)))
-    return SimpleNamespace(status=status, out=out.getvalue(), err=err.getvalue())
+    done = orbuilder(*arguments)
+    return SimpleNamespace(status=done.returncode, out=done.stdout, err=done.stderr)
 
 
 def diff(*arguments):
@@ -45,13 +40,6 @@ def members(changes, fate, module):
         for member in change["members"]
         if member["fate"] == fate and module in member["modules"]
     }
-
-
-def generated(scratch, *arguments):
-    output = scratch / new_package_name()
-    result = run("generate", *arguments, "-o", output)
-    assert result.status == 0, result.err
-    return import_package(output)
 
 
 def module_names(package):

@@ -6,13 +6,13 @@ from orbuilder.onnx.releases import BUNDLED
 from tests.diff.cases import CASES, module_of
 from tests.diff.support import (
     diff,
-    generated,
     members,
     module_names,
     outermost,
     public_names,
     verdict,
 )
+from tests.support.bindings import generate
 
 # Annotations cannot show that the name `N` in them is now another class.
 SAME_SPELLING = {"message_to_enum": {"M.a", "M(a=)", "M.getA"}}
@@ -21,7 +21,7 @@ SAME_SPELLING = {"message_to_enum": {"M.a", "M(a=)", "M.getA"}}
 @pytest.fixture(scope="module")
 def bindings(table, tmp_path_factory):
     scratch = tmp_path_factory.mktemp("bindings")
-    return generated(scratch, table.old), generated(scratch, table.new)
+    return generate(scratch, table.old), generate(scratch, table.new)
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +29,7 @@ def releases(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("releases")
     flavors = "--flavor", "proto2", "--flavor", "ml"
     versions = "1.0.1", "1.2.1", "1.24.0"
-    return {v: generated(scratch, "--onnx", v, *flavors) for v in versions}
+    return {v: generate(scratch, "--onnx", v, *flavors) for v in versions}
 
 
 def really(old, new):
@@ -82,7 +82,7 @@ def test_the_names_reported_from_proto2_to_proto3_are_those_that_change(
 ):
     folder = BUNDLED / "1.24.0" / "onnx"
     changes = diff(folder / "onnx.proto", folder / "onnx.proto3")
-    proto3 = generated(tmp_path, folder / "onnx.proto3").OnnxProto3
+    proto3 = generate(tmp_path, folder / "onnx.proto3").OnnxProto3
     expected = really(releases["1.24.0"].Onnx, proto3)
     assert "ModelProto.hasIrVersion" in expected[0]
     assert said(changes, "Onnx") == expected

@@ -2,34 +2,15 @@
 
 import importlib
 import itertools
-import os
-import subprocess
 import sys
 from pathlib import Path
+
+from tests.support.command import orbuilder
 
 ROOT = Path(__file__).parents[2]
 FIXTURES = ROOT / "tests" / "fixtures"
 
-# The generator needs a recent protobuf. To test the runtime on an old one, CI names
-# another interpreter to generate with.
-GENERATOR_PYTHON = os.environ.get("ORBUILDER_TEST_PYTHON", sys.executable)
-
 _package_numbers = itertools.count()
-
-
-def orbuilder(*arguments, cwd=None, env=None):
-    """Run the command. It must never end in a traceback."""
-    environment = os.environ | (env or {})
-    environment.pop("PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION", None)
-    result = subprocess.run(
-        [GENERATOR_PYTHON, "-m", "orbuilder", *map(str, arguments)],
-        cwd=cwd,
-        env=environment,
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert "Traceback" not in result.stderr, result.stderr
-    return result
 
 
 def write_files(folder, files):
