@@ -55,7 +55,7 @@ def load_files(target: Target, notify: Notify) -> list[FileDescriptorProto]:
         elif source.is_dir() or source.suffix in discovery.SUFFIXES:
             plain.append(source)
         else:
-            groups.append(protoc.read_descriptor_set(source))
+            groups.append(_read_set(source))
     if plain:
         groups.append(_compile(plain, target.include))
     files = protoc.merged(groups)
@@ -81,6 +81,14 @@ def search_path(
             files.append(source)
     files = sorted(set(files))
     return files, discovery.import_roots(files, folders, list(map(_absolute, include)))
+
+
+def _read_set(path: Path) -> list[FileDescriptorProto]:
+    try:
+        return protoc.read_descriptor_set(path)
+    except protoc.UnknownFormat as error:
+        hint = "for an ONNX wheel or source archive, use --onnx"
+        raise InputError(f"{error} ({hint})") from None
 
 
 def _compile(

@@ -25,6 +25,10 @@ _MISSING_IMPORT = re.compile(r"(?m): File not found\.$")
 _SHOWN_ERRORS = 10
 
 
+class UnknownFormat(InputError):
+    """A file that was read as a descriptor set is something else."""
+
+
 def compile_files(
     paths: Sequence[Path], roots: Sequence[Path]
 ) -> list[FileDescriptorProto]:
@@ -62,9 +66,8 @@ def read_descriptor_set(path: Path) -> list[FileDescriptorProto]:
     except DecodeError:
         files = FileDescriptorSet().file
     if not files or not all(isinstance(file.name, str) and file.name for file in files):
-        raise InputError(
+        raise UnknownFormat(
             f"{path}: neither a .proto or .proto3 file nor a descriptor set"
-            " (for an ONNX wheel or source archive, use --onnx)"
         )
     for file in files:
         if re.search(r"^[-@/]|[\\\x00-\x1f]|(^|/)\.\.(/|$)", file.name):
@@ -103,7 +106,7 @@ def _declarations(file: FileDescriptorProto) -> list[object]:
 
 
 def _compile(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
-    """Flavours of one schema define the same names, so those are compiled apart."""
+    """Files that define the same names are compiled apart, as protoc refuses them."""
     try:
         return _run(options, inputs)
     except InputError as error:
