@@ -6,6 +6,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from orbuilder.model.build import build_package
+from orbuilder.model.nodes import Comments
 from orbuilder.pipeline import render_bindings
 from orbuilder.targets import schema_of
 from tests.model.generating import Generated, compile_text
@@ -52,7 +54,7 @@ def docstrings(source):
 
 def trimmed(lines):
     """Indentation and the space at the end of a line are layout, not text."""
-    return "\n".join(line.strip(" \t\r") for line in lines).strip("\n")
+    return "\n".join(line.strip(" \t\r\f\v") for line in lines).strip("\n")
 
 
 @settings(max_examples=20)
@@ -93,7 +95,7 @@ def note(tmp_path_factory):
         message Note {
           // Above.
           //   Indented.
-          string title = 1; // Beside, and so left out.
+          string title = 1; // Beside too.
           string body = 2; // Beside.
           // Caf\xe9\r
           string place = 3;
@@ -102,10 +104,10 @@ def note(tmp_path_factory):
     return Generated(scratch, {"": files}).package.Notes.Note
 
 
-def test_accessors_show_the_comment_above_and_then_the_declaration(note):
+def test_accessors_show_the_comments_above_and_beside_and_then_the_declaration(note):
     for member in note.title, note.getTitle, note.Builder.setTitle:
         assert inspect.getdoc(member).strip().partition("\n\n")[2] == (
-            "Above.\n  Indented.\n\n`string title = 1;`"
+            "Above.\n  Indented.\n\nBeside too.\n\n`string title = 1;`"
         )
 
 
@@ -119,3 +121,86 @@ def test_a_detached_comment_is_left_out(note):
 
 def test_a_comment_that_is_not_utf8_keeps_its_readable_part(note):
     assert "\n\nCaf\ufffd\n" in inspect.getdoc(note.getPlace)
+
+
+STYLES = {
+    "/**\n * One.\n *\n * - two\n *   three\n */": "One.\n\n- two\n  three",
+    "/** One. */": "One.",
+    "/**One.*/": "One.",
+    "/** One. **/": "One.",
+    "/** One\n * two. */": "One\ntwo.",
+    "/**\r\n * One.\r\n */": "One.",
+    "/* One\n   two. */": "One\ntwo.",
+    "/**\n * * one\n * * two\n */": "* one\n* two",
+    "/*******\n * One.\n *******/": "One.",
+    "/*! One. */": "One.",
+    "/**< One. */": "One.",
+    "/// One.\n///\n/// 1. two\n///    three": "One.\n\n1. two\n   three",
+    "///One.": "One.",
+    "///< One.": "One.",
+    "//! One.\n//! Two.": "One.\nTwo.",
+    "////////\n// One.\n////////": "One.",
+    "/// One.\n// Two.": "One.\nTwo.",
+    # Signs that are part of the text.
+    "// * one\n// * two": "* one\n* two",
+    "//* one\n//* two": "* one\n* two",
+    "//*One* two.": "*One* two.",
+    "/* Any of a.* */": "Any of a.*",
+    "// /v1/one": "/v1/one",
+    "/*\n  /v1/one\n*/": "/v1/one",
+    "/// /v1/one": "/v1/one",
+    "//!= 0": "!= 0",
+    # Python 3.14's textwrap would take a form feed for indentation.
+    "// One.\n//\f\n// Two.": "One.\n\nTwo.",
+    "//\fOne.\n//\fTwo.": "\fOne.\n\fTwo.",
+}
+
+
+def module_of(scratch, text):
+    files = compile_text(scratch, {"notes.proto": text})
+    return build_package([schema_of(files)]).modules[-1]
+
+
+def test_each_style_of_comment_loses_its_marks_and_keeps_its_layout(tmp_path):
+    text = "".join(f"{style}\nmessage M{n} {{}}\n" for n, style in enumerate(STYLES))
+    messages = module_of(tmp_path, text).messages
+    assert {s: m.comment for s, m in zip(STYLES, messages, strict=True)} == STYLES
+
+
+@pytest.mark.parametrize("syntax", ['syntax = "proto3";', 'edition = "2023";'])
+def test_the_model_has_every_comment_of_the_file(tmp_path, syntax):
+    text = f"""// Licence.
+
+        // About the file.
+        {syntax}
+
+        // More about it.
+
+        // About the package.
+        package notes;
+        // About an option.
+        option java_package = "x";
+
+        /// Heading.
+
+        // Above.
+        message Note {{ // Beside.
+          enum Mood {{
+            CALM = 0; // At rest.
+          }}
+          // About a statement.
+          reserved 5;
+        }}
+        service Desk {{
+          // Files it.
+          rpc File(Note) returns (Note);
+        }}"""
+    module = module_of(tmp_path, text)
+    assert module.header == ("Licence.", "About the file.", "More about it.")
+    assert module.comment == "About the package."
+    assert module.comments == {
+        "notes.Note": Comments("Above.", "Beside.", ("Heading.",)),
+        "notes.Note.Mood.CALM": Comments(trailing="At rest."),
+        "notes.Desk.File": Comments("Files it."),
+    }
+    assert module.services[0].methods[0].comment == "Files it."

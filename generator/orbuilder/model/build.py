@@ -7,34 +7,33 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 
-from . import placement, reserved, symbols
-from .comments import comments_of
+from . import comments, placement, reserved, symbols
 from .embedding import embedded
 from .members import MemberBuilder
 from .names import Namespace
 from .nodes import Message, Module, Package
 from .schema import Schema
+from .services import services_of
 
 
 def build_package(schemas: Sequence[Schema]) -> Package:
     """One package of all the schemas, each of which has its own subpackage."""
+    files = [(s, f, _folder(s, f)) for s in schemas for f in s.files]
     module_names = placement.module_names(
         {
-            (schema.subpackage, file.name): (
-                _folder(schema, file),
-                placement.outer_class_name(file),
-            )
-            for schema in schemas
-            for file in schema.files
-        }
+            (schema.subpackage, file.name): (folder, placement.outer_class_name(file))
+            for schema, file, folder in files
+        },
+        {
+            (schema.subpackage, file.name, each.name): (folder, f"{each.name}Grpc")
+            for schema, file, folder in files
+            for each in file.service
+        },
     )
     modules = tuple(
         module
         for schema in sorted(schemas, key=lambda schema: schema.subpackage)
-        for module in _modules(
-            schema,
-            {f.name: module_names[schema.subpackage, f.name] for f in schema.files},
-        )
+        for module in _modules(schema, module_names)
     )
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
@@ -46,7 +45,10 @@ def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
     return tuple(filter(None, [*schema.subpackage.split("."), *folder.split("/")]))
 
 
-def _modules(schema: Schema, names: Mapping[str, str]) -> Iterator[Module]:
+def _modules(
+    schema: Schema, module_names: Mapping[placement.Key, str]
+) -> Iterator[Module]:
+    names = {f.name: module_names[schema.subpackage, f.name] for f in schema.files}
     files = placement.in_import_order(schema.files)
     pools = placement.pool_numbers(files)
     tables: dict[str, dict[str, symbols.Scope]] = {}
@@ -59,15 +61,20 @@ def _modules(schema: Schema, names: Mapping[str, str]) -> Iterator[Module]:
         offers[file.name] = [file.name, *{n: 0 for p in public for n in offers[p]}]
         visible = sorted({name for each in file.dependency for name in offers[each]})
         table = ChainMap(tables[file.name], *(tables[name] for name in visible))
-        comments = comments_of(file)
+        found = comments.comments_of(file)
+        texts = {path: each.text for path, each in found.items()}
+        stubs = {
+            each.name: module_names[schema.subpackage, file.name, each.name]
+            for each in file.service
+        }
         syntax = syntax_of(file)
-        members = MemberBuilder(syntax, comments, table)
+        members = MemberBuilder(syntax, texts, table)
         module = Module(
             name=names[file.name],
             file=file.name,
             package=file.package,
             syntax=syntax,
-            comment=comments.get((file.PACKAGE_FIELD_NUMBER,), ""),
+            comment=texts.get(comments.PACKAGE, ""),
             pool=f"{schema.subpackage}#{pools[file.name]}",
             descriptor=embedded(file),
             imports=tuple(names[name] for name in file.dependency),
@@ -76,6 +83,9 @@ def _modules(schema: Schema, names: Mapping[str, str]) -> Iterator[Module]:
             enums=members.enums(scope),
             extensions=members.extensions(scope),
             members=frozenset(scope.space.taken),
+            services=tuple(services_of(scope, stubs, texts, table)),
+            header=comments.header_of(found),
+            comments=comments.by_full_name(file, found),
         )
         for message in module.all_messages():
             _require_distinct_members(message)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from .types import Signature, TypeRef
 
@@ -14,6 +14,21 @@ class Doc:
 
     comment: str
     declaration: str
+
+
+@dataclass(frozen=True)
+class Comments:
+    """The comments around one declaration, without their marks."""
+
+    leading: str = ""
+    trailing: str = ""
+    detached: tuple[str, ...] = ()
+    """The blocks above it that a blank line sets apart, such as headings."""
+
+    @property
+    def text(self) -> str:
+        """What is said of the declaration itself. This is each node's `comment`."""
+        return "\n\n".join(filter(None, [self.leading, self.trailing]))
 
 
 @dataclass(frozen=True)
@@ -184,6 +199,35 @@ class Message:
 
 
 @dataclass(frozen=True)
+class Method:
+    name: str
+    full_name: str
+    attribute: str
+    """Its name on the stubs and on the service's base class."""
+    request: TypeRef
+    request_name: str
+    response: TypeRef
+    response_name: str
+    client_streaming: bool
+    server_streaming: bool
+    comment: str
+    declaration: str
+    deprecation: str
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    full_name: str
+    module: str
+    """The module that holds its stubs, in a package that is generated with them."""
+    methods: tuple[Method, ...]
+    comment: str
+    declaration: str
+    deprecation: str
+
+
+@dataclass(frozen=True)
 class Module:
     name: str
     """Dotted, and relative to the generated package: `v1_0.Onnx`."""
@@ -202,6 +246,11 @@ class Module:
     enums: tuple[Enum, ...]
     extensions: tuple[Extension, ...]
     members: frozenset[str]
+    services: tuple[Service, ...] = ()
+    header: tuple[str, ...] = ()
+    """The file's own comments, such as a licence, but for `comment` on `package`."""
+    comments: Mapping[str, Comments] = field(default_factory=dict, hash=False)
+    """Of each declaration that has any, by full name; `shop.Size.SMALL` for a value."""
 
     def all_messages(self) -> Iterator[Message]:
         """Nested ones too, each after its parent."""

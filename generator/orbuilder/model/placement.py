@@ -12,6 +12,8 @@ from . import reserved
 from .names import Namespace, camel_case
 
 Folder = tuple[str, ...]
+Key = tuple[str, ...]
+"""A subpackage and a file, and for the module of a service, its name."""
 
 
 class _FolderNamespace(Namespace):
@@ -46,19 +48,18 @@ def _type_names(scope: Any) -> Iterator[str]:
         yield from _type_names(message)
 
 
-def module_names(
-    wanted: Mapping[tuple[str, str], tuple[Folder, str]],
-) -> dict[tuple[str, str], str]:
-    """A dotted, importable name for each file, given its folder and its outer class.
+def module_names(*ranks: Mapping[Key, tuple[Folder, str]]) -> dict[Key, str]:
+    """A dotted, importable name for each module, given its folder and its own name.
 
     Every part is an identifier, so no name in a schema can lead out of the package.
     """
-    files: dict[Folder, dict[tuple[str, str], str]] = defaultdict(dict)
+    files: dict[Folder, list[dict[Key, str]]] = defaultdict(lambda: [{} for _ in ranks])
     folders: dict[Folder, set[str]] = defaultdict(set)
-    for key, (folder, name) in wanted.items():
-        files[folder][key] = name
-        for depth, part in enumerate(folder):
-            folders[folder[:depth]].add(part)
+    for rank, wanted in enumerate(ranks):
+        for key, (folder, name) in wanted.items():
+            files[folder][rank][key] = name
+            for depth, part in enumerate(folder):
+                folders[folder[:depth]].add(part)
     prefixes: dict[Folder, str] = {(): ""}
     settled = {}
     for folder in sorted({*files, *folders}):
@@ -72,8 +73,9 @@ def module_names(
         modules.taken |= {
             prefixes[(*folder, p)].split(".")[-2] for p in folders[folder]
         }
-        for key, name in modules.claim_all(files[folder]).items():
-            settled[key] = prefixes[folder] + name
+        for claims in files[folder]:
+            for key, name in modules.claim_all(claims).items():
+                settled[key] = prefixes[folder] + name
     return settled
 
 
