@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from .errors import InputError
 from .model.comments import has_undecodable_comment
 from .model.schema import Schema
 from .onnx import flavors, releases
-from .sources import discovery, protoc
+from .sources import clashes, discovery, protoc
 
 Notify = Callable[[str], None]
 """Tells the user something that does not stop the run."""
@@ -36,7 +37,11 @@ def load_schemas(targets: Sequence[Target], notify: Notify) -> list[Schema]:
     groups = defaultdict(list)
     for target in targets:
         groups[target.subpackage].append(load_files(target, notify))
-    return [schema_of(protoc.merged(files), name) for name, files in groups.items()]
+    schemas = [schema_of(protoc.merged(files), name) for name, files in groups.items()]
+    for schema in schemas:
+        for warning in clashes.doubled_types(schema.files, releases.is_schema_name):
+            notify(warning)
+    return schemas
 
 
 def schema_of(files: Sequence[FileDescriptorProto], subpackage: str = "") -> Schema:
@@ -52,12 +57,12 @@ def load_files(target: Target, notify: Notify) -> list[FileDescriptorProto]:
         discovery.require_existing(source)
         if releases.is_schema_folder(source):
             groups.append(flavors.compile_release(_absolute(source), (), notify))
-        elif source.is_dir() or source.suffix in discovery.SUFFIXES:
+        elif source.is_dir() or discovery.is_schema(source):
             plain.append(source)
         else:
             groups.append(_read_set(source))
     if plain:
-        groups.append(_compile(plain, target.include))
+        groups.append(_compile(plain, target.include, notify))
     files = protoc.merged(groups)
     for file in filter(has_undecodable_comment, files):
         notify(f"{file.name} has a comment that is not UTF-8; save the file as UTF-8")
@@ -77,7 +82,7 @@ def search_path(
         if source.is_dir():
             folders.append(source)
             files += discovery.schema_files(source, releases.is_template)
-        elif source.suffix in discovery.SUFFIXES:
+        elif discovery.is_schema(source):
             files.append(source)
     files = sorted(set(files))
     return files, discovery.import_roots(files, folders, list(map(_absolute, include)))
@@ -92,14 +97,22 @@ def _read_set(path: Path) -> list[FileDescriptorProto]:
 
 
 def _compile(
-    sources: Sequence[Path], include: Sequence[Path]
+    sources: Sequence[Path], include: Sequence[Path], notify: Notify
 ) -> list[FileDescriptorProto]:
     try:
-        return protoc.compile_files(*search_path(sources, include))
+        files, roots = search_path(sources, include)
+        given = list(map(_absolute, include))
+        for warning in discovery.doubtful_imports(files, roots, given):
+            notify(_from_here(warning))
+        return protoc.compile_files(files, roots)
     except InputError as error:
-        here = os.path.join(os.getcwd(), "")
-        lines = (line.removeprefix(here) for line in str(error).split("\n"))
-        raise InputError("\n".join(lines)) from None
+        raise InputError(_from_here(str(error))) from None
+
+
+def _from_here(message: str) -> str:
+    """With its paths relative to the working folder, where they lie in it."""
+    here = re.escape(os.path.join(os.getcwd(), ""))
+    return re.sub(rf"(?<!\S){here}", "", message)
 
 
 def _absolute(path: Path) -> Path:

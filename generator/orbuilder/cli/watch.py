@@ -12,7 +12,7 @@ import watchfiles
 from .. import config
 from ..errors import InputError
 from ..onnx import releases
-from ..sources.discovery import SUFFIXES
+from ..sources.discovery import is_schema
 from ..targets import Target, search_path
 from . import console, options
 
@@ -82,7 +82,7 @@ def _watcher(paths: set[Path], folders: set[Path]) -> Iterator[set[_Event]]:
         return (
             path in paths
             or path in folders
-            or (visible and (path.suffix in (*SUFFIXES, ".j2") or moved_folder))
+            or (visible and (is_schema(path) or path.suffix == ".j2" or moved_folder))
         )
 
     return watchfiles.watch(

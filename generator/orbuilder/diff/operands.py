@@ -71,7 +71,7 @@ def _load(
         files = load_files(target, notify)
         return Operand(files, is_release=True, one_flavor=len(set(target.flavors)) == 1)
     path = Path(os.path.abspath(target.sources[0]))
-    if not path.is_dir() and path.suffix not in discovery.SUFFIXES:
+    if not path.is_dir() and not discovery.is_schema(path):
         return Operand(load_files(target, notify))
     roots = _roots(path, [Path(os.path.abspath(p)) for p in other.sources], include)
     files = load_files(Target(Path(), target.sources, roots), notify)

@@ -13,7 +13,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError
 from ..sources import protoc
-from ..sources.discovery import imports_in
+from ..sources.text import imports_in
 from .releases import read_release
 
 FLAVORS = {

@@ -15,7 +15,8 @@ from pathlib import Path, PurePosixPath
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError, suggestion
-from ..sources.discovery import SUFFIXES, read_schema, schema_files
+from ..sources.discovery import is_schema, schema_files
+from ..sources.text import read_schema
 
 BUNDLED = Path(str(package_files("orbuilder.schemas")))
 
@@ -79,11 +80,16 @@ def is_template(path: Path) -> bool:
     return path.name.startswith("onnx") and path.name.endswith(".in.proto")
 
 
+def is_schema_name(name: str) -> bool:
+    """Whether an import path is that of one of ONNX's files, in any flavour."""
+    return bool(_SCHEMA.fullmatch(name.rpartition("/")[2]))
+
+
 def is_schema_folder(path: Path) -> bool:
     """Whether this is ONNX's own `onnx/` folder, with no other schema in it."""
     if not ((path / "onnx.proto").is_file() and (path / "onnx-ml.proto").is_file()):
         return False
-    schemas = (p for p in path.rglob("*.proto*") if p.suffix in SUFFIXES)
+    schemas = filter(is_schema, path.rglob("*"))
     return all(
         p.parent == path and (_SCHEMA.fullmatch(p.name) or is_template(p))
         for p in schemas

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..model.names import Namespace
+from ..sources.discovery import common_folders
 from ..targets import Target
 
 
@@ -26,7 +26,8 @@ def in_one_package(targets: Sequence[Target]) -> list[Target]:
 
 def _name(output: Path, outputs: Collection[Path]) -> str:
     namesakes = [each for each in outputs if each.name == output.name]
-    parts = output.relative_to(os.path.commonpath(namesakes)).parts
+    above = filter(output.is_relative_to, common_folders(namesakes))
+    parts = output.relative_to(next(above)).parts
     return "_".join(parts) or output.name or "package"
 
 

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import TypeVar
 
 from ..errors import InputError, suggestion
+from .text import imports_in, read_schema
 
-SUFFIXES = (".proto", ".proto3")
+P = TypeVar("P", bound=PurePath)
 
-# Only a hint for where to search. protoc reads the imports properly.
-_IMPORT = re.compile(
-    r"""(?:^|;)\s*import\s+(?:(?:public|weak|option)\s+)?["']([^"'\n]+)["']""", re.M
-)
+
+def is_schema(path: PurePath) -> bool:
+    return path.suffix.lower() in (".proto", ".proto3")
 
 
 def require_existing(path: Path) -> None:
@@ -32,24 +33,10 @@ def schema_files(folder: Path, skip: Callable[[Path], bool]) -> list[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
-        found += [p for p in paths if p.suffix in SUFFIXES and not skip(p)]
+        found += [p for p in paths if is_schema(p) and not skip(p)]
     if not found:
         raise InputError(f"{folder}: no .proto or .proto3 file in this folder")
     return sorted(found)
-
-
-def imports_in(text: bytes) -> list[str]:
-    return _IMPORT.findall(text.decode("utf-8-sig", "surrogateescape"))
-
-
-def read_schema(path: Path) -> bytes:
-    text = path.read_bytes()
-    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise InputError(f"{path}:1: the file is UTF-16 or UTF-32; save it as UTF-8")
-    if b"\r" in text and b"\n" not in text:
-        # protoc would take all that follows the first `//` for one comment.
-        raise InputError(f"{path}:1: lines end in CR alone; save with LF or CRLF")
-    return text
 
 
 def import_roots(
@@ -64,9 +51,7 @@ def import_roots(
     pending, seen = list(files), set(files)
     for path in pending:
         for name in imports_in(read_schema(path)):
-            known = [*includes, *evident, *folders]
-            candidates = [*known, *([] if _is_built_in(name) else path.parents)]
-            root = next((each for each in candidates if _holds(each, name)), None)
+            root = root_of(name, [*includes, *evident, *folders, *_above(path, name)])
             if root is None:
                 continue
             if root not in (*includes, *evident):
@@ -78,17 +63,73 @@ def import_roots(
     loose = [f for f in folders if not any(map(f.is_relative_to, roots))]
     roots += sorted(loose)
     left = [f.parent for f in files if not any(map(f.is_relative_to, roots))]
-    if left:
-        roots.append(Path(os.path.commonpath(left)))
-    return list(dict.fromkeys(roots))
+    return list(dict.fromkeys([*roots, *common_folders(left)]))
 
 
-def _is_built_in(name: str) -> bool:
-    return name.startswith("google/protobuf/")
+def common_folders(folders: Iterable[P]) -> list[P]:
+    """The deepest folder that holds them all: on Windows, one for each drive."""
+    by_drive: dict[PurePath, list[P]] = defaultdict(list)
+    for folder in folders:
+        by_drive[type(folder)(folder.anchor)].append(folder)
+    return [
+        next(
+            candidate
+            for candidate in (group[0], *group[0].parents)
+            if all(each.is_relative_to(candidate) for each in group)
+        )
+        for group in by_drive.values()
+    ]
 
 
-def _holds(root: Path, name: str) -> bool:
-    return ".." not in name.split("/") and os.path.isfile(f"{root}/{name}")
+def imports_reached(
+    files: Sequence[Path], roots: Sequence[Path]
+) -> Iterator[tuple[Path, str, Path]]:
+    """Each import that protoc will follow: its file, its name, and its root."""
+    pending, seen = list(files), set(files)
+    for path in pending:
+        for name in imports_in(read_schema(path)):
+            if root := root_of(name, roots):
+                yield path, name, root
+                if root / name not in seen:
+                    seen.add(root / name)
+                    pending.append(root / name)
+
+
+def doubtful_imports(
+    files: Sequence[Path], roots: Sequence[Path], includes: Sequence[Path]
+) -> Iterator[str]:
+    """A warning for each import that passes over a nearer file of the same name.
+
+    protoc knows one file by each name. Where only our own choice of roots would hand
+    one folder the file of an unrelated one, that is an error.
+    """
+    for path, name, root in imports_reached(files, roots):
+        nearest = root_of(name, _above(path, name))
+        if nearest is None or nearest == root:
+            continue
+        if root in includes and nearest not in roots:
+            continue
+        taken, passed = root / name, nearest / name
+        if taken.read_bytes() == passed.read_bytes():
+            continue
+        if root not in includes and not path.is_relative_to(root):
+            raise InputError(
+                f'{path}: import "{name}" could mean {passed} or {taken}; import each'
+                " by a path that tells them apart, or generate each folder by itself"
+            )
+        yield f'{path}: import "{name}" gives {taken}, not {passed}'
+
+
+def root_of(name: str, roots: Iterable[Path]) -> Path | None:
+    """The first that holds a file of that name."""
+    if {"", ".."} & set(re.split(r"[/\\]", name)):
+        return None
+    return next((root for root in roots if os.path.isfile(f"{root}/{name}")), None)
+
+
+def _above(path: Path, name: str) -> Sequence[Path]:
+    """Where the file's import may start, nearest first. protoc has Google's own."""
+    return () if name.startswith("google/protobuf/") else path.parents
 
 
 def _deepest_first(path: Path) -> tuple[int, Path]:

@@ -17,11 +17,14 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 from google.protobuf.message import DecodeError
 
 from ..errors import InputError
+from .discovery import imports_reached, root_of
+from .text import without_lite_runtime
 
 _CLASH = re.compile(r'already defined.* in file "|already been used.* defined in ')
 _NOISE = re.compile(r"warning:|^WARNING:|^[IWE]\d{4} ")
 _LOGGED_ERROR = re.compile(r"(?m)^E\d{4} .*?\] (.+)")
 _MISSING_IMPORT = re.compile(r"(?m): File not found\.$")
+_LATER_EDITION = re.compile(r"later than the .*maximum supported|Unknown edition")
 _SHOWN_ERRORS = 10
 
 
@@ -44,19 +47,56 @@ def compile_files(
             link.symlink_to(root, target_is_directory=True)
 
         def reachable(path: Path) -> str:
-            root = next(root for root in roots if path.is_relative_to(root))
+            root = _root_above(path, roots)
             return str(links.get(root, root) / path.relative_to(root))
 
-        options = [f"--proto_path=={links.get(root, root)}" for root in roots]
+        # protoc lets no other file import a lite one, though to us they are all alike.
+        # So it is shown copies without that option, in a root before all others.
+        copies, lite = Path(scratch, "full"), _lite_files(paths, roots)
+        stand_ins = {}
+        for name, (path, text) in lite.items():
+            stand_ins[path] = copy = copies / name
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(text)
+        searched = [copies] * bool(lite) + [links.get(root, root) for root in roots]
         try:
-            return _compile(options, list(map(reachable, paths)))
+            files = _compile(
+                [f"--proto_path=={root}" for root in searched],
+                [str(stand_ins.get(path) or reachable(path)) for path in paths],
+            )
         except InputError as error:
             message = str(error)
             for root, link in links.items():
                 message = message.replace(f"{link}{os.sep}", f"{root}{os.sep}")
+            for path, copy in stand_ins.items():
+                message = message.replace(str(copy), str(path))
             if _MISSING_IMPORT.search(message):
                 message += "\nTo add a folder to those searched for imports, use -I."
             raise InputError(message) from None
+    for file in files:
+        if file.name in lite:
+            file.options.optimize_for = file.options.LITE_RUNTIME
+    return files
+
+
+def _lite_files(
+    paths: Sequence[Path], roots: Sequence[Path]
+) -> dict[str, tuple[Path, bytes]]:
+    """By name, each file for the lite runtime, and its text for the full one."""
+    found = {name: root / name for _, name, root in imports_reached(paths, roots)}
+    for path in paths:
+        name = path.relative_to(_root_above(path, roots)).as_posix()
+        if root := root_of(name, roots):
+            found[name] = root / name
+    return {
+        name: (path, text)
+        for name, path in found.items()
+        if (text := without_lite_runtime(path.read_bytes()))
+    }
+
+
+def _root_above(path: Path, roots: Sequence[Path]) -> Path:
+    return next(root for root in roots if path.is_relative_to(root))
 
 
 def read_descriptor_set(path: Path) -> list[FileDescriptorProto]:
@@ -151,4 +191,9 @@ def _complaint(stderr: str, status: int) -> str:
     shown = lines[:_SHOWN_ERRORS] or [f"protoc failed with status {status}"]
     if len(lines) > len(shown):
         shown.append(f"... and {len(lines) - len(shown)} more")
+    if _LATER_EDITION.search(stderr):
+        shown.append(
+            "A later edition needs a later grpcio-tools, and so a later protobuf."
+            " Upgrade both, or run protoc-gen-orbuilder under a protoc of your own."
+        )
     return "\n".join(shown)
