@@ -11,10 +11,10 @@ from typing import Any
 from .errors import InputError, suggestion
 from .onnx import releases
 from .onnx.flavors import FLAVORS
-from .targets import Target
+from .targets import Target, for_releases
 
-_LISTS = ("sources", "include", "flavors")
-_STRINGS = ("output", "onnx", "subpackage", "templates")
+_LISTS = ("sources", "include", "onnx", "flavors")
+_STRINGS = ("output", "subpackage", "templates")
 _HEADER = "[[tool.orbuilder.targets]]"
 
 
@@ -32,7 +32,8 @@ def read_targets(path: Path) -> list[Target]:
     """Paths in the file are relative to its folder."""
     try:
         document = tomllib.loads(path.read_text("utf-8-sig"))
-        return [_target(table, path.parent) for table in _tables(document)]
+        tables = _tables(document)
+        return [each for table in tables for each in _targets(table, path.parent)]
     except UnicodeDecodeError:
         raise InputError(f"{path}: the file is not UTF-8; save it as UTF-8") from None
     except (tomllib.TOMLDecodeError, InputError) as error:
@@ -57,7 +58,11 @@ def _tables(document: dict[str, Any]) -> list[dict[str, Any]]:
     return tables
 
 
-def _target(table: dict[str, Any], folder: Path) -> Target:
+def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
+    if "onnx" in table and not isinstance(table["onnx"], list):
+        if not isinstance(onnx := table["onnx"], str):
+            raise InputError(f"'onnx' must be a string or a list of them, not {onnx!r}")
+        table = table | {"onnx": [onnx]}
     for key, value in table.items():
         _require_known("key", key, _LISTS + _STRINGS)
         if key in _STRINGS and not isinstance(value, str):
@@ -70,28 +75,30 @@ def _target(table: dict[str, Any], folder: Path) -> Target:
             raise InputError(f"'{key}' holds a NUL character: {value!r}")
     if not table.get("output"):
         raise InputError("a target has no 'output'")
-    if not table.get("sources") and "onnx" not in table:
+    if not table.get("sources") and not table.get("onnx"):
         raise InputError("a target needs 'sources' or 'onnx'")
-    if table.get("flavors") and "onnx" not in table:
+    if table.get("flavors") and not table.get("onnx"):
         raise InputError("'flavors' goes with 'onnx'")
     for flavor in table.get("flavors", ()):
         _require_known("flavor", flavor, FLAVORS)
     subpackage = table.get("subpackage", "")
     if subpackage and not all(part.isidentifier() for part in subpackage.split(".")):
         raise InputError(f"'subpackage' must be a Python name, not {subpackage!r}")
-    onnx = table.get("onnx")
-    if onnx and not releases.is_keyword(onnx):
-        # Joined as text: a Path would turn the folder "./latest" into the keyword.
-        onnx = os.path.join(folder, onnx)
-    return Target(
+    target = Target(
         output=folder / table["output"],
         sources=tuple(folder / each for each in table.get("sources", ())),
         include=tuple(folder / each for each in table.get("include", ())),
-        onnx=onnx,
         flavors=tuple(table.get("flavors", ())),
         subpackage=subpackage,
         templates=folder / table["templates"] if "templates" in table else None,
     )
+    return for_releases(target, [_release(r, folder) for r in table.get("onnx", ())])
+
+
+def _release(text: str, folder: Path) -> str:
+    is_name = releases.is_keyword(text) and not releases.is_folder_of_onnx(text, folder)
+    # Joined as text: a Path would turn the folder "./latest" into the keyword.
+    return text if is_name or not text else os.path.join(folder, text)
 
 
 def _require_known(kind: str, word: str, choices: Collection[str]) -> None:

@@ -6,7 +6,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -15,6 +15,7 @@ from .errors import InputError
 from .model.comments import has_undecodable_comment
 from .model.schema import Schema
 from .onnx import flavors, releases
+from .onnx.subpackages import subpackages
 from .sources import clashes, discovery, protoc
 
 Notify = Callable[[str], None]
@@ -30,6 +31,17 @@ class Target:
     flavors: tuple[str, ...] = ()
     subpackage: str = ""
     templates: Path | None = None
+
+
+def for_releases(target: Target, wanted: Sequence[str]) -> list[Target]:
+    """One release joins the target's sources. Several get a subpackage each."""
+    if len(wanted) < 2:
+        return [replace(target, onnx=wanted[0] if wanted else None)]
+    bare = replace(target, sources=(), include=())
+    return [replace(target, flavors=())] * bool(target.sources) + [
+        replace(bare, onnx=each, subpackage=f"{target.subpackage}.{name}".lstrip("."))
+        for name, each in subpackages(wanted).items()
+    ]
 
 
 def load_schemas(targets: Sequence[Target], notify: Notify) -> list[Schema]:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import argparse
-import importlib
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..errors import InputError
@@ -46,16 +44,13 @@ def _generate(targets: Sequence[Target], check: bool) -> int:
 
 def _render(targets: Sequence[Target]) -> dict[str, str]:
     """The files of one output folder."""
+    from ..pipeline import render_bindings
+
     templates = {target.templates for target in targets}
     if len(templates) > 1:
         raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
     console.progress(f"compiling the schemas for {targets[0].output}")
-    with ThreadPoolExecutor() as pool:
-        # Importing Jinja and the model takes as long as protoc does, so they overlap.
-        pool.submit(importlib.import_module, "orbuilder.pipeline")
-        schemas = load_schemas(targets, console.note)
-    from ..pipeline import render_bindings
-
+    schemas = load_schemas(targets, console.note)
     total = sum(len(schema.files) for schema in schemas)
     done = iter(range(1, total + 1))
     return render_bindings(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
 import signal
@@ -11,16 +10,16 @@ from collections.abc import Iterator, Sequence
 
 from .. import __version__
 from ..errors import InputError
-from . import console, diff, docs, generate
+from . import console, diff, docs, generate, options, releases
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
-_COMMANDS = (generate, diff, docs)
+_COMMANDS = (generate, diff, docs, releases)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    parser = options.Parser(
         prog="orbuilder",
         description="Typed Python bindings with the API of protobuf's Java bindings.",
         epilog="Exit codes: 0 fine; 1 drift or a breaking change; 2 bad input.",
@@ -29,8 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for command in _COMMANDS:
         command.register(commands.add_parser)
-    arguments = parser.parse_args(argv)
     try:
+        arguments = parser.parse_args(argv)
         with _stops_as_interrupts():
             return int(arguments.run(arguments))
     except BrokenPipeError:

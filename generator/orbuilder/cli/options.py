@@ -1,4 +1,4 @@
-"""The options that say what to generate from, which `generate` and `docs` share."""
+"""The options that the commands share, and the targets that they describe."""
 
 from __future__ import annotations
 
@@ -6,13 +6,38 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from .. import config
 from ..errors import InputError
 from ..onnx.flavors import FLAVORS
-from ..targets import Target
+from ..targets import Target, for_releases
 
 AddParser = Callable[..., argparse.ArgumentParser]
+
+
+class Parser(argparse.ArgumentParser):
+    """Refuses a second value for an option that holds one, where argparse drops one."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _StoreOnce)
+
+
+class _StoreOnce(argparse.Action):
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: Any,
+        option_string: str | None = None,
+    ) -> None:
+        first = vars(namespace).setdefault(f"_first_{self.dest}", values)
+        if first != values:
+            raise InputError(
+                f"{option_string} is given twice, as '{first}' and '{values}'; give one"
+            )
+        setattr(namespace, self.dest, values)
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +53,10 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--onnx",
         metavar="RELEASE",
-        help="a bundled version, latest, installed, or the path of an ONNX wheel,"
-        " source archive or checkout",
+        action="append",
+        default=[],
+        help="a number from `orbuilder releases`, latest, installed, or the path of an"
+        " ONNX wheel, source archive or checkout; if repeated, each gets a subpackage",
     )
     parser.add_argument(
         "--flavor",
@@ -74,12 +101,12 @@ def add_include_option(parser: argparse.ArgumentParser) -> None:
 
 
 def uses_config(arguments: argparse.Namespace) -> bool:
-    return not arguments.sources and arguments.onnx is None
+    return not arguments.sources and not arguments.onnx
 
 
 def targets_of(arguments: argparse.Namespace) -> list[Target]:
-    """The one target that the options describe, or else those of the config."""
-    if arguments.flavor and arguments.onnx is None:
+    """The targets that the options describe, or else those of the config."""
+    if arguments.flavor and not arguments.onnx:
         raise InputError("--flavor goes with --onnx")
     if uses_config(arguments):
         if arguments.include:
@@ -94,8 +121,7 @@ def targets_of(arguments: argparse.Namespace) -> list[Target]:
         output=arguments.output,
         sources=tuple(arguments.sources),
         include=tuple(arguments.include),
-        onnx=arguments.onnx,
         flavors=tuple(arguments.flavor),
         templates=arguments.templates,
     )
-    return [target]
+    return for_releases(target, arguments.onnx)

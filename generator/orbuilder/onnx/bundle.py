@@ -1,27 +1,35 @@
 """Adds an ONNX release to `schemas/`: `python -m orbuilder.onnx.bundle VERSION PATH`.
 
 It prints the declarations from the release's descriptors, with the comments of
-`schemas/notes.toml` in place of ONNX's own.
+`schemas/notes.toml` in place of ONNX's own. With no arguments, it prints the bundled
+releases again.
 """
 
 from __future__ import annotations
 
 import argparse
+import hashlib
+import json
+import re
 import sys
 import tempfile
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileOptions
+from google.protobuf.descriptor_pb2 import (
+    FileDescriptorProto,
+    FileDescriptorSet,
+    FileOptions,
+)
 
 from ..errors import InputError
 from ..model.build import syntax_of
 from ..model.declarations import declaration
-from ..sources import protoc
-from .flavors import compile_release
-from .releases import BUNDLED
+from . import releases
+from .flavors import FLAVORS, compile_release
+from .releases import BUNDLED, Release
 
 
 class SchemaPrinter:
@@ -104,20 +112,69 @@ class SchemaPrinter:
         return [f"// {self._notes[full_name]}"]
 
 
-def print_release(version: str, source: str) -> tuple[dict[str, str], set[str]]:
-    """Each file's text by its base name, and the names that have no note."""
-    printer = SchemaPrinter(tomllib.loads((BUNDLED / "notes.toml").read_text("utf-8")))
+def digest(files: Iterable[FileDescriptorProto]) -> str:
+    """The SHA-256 of the descriptors, in order of name and without their comments."""
+    bare = FileDescriptorSet(file=sorted(files, key=lambda file: file.name))
+    for file in bare.file:
+        file.ClearField("source_code_info")
+    return hashlib.sha256(bare.SerializeToString(deterministic=True)).hexdigest()
+
+
+def bundle(version: str, source: str) -> set[str]:
+    """Writes the release's files and its line. Returns the names that have no note."""
+    if not re.fullmatch(r"[0-9]+\.[0-9]+\.[0-9]+", version):
+        raise InputError(f"'{version}' is not a full version, such as 1.24.0")
+    index = releases.read_index(BUNDLED)
     files = compile_release(source, (), print)
-    texts = {PurePosixPath(f.name).name: printer.file(f, version) for f in files}
+    found = digest(files)
+    if version in index:
+        if index[version].digest != found:
+            raise InputError(f"{source} differs from the digest of ONNX {version}")
+    elif releases.locate(source).resolve().is_relative_to(releases.BUNDLED.resolve()):
+        raise InputError(f"a new release needs ONNX's own files, and {source} is ours")
+    folder = next((r.folder for r in index.values() if r.digest == found), version)
+    undescribed = _store(files, folder)
+    names = {PurePosixPath(file.name).name for file in files}
+    flavors = [flavor for flavor, core in FLAVORS.items() if core in names]
+    _write_index(index | {version: Release(folder, _ir_version(files), flavors, found)})
+    return undescribed
+
+
+def _store(files: Sequence[FileDescriptorProto], version: str) -> set[str]:
+    """proto3 is derived when it is needed, so it is only kept where it already is."""
+    printer = SchemaPrinter(tomllib.loads((BUNDLED / "notes.toml").read_text("utf-8")))
+    folder = BUNDLED / version / "onnx"
+    texts = {
+        name: printer.file(file, version)
+        for file in files
+        if (name := PurePosixPath(file.name).name).endswith(".proto")
+        or (folder / name).exists()
+    }
     with tempfile.TemporaryDirectory() as scratch:
         _write(Path(scratch), texts)
         try:
-            protoc.merged([files, compile_release(scratch, (), lambda note: None)])
+            printed = compile_release(scratch, (), lambda note: None)
         except InputError:
-            raise InputError(
-                f"ONNX {version} uses something that SchemaPrinter does not print"
-            ) from None
-    return texts, printer.undescribed
+            printed = []
+    if digest(printed) != digest(files):
+        raise InputError(
+            f"ONNX {version} uses something that SchemaPrinter does not print"
+        )
+    _write(folder, texts)
+    return printer.undescribed
+
+
+def _ir_version(files: Iterable[FileDescriptorProto]) -> int:
+    values = (v for file in files for enum in file.enum_type for v in enum.value)
+    return next((value.number for value in values if value.name == "IR_VERSION"), 0)
+
+
+def _write_index(index: Mapping[str, Release]) -> None:
+    lines = ["# Written by orbuilder.onnx.bundle, as README.md explains."]
+    for version in sorted(index, key=releases.numbers):
+        pairs = index[version]._asdict().items()
+        lines += ["", f'["{version}"]', *(f"{k} = {json.dumps(v)}" for k, v in pairs)]
+    _write(BUNDLED, {releases.INDEX: "\n".join(lines) + "\n"})
 
 
 def _write(folder: Path, texts: Mapping[str, str]) -> None:
@@ -128,15 +185,19 @@ def _write(folder: Path, texts: Mapping[str, str]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("version", help="the name to bundle it under, such as 1.24.0")
-    parser.add_argument("source", help="a wheel, source archive, checkout or version")
+    parser.add_argument("version", nargs="?", help="its full number, such as 1.24.0")
+    parser.add_argument(
+        "source", nargs="?", help="its wheel, source archive or checkout"
+    )
     arguments = parser.parse_args()
+    folders = sorted({each.folder for each in releases.read_index(BUNDLED).values()})
+    undescribed = set()
     try:
-        texts, undescribed = print_release(arguments.version, arguments.source)
+        for version in [arguments.version] if arguments.version else folders:
+            undescribed |= bundle(version, arguments.source or str(BUNDLED / version))
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
-    _write(BUNDLED / arguments.version / "onnx", texts)
     for name in sorted(undescribed):
         print(f"notes.toml has no line for {name}")
     return 0

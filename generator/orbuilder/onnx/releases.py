@@ -2,59 +2,86 @@
 
 from __future__ import annotations
 
-import gzip
+import bisect
+import functools
 import importlib.util
 import re
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Iterable, Sequence
+import tomllib
+from collections.abc import Mapping, Sequence
 from importlib.resources import files as package_files
-from pathlib import Path, PurePosixPath
+from pathlib import Path
+from typing import NamedTuple
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError, suggestion
 from ..sources.discovery import is_schema, schema_files
 from ..sources.text import read_schema
+from . import archives
 
 BUNDLED = Path(str(package_files("orbuilder.schemas")))
+INDEX = "releases.toml"
 
-_SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
-_ARCHIVES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
-_MAX_SCHEMA_SIZE = 16 * 1024 * 1024
-_DAMAGE = (
-    tarfile.TarError,
-    zipfile.BadZipFile,
-    gzip.BadGzipFile,
-    zlib.error,
-    EOFError,
-    RuntimeError,  # A zip member that is encrypted, or packed in an unknown way.
-)
+_WORDS = ("latest", "installed")
+_NEVER_PATHS = (*_WORDS, "1.0.1", "1.2.1", "1.24.0")
+"""Any other number yields to a folder of that name: scripts rely on both."""
+
+
+class Release(NamedTuple):
+    """A line of the index."""
+
+    folder: str
+    """Where in `BUNDLED` its files are. Releases with equal descriptors share one."""
+    ir_version: int
+    flavors: Sequence[str]
+    digest: str
+    """Of the descriptors of ONNX's own files."""
+
+
+def read_index(folder: Path) -> dict[str, Release]:
+    lines = tomllib.loads((folder / INDEX).read_text("utf-8"))
+    return {version: Release(**line) for version, line in lines.items()}
+
+
+@functools.cache
+def bundled() -> Mapping[str, Release]:
+    """By version, oldest first."""
+    return read_index(BUNDLED)
 
 
 def bundled_versions() -> list[str]:
-    """Oldest first."""
-    names = (path.parent.name for path in BUNDLED.glob("*/onnx"))
-    return sorted(names, key=lambda name: list(map(int, re.findall(r"\d+", name))))
+    return list(bundled())
 
 
-def _names() -> list[str]:
-    return [*bundled_versions(), "latest", "installed"]
+def numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"[0-9]{1,9}", version)))
+
+
+def bundled_version(release: str | Path) -> str | None:
+    """The full number of the bundled release that this names, if it names one."""
+    if isinstance(release, Path) or is_folder_of_onnx(release, Path()):
+        return None
+    named = (v for v in bundled() if release in ("latest", v, v.rpartition(".")[0]))
+    return max(named, key=numbers, default=None)
+
+
+def is_folder_of_onnx(release: str, parent: Path) -> bool:
+    """Whether a copy of ONNX in `parent` takes this name from the bundled release."""
+    folder = _schema_folder(parent / release)
+    return release not in _NEVER_PATHS and (folder / "onnx.proto").is_file()
 
 
 def is_release(text: str) -> bool:
     """Whether an argument that could also be a schema's path means a release."""
-    path, names = Path(text), _names()
-    if text in names:
+    path = Path(text)
+    if text in _NEVER_PATHS:
         return True
     if path.is_dir():
         return is_schema_folder(path) or _is_checkout(path)
     if path.exists():
-        return path.suffix in _ARCHIVES
-    # Taken for a misspelt release, so that the error lists the right ones.
-    is_word = text.isalpha()
-    return is_keyword(text) or (is_word and bool(suggestion(text, names)))
+        return path.suffix in archives.SUFFIXES
+    # Taken for a misspelt release, so that the error names the right one.
+    return is_keyword(text) or (text.isalpha() and bool(suggestion(text, _WORDS)))
 
 
 def _is_checkout(folder: Path) -> bool:
@@ -70,9 +97,7 @@ def _is_checkout(folder: Path) -> bool:
 
 def is_keyword(release: str) -> bool:
     """Whether `release` names a release rather than a path."""
-    return release in ("latest", "installed") or bool(
-        re.fullmatch(r"[\d.]+\d", release)
-    )
+    return release in _WORDS or bool(re.fullmatch(r"[\d.]+\d", release))
 
 
 def is_template(path: Path) -> bool:
@@ -82,7 +107,7 @@ def is_template(path: Path) -> bool:
 
 def is_schema_name(name: str) -> bool:
     """Whether an import path is that of one of ONNX's files, in any flavour."""
-    return bool(_SCHEMA.fullmatch(name.rpartition("/")[2]))
+    return bool(archives.SCHEMA.fullmatch(name.rpartition("/")[2]))
 
 
 def is_schema_folder(path: Path) -> bool:
@@ -91,7 +116,7 @@ def is_schema_folder(path: Path) -> bool:
         return False
     schemas = filter(is_schema, path.rglob("*"))
     return all(
-        p.parent == path and (_SCHEMA.fullmatch(p.name) or is_template(p))
+        p.parent == path and (archives.SCHEMA.fullmatch(p.name) or is_template(p))
         for p in schemas
     )
 
@@ -101,7 +126,7 @@ def module_folders(files: Sequence[FileDescriptorProto]) -> dict[str, str]:
     return {
         file.name: ""
         for file in files
-        if file.name.startswith("onnx/") and _SCHEMA.fullmatch(file.name[5:])
+        if file.name.startswith("onnx/") and archives.SCHEMA.fullmatch(file.name[5:])
     }
 
 
@@ -109,68 +134,45 @@ def read_release(release: str | Path) -> dict[str, bytes]:
     """The text of each of the release's schema files, by its base name."""
     path = locate(release)
     if path.is_dir():
-        folder = path if (path / "onnx.proto").is_file() else path / "onnx"
-        found = (p for p in folder.glob("onnx*") if _SCHEMA.fullmatch(p.name))
-        texts = {p.name: read_schema(p) for p in found}
+        found = _schema_folder(path).glob("onnx*")
+        texts = {
+            p.name: read_schema(p) for p in found if archives.SCHEMA.fullmatch(p.name)
+        }
     else:
-        try:
-            texts = _read_zip(path) if zipfile.is_zipfile(path) else _read_tar(path)
-        except _DAMAGE:
-            raise InputError(
-                f"{path}: not a wheel or source archive, or a damaged one"
-            ) from None
+        texts = archives.read_archive(path)
     if "onnx.proto" not in texts:
         raise InputError(f"{path}: not an ONNX release; it has no onnx/onnx.proto")
     return texts
 
 
+def _schema_folder(path: Path) -> Path:
+    return path if (path / "onnx.proto").is_file() else path / "onnx"
+
+
 def locate(release: str | Path) -> Path:
-    versions = bundled_versions()
     if release == "installed":
         spec = importlib.util.find_spec("onnx")
         if spec is None or spec.origin is None:
             raise InputError("--onnx installed: the onnx package is not installed here")
         return Path(spec.origin).parent
-    if release == "latest" or release in versions:
-        return BUNDLED / (versions[-1] if release == "latest" else release)
+    if version := bundled_version(release):
+        return BUNDLED / bundled()[version].folder
     if not release or not Path(release).exists():
-        choices = _names()
-        raise InputError(
-            f"unknown ONNX release '{release}'{suggestion(str(release), choices)}\n"
-            f"Give one of {', '.join(choices)}, or the path of a wheel, source archive"
-            " or checkout."
-        )
+        raise InputError(f"unknown ONNX release '{release}'{_advice(str(release))}")
     return Path(release)
 
 
-def _wanted(members: Iterable[tuple[str, int]]) -> dict[str, str]:
-    """The schemas of the outermost `onnx/` folder. Nothing is ever unpacked to disk."""
-    schemas = {
-        name: (PurePosixPath(name), size)
-        for name, size in members
-        if PurePosixPath(name).parent.name == "onnx"
-        and _SCHEMA.fullmatch(PurePosixPath(name).name)
-    }
-    folders = (path.parent for path, _ in schemas.values())
-    outermost = min(folders, key=lambda p: (len(p.parts), p), default=None)
-    wanted = {}
-    for name, (path, size) in schemas.items():
-        if path.parent == outermost:
-            if size > _MAX_SCHEMA_SIZE:
-                raise InputError(f"{name} is over the limit of 16 MiB for a schema")
-            wanted[path.name] = name
-    return wanted
-
-
-def _read_zip(path: Path) -> dict[str, bytes]:
-    with zipfile.ZipFile(path) as archive:
-        wanted = _wanted((m.filename, m.file_size) for m in archive.infolist())
-        return {base: archive.read(name) for base, name in wanted.items()}
-
-
-def _read_tar(path: Path) -> dict[str, bytes]:
-    with tarfile.open(path) as archive:
-        members = {member.name: member for member in archive if member.isfile()}
-        wanted = _wanted((name, member.size) for name, member in members.items())
-        opened = ((b, archive.extractfile(members[name])) for b, name in wanted.items())
-        return {base: file.read() for base, file in opened if file is not None}
+def _advice(unknown: str) -> str:
+    if number := re.fullmatch(r"[vV]?([0-9]+(\.[0-9]+)*)[-.\w]{0,8}", unknown):
+        versions = bundled_versions()
+        at = bisect.bisect(versions, numbers(number[1]), key=numbers)
+        nearest = versions[max(at - 1, 0) : at + 1]
+        verb = "is" if len(nearest) == 1 else "are"
+        return (
+            f"; the nearest {verb} {' and '.join(nearest)}, and `orbuilder releases`"
+            " lists them all"
+        )
+    return suggestion(unknown, _WORDS) or (
+        "; give a number from `orbuilder releases`, latest, installed, or the path of"
+        " a wheel, source archive or checkout"
+    )
