@@ -61,7 +61,7 @@ def _tables(document: dict[str, Any]) -> list[dict[str, Any]]:
 def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
     if "onnx" in table and not isinstance(table["onnx"], list):
         if not isinstance(onnx := table["onnx"], str):
-            raise InputError(f"'onnx' must be a string or a list of them, not {onnx!r}")
+            raise InputError(f"'onnx' must be a string, not {onnx!r}")
         table = table | {"onnx": [onnx]}
     for key, value in table.items():
         _require_known("key", key, _LISTS + _STRINGS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from pathlib import Path
 
@@ -39,10 +40,20 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
 
 
 def _templates(parameter: str) -> Path | None:
-    name, _, value = parameter.partition("=")
-    if parameter and (name != "templates" or not value):
-        raise InputError(f"unknown option '{parameter}'; the only one is templates=DIR")
-    return Path(value) if value else None
+    """protoc and buf join the options with commas, which a path may hold too."""
+    folders = []
+    for option in filter(None, re.split(r",(?=\w+=)", parameter)):
+        name, _, value = option.partition("=")
+        if name != "templates" or not value:
+            raise InputError(
+                f"unknown option '{option}'; the only one is templates=DIR"
+            )
+        folders.append(Path(value))
+        if folders[0] != folders[-1]:
+            raise InputError(
+                f"templates is given twice, as '{folders[0]}' and '{value}'; give one"
+            )
+    return folders[0] if folders else None
 
 
 def main() -> int:

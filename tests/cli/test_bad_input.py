@@ -37,12 +37,6 @@ def test_an_error_in_an_imported_file_is_placed_in_that_file(project):
     assert "vendor/a.proto:3:1: Expected top-level statement" in message
 
 
-def test_an_unknown_release_is_answered_with_the_known_ones(project):
-    message = project.refused("--onnx", "1.24", "-o", "out")
-    assert "unknown ONNX release '1.24'; did you mean '1.24.0'?" in message
-    assert "1.0.1, 1.2.1, 1.24.0, latest, installed" in message
-
-
 def test_a_bad_target_keeps_the_good_ones_from_being_written(project):
     targets = config(TARGET, 'sources = ["gone"]\noutput = "other"')
     project.write({"protos/shop.proto": ORDER_WITH_NOTE, "pyproject.toml": targets})

@@ -82,6 +82,14 @@ def test_an_unknown_option_is_reported_through_protoc(tmp_path):
     assert project.read("plugged") == {}
 
 
+def test_a_second_folder_of_templates_is_refused(tmp_path):
+    project = Project(tmp_path, {"shop.proto": ORDER})
+    options = "--orbuilder_opt=templates=a,b", "--orbuilder_opt=templates=c"
+    result = run_protoc(project, BUNDLED_PROTOC, "-I.", *options, "shop.proto")
+    assert result.returncode == 1
+    assert "templates is given twice, as 'a,b' and 'c'" in result.stderr
+
+
 def test_the_plugin_says_how_it_is_used_when_run_by_hand():
     command = [tool("protoc-gen-orbuilder")]
     result = subprocess.run(command, input="hello", capture_output=True, text=True)

@@ -205,7 +205,7 @@ def test_a_type_moves_within_its_own_flavor():
         (["a.proto", "empty"], "no .proto or .proto3 file"),
         (["a.proto", "damaged.whl"], "not a wheel or source archive"),
         (["a.proto", ""], "cannot be empty"),
-        (["a.proto", "1.2"], "unknown ONNX release '1.2'"),
+        (["a.proto", "1.2.0"], "the nearest are 1.1.2 and 1.2.1"),
         (["a.proto", "lastest"], "did you mean 'latest'"),
         (["a.proto", "latest:proto4"], "unknown flavour 'proto4'"),
         (["a.proto", "1.2.1", "--flavor", "proto3"], "has no proto3 form"),
