@@ -1,0 +1,103 @@
+"""Records what a release offered and stored, for later commits to be held to.
+
+Run it from the project's root, with the release installed and its commit as argument:
+
+    python -m tests.release.record COMMIT
+"""
+
+import contextlib
+import json
+import pickle
+import shutil
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import onnx_builders
+from tests.release.surface import surface
+from tests.release.values import values
+from tests.support.bindings import (
+    FIXTURES,
+    ROOT,
+    import_package,
+    orbuilder,
+    write_files,
+)
+
+CONFIG = """\
+[[tool.orbuilder.targets]]
+sources = ["schemas/runtime"]
+output = "released"
+
+[[tool.orbuilder.targets]]
+sources = ["schemas/awkward"]
+output = "released_awkward"
+
+[[tool.orbuilder.targets]]
+onnx = "1.2.1"
+flavors = ["proto2"]
+output = "released_onnx"
+subpackage = "old"
+"""
+
+AWKWARD = [
+    "accessor-base-method",
+    "accessor-count-list",
+    "enum-value-python-reserved",
+    "keyword-field",
+    "oneof-generated-names",
+    "property-hides-method",
+    "self-cls-field",
+    "type-named-builder",
+    "type-named-like-runtime",
+    "underscore-names",
+]
+
+# Names of the release's private members, and names that a later one may want.
+TEMPTING = """
+_base _flat _height _layout _snapshot _values _begin _finish _hash _unpickle _adopt
+_merge _slot _type_url _state _kept _edits _parent replace walk transform toDict of
+""".split()
+
+
+def write_project(folder):
+    shutil.copytree(FIXTURES / "runtime", folder / "schemas/runtime")
+    for name in AWKWARD:
+        shutil.copytree(
+            FIXTURES / "hard_schemas" / name,
+            folder / "schemas/awkward",
+            dirs_exist_ok=True,
+        )
+    fields = (f"optional int32 {name} = {n};" for n, name in enumerate(TEMPTING, 1))
+    text = f'syntax = "proto2";\npackage t;\nmessage M {{ {" ".join(fields)} }}\n'
+    write_files(folder, {"schemas/awkward/walk.proto": text, "pyproject.toml": CONFIG})
+
+
+def record(commit, folder):
+    write_project(folder)
+    assert orbuilder("generate", cwd=folder).returncode == 0
+    released = import_package(folder / "released")
+    packages = onnx_builders, released, import_package(folder / "released_awkward")
+    names = {package.__name__: surface(package) for package in packages}
+    (folder / "surface.json").write_text(json.dumps(names))
+    for name, value in values(released, onnx_builders).items():
+        for protocol in (0, 2, 5):
+            # Some values with slots have no pickle in the oldest protocol.
+            with contextlib.suppress(*[TypeError] * (protocol == 0)):
+                data = pickle.dumps(value, protocol)
+                write_files(folder, {f"pickles/{name}.{protocol}": data})
+    shutil.copytree(ROOT / "templates/python", folder / "templates")
+    with tarfile.open(FIXTURES / "release" / f"{commit}.tar.xz", "w:xz") as archive:
+        archive.add(folder, ".", filter=_anonymous)
+
+
+def _anonymous(member):
+    if "__pycache__" in member.name:
+        return None
+    return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        record(sys.argv[1], Path(scratch))
