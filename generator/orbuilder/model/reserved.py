@@ -2,7 +2,6 @@
 
 import functools
 
-from .. import runtime
 from .types import TypeRef
 
 GLOBALS = frozenset({"_FILE", "_builtins", "_rt", "_self", "_t", "_this"})
@@ -35,14 +34,52 @@ _INT_ENUM = frozenset(
 )
 
 
+_READER = """
+    _base _flat _height _layout _snapshot _values equals findInitializationErrors
+    getAllFields getDefaultInstanceForType getDescriptor getDescriptorForType getField
+    getInitializationErrorString getOneofFieldDescriptor getRepeatedField
+    getRepeatedFieldCount getUnknownFields hasField hasOneof isInitialized toJson
+    toString toText
+"""
+_MESSAGE = """
+    _begin _finish _hash _unpickle convertFrom convertTo getDefaultInstance
+    getParserForType getSerializedSize hashCode newBuilderForType parseDelimitedFrom
+    parseFrom parseJson parseText parser toBuilder toByteArray toByteString
+    writeDelimitedTo writeTo
+"""
+_BUILDER = """
+    _add_unknown _adopt _merge _merge_encoded _own_type _set_unknown addRepeatedField
+    build buildPartial clear clearField clearOneof clone getFieldBuilder
+    getRepeatedFieldBuilder hashCode mergeDelimitedFrom mergeFrom mergeUnknownFields
+    newBuilderForField setField setRepeatedField setUnknownFields
+"""
+_EXTENDABLE = " _slot getAllFieldsRaw getExtension getExtensionCount hasExtension "
+_ENUM = """
+    _named compareTo equals forNumber getNumber hashCode ordinal toString valueOf values
+"""
+
+# Never change these: a name that is added or dropped renames a field of some schema.
+# A new member of the runtime yields to the schema, or has a name in double underscores.
+_INHERITED = {
+    "MessageOrBuilder": _READER,
+    "Message": _READER + _MESSAGE,
+    "AnyMessage": _READER + _MESSAGE + "_type_url is_ pack unpack",
+    "Builder": _READER + _BUILDER,
+    "ExtendableOrBuilder": _READER + _EXTENDABLE,
+    "ExtendableBuilder": (
+        _READER + _BUILDER + _EXTENDABLE + "addExtension clearExtension setExtension"
+    ),
+    "OneofCase": _ENUM,
+    "ProtocolMessageEnum": (
+        _ENUM + "getDescriptor getDescriptorForType getValueDescriptor"
+    ),
+}
+
+
 @functools.cache
 def inherited(class_name: str) -> frozenset[str]:
-    """The members that a runtime class and its runtime bases declare."""
-    names: set[str] = set()
-    for base in getattr(runtime, class_name).__mro__:
-        if base.__module__.startswith(runtime.__name__):
-            names.update(vars(base), getattr(base, "__annotations__", ()))
-    return frozenset(name for name in names if not name.endswith("_") or name == "is_")
+    """The names that a runtime class keeps from the schema's declarations."""
+    return frozenset(_INHERITED[class_name].split())
 
 
 def in_message(bases: tuple[TypeRef, ...]) -> frozenset[str]:
