@@ -100,3 +100,65 @@ def test_an_old_release_refuses_a_later_attribute_type(module):
     later = cls.convertFrom(helper.make_attribute("k", onnx.TypeProto()))
     with pytest.raises(ValueError, match="release without"):
         helpers.get_attribute_value(later)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [-1, 0.1, "é", [1], (1, 2), [1, 2.5], [True], ["a"], MESSAGES[0], MESSAGES[1]],
+)
+def test_an_attribute_without_a_doc_string_has_the_bytes_of_onnx(value):
+    expected = helper.make_attribute("k", value).SerializeToString()
+    assert bytes(helpers.make_attribute("k", converted(value))) == expected
+
+
+def node_with(name="n", **attributes):
+    return OnnxMl.NodeProto.convertFrom(
+        helper.make_node("Op", [], ["y"], name, **attributes)
+    )
+
+
+@pytest.mark.parametrize("value", [0, 0.5, "é", b"\xff", *MESSAGES])
+def test_an_attribute_is_read_as_the_kind_that_is_asked_for(value):
+    node, wanted = node_with(one=value, two=[value, value]), converted(value)
+    kind = type(wanted)
+    one = helpers.get_attribute(node, "one", kind, None)
+    two = helpers.get_attribute(node.toBuilder(), "two", list[kind])
+    assert (type(one), one, type(two), two) == (kind, wanted, list, [wanted] * 2)
+    for name, other in ("one", list[kind]), ("two", kind):
+        with pytest.raises(TypeError, match=f"Op node 'n', attribute '{name}'"):
+            helpers.get_attribute(node, name, other, None)
+
+
+def test_every_flavour_s_attributes_are_read(flavour):
+    node = flavour.NodeProto.convertFrom(node_with(axis=0, value=MESSAGES[0]))
+    assert helpers.get_attribute(node, "axis", int) == 0
+    assert helpers.get_attribute(node, "value", flavour.TensorProto).name == "t"
+
+
+def test_a_missing_attribute_gives_the_default_or_names_the_node():
+    assert helpers.get_attribute(node_with(), "k", int, None) is None
+    with pytest.raises(KeyError, match="Op node 'n' has no attribute 'k'; it has axis"):
+        helpers.get_attribute(node_with(axis=1), "k", int)
+    with pytest.raises(KeyError, match="the Op node that gives 'y'"):
+        helpers.get_attribute(node_with(""), "k", int)
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [bool, list, tuple[int], "int", 1, OnnxMl.NodeProto, OnnxProto3.TensorProto],
+)
+def test_a_kind_that_no_attribute_has_is_refused(kind):
+    with pytest.raises(TypeError, match="'n', attribute 'k': kind must be"):
+        helpers.get_attribute(node_with(), "k", kind, None)
+
+
+def test_an_attribute_that_cannot_be_read_names_its_node():
+    with pytest.raises(TypeError, match="holds int, not float"):
+        helpers.get_attribute(node_with(k=1), "k", float)
+    with pytest.raises(ValueError, match="'n', attribute 'k'.*utf-8"):
+        helpers.get_attribute(node_with(k=b"\xff"), "k", str)
+    referring = OnnxMl.AttributeProto(name="k", ref_attr_name="alpha", type=Type.INT)
+    with pytest.raises(ValueError, match="'n', attribute 'k'.*'alpha'"):
+        helpers.get_attribute(
+            OnnxMl.NodeProto(name="n", attribute=[referring]), "k", int
+        )

@@ -104,10 +104,47 @@ def test_without_external_data_the_weights_file_is_not_needed(path):
         helpers.load(path)
 
 
-def test_a_missing_length_is_that_of_the_tensor(path):
+@pytest.mark.parametrize("length", [{}, {"length": 0}])
+def test_a_length_that_is_missing_or_zero_is_that_of_the_tensor(path, length):
     (path.parent / "w").write_bytes(bytes(range(40)))
-    model = helpers.load(pointing(path, location="w", offset=8))
+    model = helpers.load(pointing(path, location="w", offset=8, **length))
     assert model.graph.initializer[0].raw_data == bytes(range(8, 24))
+    helpers.save(helpers.load(path, external_data=False), path, external_data="w")
+    assert onnx.load(path).graph.initializer[0].raw_data == bytes(range(8, 24))
+
+
+def test_an_empty_tensor_takes_nothing_of_its_file(path):
+    model = models.adder()
+    model.graph.initializer.insert(0, models.floats("empty", 0, size=0))
+    assert helpers.load(models.write_pair(model, path)) == models.ours(model)
+
+
+@pytest.mark.parametrize("length", [12, 20])
+def test_a_length_that_does_not_fit_the_tensor_is_refused(path, folder, length):
+    (folder / "w").write_bytes(bytes(40))
+    pointing(path, location="w", length=length)
+    lean = helpers.load(path, external_data=False)
+    for call in (
+        lambda: helpers.load(path),
+        lambda: helpers.save(lean, path, external_data="w"),
+        lambda: helpers.to_array(lean.graph.initializer[0], folder),
+    ):
+        with pytest.raises(ValueError, match="tensor 'w'.*need 16 bytes"):
+            call()
+
+
+def test_one_tensor_of_a_lean_model_is_read_from_its_folder(path, folder, flavour):
+    models.write_pair(models.adder(), path)
+    lean = helpers.load(path, flavour.ModelProto, external_data=False)
+    for tensor, theirs in zip(
+        lean.graph.initializer, models.adder().graph.initializer, strict=True
+    ):
+        assert helpers.to_array(tensor, folder).tobytes() == theirs.raw_data
+        assert helpers.to_array(tensor.toBuilder(), str(folder)).shape == tuple(
+            theirs.dims
+        )
+        with pytest.raises(ValueError, match="base_dir"):
+            helpers.to_array(tensor)
 
 
 @either_way

@@ -38,3 +38,24 @@ def test_an_old_release_refuses_denotations():
     cls = v1_0.Onnx.ValueInfoProto
     with pytest.raises(ValueError, match="release without denotations"):
         helpers.make_tensor_value_info("x", FLOAT, [1], "", ["A"], cls=cls)
+
+
+@pytest.mark.parametrize("shape", [None, (), (0,), (3, "batch", None)])
+def test_a_shape_is_read_as_onnx_made_it(flavour, shape):
+    info = flavour.ValueInfoProto.convertFrom(
+        helper.make_tensor_value_info("x", 1, shape)
+    )
+    assert helpers.shape_of(info) == helpers.shape_of(info.toBuilder()) == shape
+
+
+def test_only_a_tensor_has_a_shape():
+    def shape_of(info):
+        return helpers.shape_of(OnnxMl.ValueInfoProto.convertFrom(info))
+
+    assert shape_of(helper.make_sparse_tensor_value_info("x", 1, [2])) == (2,)
+    assert shape_of(helper.make_tensor_sequence_value_info("x", 1, [2])) is None
+    assert shape_of(helper.make_empty_tensor_value_info("x")) is None
+    shape = helpers.shape_of(helpers.from_array(np.ones((2, 3))))
+    assert (type(shape), shape) == (tuple, (2, 3))
+    with pytest.raises(TypeError, match="ValueInfoProto or onnx.TensorProto"):
+        helpers.shape_of(OnnxMl.NodeProto())

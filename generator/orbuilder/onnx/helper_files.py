@@ -12,11 +12,24 @@ _REQUIRED = {
     "GraphProto": {"node": 1, "initializer": 5},
     "ModelProto": {"producer_name": 2, "graph": 7, "opset_import": 8},
     "NodeProto": {"attribute": 5, "domain": 7},
+    "OperatorSetIdProto": {"domain": 1, "version": 2},
     "TensorProto": {"dims": 1, "data_type": 2, "segment": 3, "name": 8, "raw_data": 9},
     "TypeProto": {"tensor_type": 1},
     "ValueInfoProto": {"name": 1, "type": 2},
 }
-_DEFAULTS = ("AttributeProto", "ModelProto", "TensorProto", "ValueInfoProto")
+
+# The messages that the helpers take or make. Early releases lack two of them.
+_MESSAGES = (
+    "Attribute",
+    "Function",
+    "Graph",
+    "Model",
+    "Node",
+    "OperatorSetId",
+    "SparseTensor",
+    "Tensor",
+    "ValueInfo",
+)
 
 
 def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]:
@@ -24,9 +37,22 @@ def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]
     candidates = list(filter(_is_core_schema, package.modules))
     if not candidates:
         return {}
-    context = {"module": min(candidates, key=_rank).name, "classes": _DEFAULTS}
+    context = _context(min(candidates, key=_rank))
     facade = renderer.render("helpers.py.j2", "helpers.py", context)
     return runtime_files("onnx") | {"helpers.py": facade}
+
+
+def _context(module: Module) -> dict[str, object]:
+    """`own` and `any` spell each message's type: in that module, and in any flavour."""
+    declared = {message.ref.name for message in module.messages}
+    present = [name for name in _MESSAGES if f"{name}Proto" in declared]
+    anywhere = {name: f"_hints.{name}" for name in _MESSAGES}
+    return {
+        "module": module.name,
+        "classes": [f"{name}Proto" for name in present],
+        "own": anywhere | {name: f"_{name}Proto" for name in present},
+        "any": anywhere,
+    }
 
 
 def _is_core_schema(module: Module) -> bool:

@@ -9,6 +9,8 @@ from typing import Any, Final
 
 from . import classes, packing, references
 from .data_types import NUMERIC, STRING, DataType, data_type_of
+from .hints import StrPath
+from .loading import load_tensor
 
 _NUMBERS: Final = {kind.dtype: number for number, kind in NUMERIC.items()}
 
@@ -21,8 +23,12 @@ _FIELD_DTYPES: Final = {
 }
 
 
-def to_array(tensor: Any) -> Any:
+def to_array(
+    tensor: Any, base_dir: StrPath | None = None, trusted_folder: StrPath | None = None
+) -> Any:
     classes.require_reader(tensor, "onnx.TensorProto")
+    if base_dir is not None and references.is_external(tensor):
+        tensor = load_tensor(tensor, base_dir, trusted_folder)
     try:
         array = _elements(tensor).reshape(tuple(tensor.dims))
     except ValueError as error:
@@ -34,7 +40,10 @@ def to_array(tensor: Any) -> Any:
 def _elements(tensor: Any) -> Any:
     np = importlib.import_module("numpy")
     if references.is_external(tensor):
-        raise ValueError("its data is in a file; load it with external_data=True")
+        raise ValueError(
+            "its data is in a file; pass the model's folder as base_dir, or load the"
+            " model with external_data=True"
+        )
     if tensor.hasSegment():
         raise ValueError("it is only a segment of a tensor")
     if min(tensor.dims, default=0) < 0:
@@ -46,8 +55,7 @@ def _elements(tensor: Any) -> Any:
     if number not in NUMERIC:
         raise ValueError(f"its data type ({number}) is undefined or unknown")
     kind = NUMERIC[number]
-    library = importlib.import_module(kind.library)
-    dtype = np.dtype(kind.dtype if library is np else getattr(library, kind.dtype))
+    dtype = dtype_of(kind)
     raw = tensor.getRawDataView()
     if not raw and len(getattr(tensor, kind.field)):
         return _from_field(tensor, kind, dtype, count)
@@ -56,6 +64,11 @@ def _elements(tensor: Any) -> Any:
         stream = np.frombuffer(raw, np.uint8)
         return packing.unpack(stream, kind.bits, count).view(dtype)
     return _swapped_if_big_endian(np.frombuffer(raw, dtype))
+
+
+def dtype_of(kind: DataType) -> Any:
+    np, library = map(importlib.import_module, ("numpy", kind.library))
+    return np.dtype(kind.dtype if library is np else getattr(library, kind.dtype))
 
 
 def _from_field(tensor: Any, kind: DataType, dtype: Any, count: int) -> Any:
@@ -97,24 +110,25 @@ def from_array(array: Any, name: str, cls: Any) -> Any:
     if name != "":
         builder.setName(name)
     if array.dtype.kind in "OSTU":
-        items = map(_encoded, array.ravel().tolist())
+        items = map(encoded, array.ravel().tolist())
         return builder.setDataType(STRING).addAllStringData(items).build()
     number = _NUMBERS.get(array.dtype.name)
     if number is None:
         raise TypeError(f"ONNX has no data type for arrays of {array.dtype}")
     if cls.DataType.forNumber(number) is None:
         raise classes.lacks(cls, f"a data type for {array.dtype}")
-    return builder.setDataType(number).setRawData(_raw(array, NUMERIC[number])).build()
+    raw = raw_of(array, NUMERIC[number])
+    return builder.setDataType(number).setRawData(raw).build()
 
 
-def _encoded(item: object) -> bytes:
+def encoded(item: object) -> bytes:
     if not isinstance(item, (str, bytes)):
         kind = type(item).__qualname__
         raise TypeError(f"an array of objects must hold str or bytes, not {kind}")
     return item.encode() if isinstance(item, str) else bytes(item)
 
 
-def _raw(array: Any, kind: DataType) -> Any:
+def raw_of(array: Any, kind: DataType) -> Any:
     if kind.bits < 8:
         return packing.pack(array.ravel().view("uint8"), kind.bits).tobytes()
     if not array.dtype.isnative:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import numbers
 import operator
+import typing
 from collections.abc import Iterable
 from typing import Any, Final, NamedTuple
 
 from . import classes
+from .flavours import sibling
 
 
 class _Kind(NamedTuple):
@@ -34,12 +37,43 @@ _KINDS: Final = {
 }
 _NUMBERS: Final = {(kind.item, kind.repeated): n for n, kind in _KINDS.items()}
 _TYPE_FIELD: Final = 20
+_ONLY_INT: Final = {int}
+_PLAIN: Final = {int: "int", float: "float", str: "string", bytes: "string"}
+
+REQUIRED: Final[Any] = object()
+"""The default of `get_attribute` when the caller gives none."""
 
 
 def make_attribute(
     key: str, value: Any, doc_string: str | None, attr_type: Any, cls: Any
 ) -> Any:
+    tensor_class = _tensor_class(cls)
+    # The usual values first: a graph has about as many attributes as nodes.
+    if attr_type is None and doc_string is None and type(key) is str:
+        kind = type(value)
+        if kind is int:
+            return cls(name=key, type=2, i=value)
+        if kind is list or kind is tuple:
+            if {*map(type, value)} == _ONLY_INT:
+                return cls(name=key, type=7, ints=value)
+        elif kind is tensor_class:
+            return cls(name=key, type=4, t=value)
+        elif kind is float:
+            return cls(name=key, type=1, f=value)
+        elif kind is str:
+            return cls(name=key, type=3, s=value.encode())
+    return _make_any(key, value, doc_string, attr_type, cls)
+
+
+@functools.cache
+def _tensor_class(cls: Any) -> Any:
     classes.require_class(cls, "onnx.AttributeProto")
+    return sibling(cls, "TensorProto")
+
+
+def _make_any(
+    key: str, value: Any, doc_string: str | None, attr_type: Any, cls: Any
+) -> Any:
     if not isinstance(key, str):
         raise TypeError(f"an attribute's name is a str, not {type(key).__qualname__}")
     repeated = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
@@ -108,3 +142,56 @@ def get_attribute_value(attribute: Any) -> Any:
         raise classes.lacks(type(attribute), f"the type of {attribute.name!r}")
     value = getattr(attribute, kind.field)
     return list(value) if kind.repeated else value
+
+
+def get_attribute(node: Any, name: str, kind: Any, default: Any) -> Any:
+    classes.require_reader(node, "onnx.NodeProto")
+    try:
+        number, item = _wanted(kind, sibling(type(node), "AttributeProto"))
+        for attribute in node.attribute:
+            if attribute.name == name:
+                return _value_as(attribute, number, item)
+    except (TypeError, ValueError) as error:
+        again = TypeError if isinstance(error, TypeError) else ValueError
+        raise again(f"{_label(node)}, attribute {name!r}: {error}") from None
+    if default is REQUIRED:
+        names = ", ".join(attribute.name for attribute in node.attribute) or "none"
+        raise KeyError(f"{_label(node)} has no attribute {name!r}; it has {names}")
+    return default
+
+
+def _label(node: Any) -> str:
+    if node.name or not node.output:
+        return f"{node.op_type} node {node.name!r}"
+    return f"the {node.op_type} node that gives {node.output[0]!r}"
+
+
+def _wanted(kind: Any, cls: Any) -> tuple[int, Any]:
+    """The attribute type that `kind` stands for, and the class of its items."""
+    repeated = typing.get_origin(kind) is list and len(typing.get_args(kind)) == 1
+    item = typing.get_args(kind)[0] if repeated else kind
+    if isinstance(item, type):
+        name = _PLAIN.get(item) or classes.name_of(item)
+        if (name, repeated) in _NUMBERS:
+            if item in _PLAIN or item is sibling(cls, name.removeprefix("onnx.")):
+                return _NUMBERS[name, repeated], item
+    raise TypeError(
+        "kind must be int, float, str, bytes, a tensor, graph or type class of"
+        f" {cls.__module__}, or list[...] of one, not {kind!r}"
+    )
+
+
+def _value_as(attribute: Any, number: int, item: Any) -> Any:
+    value = get_attribute_value(attribute)
+    if (found := classes.number_in(attribute, _TYPE_FIELD)) != number:
+        raise TypeError(f"it holds {_spelt(found)}, not {_spelt(number)}")
+    if item is not str:
+        return value
+    return list(map(bytes.decode, value)) if type(value) is list else value.decode()
+
+
+def _spelt(number: int) -> str:
+    if number not in _KINDS:
+        return "no value"
+    item = _KINDS[number].item.removeprefix("onnx.").replace("string", "str")
+    return f"list[{item}]" if _KINDS[number].repeated else item

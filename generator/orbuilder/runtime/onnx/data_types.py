@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from typing import Any, Final, NamedTuple
 
 from .classes import number_in
@@ -56,6 +57,16 @@ NUMERIC: Final = {
     27: _extra("float6_e2m3fn", 6),
     28: _extra("float6_e3m2fn", 6),
 }
+
+
+def as_number(data_type: Any, argument: str) -> int:
+    """An element type as a plain number, so that any flavour's `DataType` will do."""
+    if isinstance(data_type, (bool, type)) or not hasattr(data_type, "__index__"):
+        raise TypeError(
+            f"{argument} is a member of TensorProto.DataType or its number,"
+            f" not {data_type!r}"
+        )
+    return int(operator.index(data_type))
 
 
 def data_type_of(tensor: Any) -> int:

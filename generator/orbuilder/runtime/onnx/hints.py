@@ -1,10 +1,32 @@
 """Types that match one ONNX message in any flavour, release or generated package."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Protocol, SupportsFloat, SupportsIndex, TypeAlias, TypeVar
+
+_T_co = TypeVar("_T_co", covariant=True)
 
 StrPath: TypeAlias = str | os.PathLike[str]
+
+
+class Readable(Protocol):
+    def read(self) -> bytes: ...
+
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+class ListOf(Protocol[_T_co]):
+    """Matches sequences and NumPy arrays but not `str`, whose `in` takes only `str`."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[_T_co]: ...
+
+    def __getitem__(self, index: int, /) -> Any: ...
+
+    def __contains__(self, value: object, /) -> bool: ...
 
 
 class _Built(Protocol):
@@ -31,11 +53,32 @@ class AttributeOrBuilder(Protocol):
 class Attribute(AttributeOrBuilder, _Built, Protocol): ...
 
 
-class _Graph(_Built, Protocol):
+class NodeOrBuilder(Protocol):
+    def getOpType(self) -> str: ...
+
+    def getAttributeCount(self) -> int: ...
+
+
+class Node(NodeOrBuilder, _Built, Protocol): ...
+
+
+class Graph(_Built, Protocol):
     def getInitializerCount(self) -> int: ...
 
 
-class _SparseTensor(_Built, Protocol):
+class Function(_Built, Protocol):
+    def getNodeCount(self) -> int: ...
+
+    def getAttributeCount(self) -> int: ...
+
+
+class OperatorSetId(_Built, Protocol):
+    def getDomain(self) -> str: ...
+
+    def getVersion(self) -> int: ...
+
+
+class SparseTensor(_Built, Protocol):
     def hasIndices(self) -> bool: ...
 
 
@@ -43,14 +86,34 @@ class _Type(_Built, Protocol):
     def hasTensorType(self) -> bool: ...
 
 
-class ValueInfo(_Built, Protocol):
+class ValueInfoOrBuilder(Protocol):
     def getName(self) -> str: ...
 
     def getType(self) -> _Type: ...
 
 
-_Item: TypeAlias = SupportsFloat | str | bytes | Tensor | _SparseTensor | _Graph | _Type
+class ValueInfo(ValueInfoOrBuilder, _Built, Protocol): ...
+
+
+class _Array(Protocol):
+    @property
+    def __array_interface__(self) -> dict[str, Any]: ...
+
+
+_Message: TypeAlias = Tensor | SparseTensor | Graph | _Type
+_Item: TypeAlias = SupportsFloat | str | bytes | _Message
+_Read: TypeAlias = int | float | str | bytes | _Message
 
 AttributeValue: TypeAlias = _Item | Iterable[_Item]
 
-Shape: TypeAlias = Sequence[SupportsIndex | str | None]
+AttributeKind: TypeAlias = _Read | Sequence[_Read]
+
+Names: TypeAlias = ListOf[str] | Iterator[str]
+
+Shape: TypeAlias = ListOf[SupportsIndex | str | None]
+
+Sizes: TypeAlias = Iterable[SupportsIndex]
+
+Values: TypeAlias = (
+    _Array | Sequence[SupportsFloat | complex | str | bytes | Sequence[Any]]
+)

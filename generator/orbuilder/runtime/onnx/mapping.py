@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 import mmap
+import os
+import sys
 from typing import Any, BinaryIO
 
 from ..buffers import MappedFile
 from .classes import runtime_module
+
+
+def has_room(file: BinaryIO) -> bool:
+    """A mapping holds a file descriptor. Half of them all are left to the program."""
+    if sys.platform == "win32":
+        return True
+    # The lowest free one, which is what the mapping would get.
+    os.close(lowest := os.dup(file.fileno()))
+    limit = os.sysconf("SC_OPEN_MAX")
+    return limit < 0 or lowest < limit // 2
 
 
 def map_file(file: BinaryIO, cls: Any) -> MappedFile:

@@ -5,21 +5,29 @@ A release that predates those fields keeps them among its unknown ones.
 
 from __future__ import annotations
 
-import importlib
 from typing import Any, Final, NamedTuple
 
-from .data_types import raw_size
+from .flavours import sibling
+from .traversal import rewrite_tensors
 
 _ENTRIES: Final = 13
 _DATA_LOCATION: Final = 14
 _EXTERNAL: Final = 1
+
+_CRC: Final = 2047
+"""The unknown field of the `location` entry that holds the data's fingerprint.
+
+Every reader passes over it, and drops it with the entry. A key of our own would not do:
+onnxruntime refuses those, and `checksum` stands for the SHA-1 of the whole file.
+"""
 
 
 class Reference(NamedTuple):
     location: str
     offset: int
     length: int | None
-    """None for the rest of the file."""
+    crc: int | None
+    """Only `save` writes one."""
 
 
 def is_external(tensor: Any) -> bool:
@@ -29,26 +37,40 @@ def is_external(tensor: Any) -> bool:
     return list(unknown.getVarintList())[-1:] == [_EXTERNAL]
 
 
+def external_tensors(model: Any) -> list[Any]:
+    found = []
+
+    def note(tensor: Any) -> Any:
+        if is_external(tensor):
+            found.append(tensor)
+        return tensor
+
+    rewrite_tensors(model, note)
+    return found
+
+
 def location_of(tensor: Any) -> str:
-    return _entries(tensor).get("location", "")
+    entries: dict[str, str] = {each.key: each.value for each in _entries(tensor)}
+    return entries.get("location", "")
 
 
 def reference_of(tensor: Any) -> Reference:
-    entries = _entries(tensor)
+    entries, crc = {}, None
+    for entry in _entries(tensor):
+        entries[entry.key] = entry.value
+        if entry.key == "location":
+            found = entry.getUnknownFields().getField(_CRC).getVarintList()
+            crc = found[-1] if found else None
     offset, length = _count(entries, "offset"), _count(entries, "length")
-    if length is None:
-        length = raw_size(tensor)
-    return Reference(entries.get("location", ""), offset or 0, length)
+    return Reference(entries.get("location", ""), offset or 0, length, crc)
 
 
-def _entries(tensor: Any) -> dict[str, str]:
+def _entries(tensor: Any) -> Any:
     if hasattr(tensor, "getExternalDataList"):
-        entries = tensor.getExternalDataList()
-    else:
-        cls = importlib.import_module(type(tensor).__module__).StringStringEntryProto
-        unknown = tensor.getUnknownFields().getField(_ENTRIES)
-        entries = map(cls.parseFrom, unknown.getLengthDelimitedList())
-    return {entry.key: entry.value for entry in entries}
+        return tensor.getExternalDataList()
+    cls = sibling(type(tensor), "StringStringEntryProto")
+    unknown = tensor.getUnknownFields().getField(_ENTRIES)
+    return map(cls.parseFrom, unknown.getLengthDelimitedList())
 
 
 def _count(entries: dict[str, str], key: str) -> int | None:
@@ -72,8 +94,14 @@ def with_data(tensor: Any, data: Any) -> Any:
 def with_reference(tensor: Any, reference: Reference) -> Any:
     """The tensor with its data outside it."""
     builder = tensor.toBuilder().clearRawData().clearExternalData()
-    for key, value in reference._asdict().items():
-        builder.addExternalDataBuilder().setKey(key).setValue(str(value))
+    for key in "location", "offset", "length":
+        entry = builder.addExternalDataBuilder()
+        entry.setKey(key).setValue(str(getattr(reference, key)))
+        if key == "location":
+            unknown = entry.getUnknownFields().toBuilder()
+            entry.setUnknownFields(
+                unknown.mergeVarintField(_CRC, reference.crc).build()
+            )
     return builder.setDataLocation(_EXTERNAL).build()
 
 

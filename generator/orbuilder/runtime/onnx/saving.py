@@ -4,83 +4,116 @@ from __future__ import annotations
 
 import errno
 import functools
+import io
 import os
-from collections.abc import Callable
+import warnings
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, Final
+from typing import Any, Final
 
 from .. import limits
 from ..backend import DecodeError
-from . import classes, impostors, references
-from .folder import Extent, Folder, real
+from . import classes, impostors, locking, neighbours, origins, references
+from .folder import Extent, Folder, Version
 from .hints import StrPath
 from .loading import read_model
-from .references import Reference
+from .locations import Locations, leads_to, path_of, real, trusting
+from .splitting import split
 from .transaction import Transaction, rename
-from .traversal import Skip, rewrite_tensors
-from .weights import Weights
+from .traversal import rewrite_tensors
 
-_SMALL: Final = 1024
-"""A tensor of fewer bytes stays in the model, where shape inference can read it."""
-
-_RARELY_SEARCHED: Final = frozenset(
-    {
-        "attribute_proto",
-        "sparse_initializer",
-        "sparse_tensor",
-        "sparse_tensors",
-        "training_info",
-    }
+_USE_A_FILE: Final = (
+    'pass a path and external_data="NAME" to put the weights in a file of that name'
 )
+_USE_RAW_DATA: Final = "external_data moves only the tensors that use raw_data"
 
-Writer = Callable[[BinaryIO], object]
 
-
-def save(model: Any, path: StrPath, external_data: StrPath | None) -> None:
+def save(
+    model: Any,
+    path: Any,
+    external_data: StrPath | None,
+    trusted_folder: StrPath | None = None,
+) -> None:
     classes.require_message(model, "onnx.ModelProto")
+    trusted = trusting(trusted_folder)
+    if not isinstance(path, (str, os.PathLike)):
+        _save_to_stream(model, path, external_data, trusted)
+        return
     target = Path(path)
     impostors.require_binary_name(target)
     _require_replaceable(target)
-    folder = Folder(target, follow_model=False)
-    extents = _referenced(model, target, folder)
     if external_data is None:
-        advice = 'pass external_data="NAME" to put the weights in a file of that name'
-        _save_alone(_writer(model, advice), target)
+        with locking.turn_at(target):
+            with Folder(target, Locations(target.parent, trusted)) as folder:
+                _referenced(model, target, folder)
+            _save_alone(model, target, _USE_A_FILE)
         return
-    location = _location(model, external_data, target, folder)
-    file = target.parent / location
-    lean, weights = _split(model, location, folder, extents, _others_would_miss)
-    if lean.getSerializedSize() > limits.MAX_SIZE:
-        lean, weights = _split(model, location, folder, extents, lambda *_: False)
-    write = _writer(lean, "external_data moves only the tensors that use raw_data")
-    if not weights.pieces:
-        _save_alone(write, target)
-        return
-    with Transaction() as transaction:
-        # A new weights file is as private as the model that held its data.
-        like = file if file.exists() else target
-        staged_weights = transaction.stage(file, weights.write, like)
-        staged_model = transaction.stage(target, write)
-        _divert_old_model(transaction, type(model), target, location)
-        transaction.replace(staged_weights, file)
-        transaction.replace(staged_model, target)
+    location, locations = _location(model, external_data, target, trusted)
+    with locking.turn_at(target, target.parent / location):
+        with Folder(target, locations) as folder:
+            _save_pair(model, target, location, folder)
 
 
-def _save_alone(write: Writer, target: Path) -> None:
+def _save_to_stream(
+    model: Any, stream: Any, external_data: StrPath | None, trusted: list[Path]
+) -> None:
+    if not hasattr(stream, "write"):
+        kind = type(stream).__qualname__
+        raise TypeError(f"expected a path or a binary file, got {kind}")
+    if isinstance(stream, io.TextIOBase):
+        raise TypeError("the file is open in text mode; open it with 'wb'")
+    if external_data is not None:
+        raise ValueError(
+            "external_data needs the model's path, not a file object: the two files"
+            " must be replaced together"
+        )
+    if target := path_of(stream):
+        with Folder(target, Locations(target.parent, trusted)) as folder:
+            _referenced(model, target, folder)
+    _write(model, _USE_A_FILE, stream)
+
+
+def _save_alone(model: Any, target: Path, advice: str) -> None:
+    write = functools.partial(_write, model, advice)
     with Transaction() as transaction:
         # Waiting for the disk guards an old file against a power cut.
         staged = transaction.stage(target, write, sync=os.path.lexists(target))
         rename(staged, target)
 
 
-def _writer(model: Any, advice: str) -> Writer:
-    """Encode now, so that a model that is too large is refused before any write."""
-    runtime = functools.partial(classes.runtime_module, type(model))
-    rope = runtime("encoding").encode(model)
-    if rope.size > limits.MAX_SIZE:
-        complaint = f"cannot save the model: {limits.too_large(rope.size)}; {advice}"
-        raise runtime("errors").LimitExceededError(complaint)
-    return functools.partial(runtime("streams").write, rope)
+def _save_pair(model: Any, target: Path, location: str, folder: Folder) -> None:
+    cls, name = type(model), target.parent / location
+    file = folder.locations.resolve(location)
+    kept = [each for each in _referenced(model, target, folder) if each.file == file]
+    kept += neighbours.used_by_others(file, target, cls)
+    lean, weights = split(model, location, folder, kept)
+    if not references.external_tensors(lean):
+        folder.close()
+        _save_alone(lean, target, _USE_RAW_DATA)
+        return
+    with Transaction() as transaction:
+        # First, so that a model that is too large is refused before the long write.
+        write = functools.partial(_write, lean, _USE_RAW_DATA)
+        staged_model = transaction.stage(target, write)
+        # A new weights file is as private as the model that held its data.
+        like = name if name.exists() else target
+        staged_weights = transaction.stage(name, weights.write, like)
+        # Windows cannot replace a file that is open.
+        folder.close()
+        origins.note_rewrite(kept, Version.of(staged_weights.stat()))
+        _divert_old_model(transaction, cls, target, location)
+        transaction.replace(staged_weights, name)
+        transaction.replace(staged_model, target)
+
+
+def _write(model: Any, advice: str, stream: Any) -> None:
+    too_much = classes.runtime_module(type(model), "errors").LimitExceededError
+    try:
+        model.writeTo(stream)
+    except too_much:
+        if (size := model.getSerializedSize()) <= limits.MAX_SIZE:
+            raise
+        complaint = f"cannot save the model: {limits.too_large(size)}; {advice}"
+        raise too_much(complaint) from None
 
 
 def _require_replaceable(file: Path) -> None:
@@ -89,7 +122,7 @@ def _require_replaceable(file: Path) -> None:
     if file.is_dir():
         raise IsADirectoryError(errno.EISDIR, "a folder is in the way", str(file))
     if file.exists() and not file.is_file():
-        raise ValueError(f"{file} is not a regular file; writeTo() writes to a stream")
+        raise ValueError(f"{file} is not a regular file; open it, and pass the object")
 
 
 def _is_model_file(file: Path, target: Path) -> bool:
@@ -97,17 +130,11 @@ def _is_model_file(file: Path, target: Path) -> bool:
     return str(file).casefold() == str(real(target)).casefold()
 
 
-def _referenced(model: Any, target: Path, folder: Folder) -> set[Extent]:
+def _referenced(model: Any, target: Path, folder: Folder) -> list[Extent]:
     """The data that tensors still point at, all of which must be beside `target`."""
-    extents = set()
-
-    def note(tensor: Any) -> Any:
-        if references.is_external(tensor):
-            extents.add(folder.find(tensor))
-        return tensor
-
+    tensors = references.external_tensors(model)
     try:
-        rewrite_tensors(model, note)
+        extents = list(map(folder.find, tensors))
     except FileNotFoundError as error:
         complaint = (
             f"{error.strerror}; to save to another folder, load the model with"
@@ -116,66 +143,39 @@ def _referenced(model: Any, target: Path, folder: Folder) -> set[Extent]:
         raise FileNotFoundError(error.errno, complaint, error.filename) from None
     if any(_is_model_file(file, target) for file in {e.file for e in extents}):
         raise ValueError(f"cannot save onto {target}: it holds the model's weights")
+    origins.require_own(zip(tensors, extents, strict=True), folder)
     return extents
 
 
-def _location(model: Any, name: StrPath, target: Path, folder: Folder) -> str:
-    """The weights file's name as the model will spell it."""
+def _location(
+    model: Any, name: StrPath, target: Path, trusted: list[Path]
+) -> tuple[str, Locations]:
+    """The weights file's name as the model will spell it, and where names may lead."""
     if not isinstance(name, (str, os.PathLike)):
         raise TypeError(f"external_data is the name of the weights file, got {name!r}")
     if not hasattr(model.graph.toBuilder().addInitializerBuilder(), "addExternalData"):
         raise classes.lacks(type(model), "external data")
-    location = Path(name).as_posix()
+    location, home = Path(name).as_posix(), real(target.parent)
+    path = target.parent / location
     try:
-        file = folder.resolve(location)
+        # The caller chose this subfolder, so it may be a link, but not one for '..'.
+        place = real(path.parent)
+        chosen = [] if home.is_relative_to(place) else [place / path.name]
+        locations = Locations(target.parent, [*trusted, *chosen])
+        file = locations.resolve(location)
     except ValueError as error:
         raise ValueError(f"external_data: {error}") from None
     if _is_model_file(file, target):
         raise ValueError(f"external_data: {location!r} is the model file itself")
-    _require_replaceable(target.parent / location)
-    return location
-
-
-def _others_would_miss(holder: Any, route: tuple[str, ...]) -> bool:
-    """Whether `onnx` or onnxruntime may not load external data from there."""
-    if route[-1] == "attribute":
-        return bool(holder.domain == "ai.onnx.ml")
-    if route[-1] == "initializer":
-        return "functions" in route
-    return route[-1] in _RARELY_SEARCHED
-
-
-def _split(
-    model: Any,
-    location: str,
-    folder: Folder,
-    extents: set[Extent],
-    keep_inside: Skip,
-) -> tuple[Any, Weights]:
-    """The model without its large tensors' data, and the file that holds that."""
-    cls, file = type(model), folder.resolve(location)
-    # What already lies in this file keeps its place, so that `model` stays true.
-    kept = sorted(extent for extent in extents if extent.file == file)
-    weights = Weights((extent.offset, folder.view(extent, cls)) for extent in kept)
-
-    def move_in(tensor: Any) -> Any:
-        if not references.is_external(tensor):
-            return tensor
-        extent = folder.find(tensor)
-        if extent.file != file:
-            return references.with_data(tensor, folder.view(extent, cls))
-        place = Reference(location, extent.offset, extent.length)
-        return references.with_reference(tensor, place)
-
-    def move_out(tensor: Any) -> Any:
-        data = tensor.getRawDataView()
-        if len(data) < _SMALL:
-            return tensor
-        place = Reference(location, weights.add(data), len(data))
-        return references.with_reference(tensor, place)
-
-    whole = rewrite_tensors(model, move_in) if extents else model
-    return rewrite_tensors(whole, move_out, keep_inside), weights
+    _require_replaceable(path)
+    if not any(map(place.is_relative_to, [home, *trusted])):
+        warnings.warn(
+            f"a link leads {location!r} out of the model's folder, so onnx and"
+            " onnxruntime may refuse the model, and load needs"
+            f" trusted_folder={str(place)!r}",
+            stacklevel=4,
+        )
+    return location, locations
 
 
 def _divert_old_model(
@@ -191,7 +191,7 @@ def _divert_old_model(
         return
     try:
         # Windows cannot replace a file that is mapped.
-        old = read_model(target, cls, mapped=os.name != "nt")
+        old = read_model(target, cls, mapped=False)
     except DecodeError:
         return
 
@@ -201,8 +201,7 @@ def _divert_old_model(
 
     def divert(tensor: Any) -> Any:
         if references.is_external(tensor):
-            used = target.parent / references.location_of(tensor)
-            if os.path.exists(used) and used.samefile(file):
+            if leads_to(target.parent / references.location_of(tensor), file):
                 return references.with_location(tensor, second_name())
         return tensor
 

@@ -74,7 +74,7 @@ class Transaction:
             if old is not None:
                 _copy_permissions(old, staged)
             if sync:
-                os.fsync(file.fileno())
+                _sync(file.fileno())
         return staged
 
     def alias(self, path: Path) -> Path:
@@ -85,6 +85,7 @@ class Transaction:
         except OSError:
             # FAT and many network drives have no hard links.
             shutil.copy2(path, alias, follow_symlinks=False)
+            _sync_path(alias)
         return alias
 
     def replace(self, staged: Path, target: Path) -> None:
@@ -108,13 +109,29 @@ class Transaction:
 
 def rename(source: Path, target: Path) -> None:
     os.replace(source, target)
-    # So that renames reach the disk in order. Not every system can sync a folder.
+    # So that renames reach the disk in order.
+    _sync_path(target.parent)
+
+
+def _sync_path(path: Path) -> None:
+    # Not every system can sync a folder, or a file that is open for reading.
     with contextlib.suppress(OSError):
-        folder = os.open(target.parent, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(descriptor)
         finally:
-            os.close(folder)
+            os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, `fsync` stops at the drive's cache. Network drives offer nothing more.
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def _copy_permissions(old: os.stat_result, path: Path) -> None:

@@ -1,0 +1,89 @@
+"""Decides where the location that a tensor names may lead.
+
+A model's author chooses the location, and can ship links beside the model. So it must
+stay in the model's folder, or where the caller or a download cache vouches for it.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+from typing import Any, BinaryIO, Final
+
+_STORE_MARKER: Final = ".huggingface-shared-blobs"
+
+
+class Locations:
+    def __init__(self, folder: Path, trusted: Iterable[Path] = ()) -> None:
+        """`trusted` has the other real folders and files that a link may lead to."""
+        self.folder = folder
+        self._roots = [real(folder), *trusted]
+
+    def resolve(self, location: str) -> Path:
+        """The file that a location leads to, after links. It need not exist."""
+        # By Windows' rules too, so that all systems refuse alike. Only `w:0` differs:
+        # it is a file's name here, and a path on another drive there.
+        spelt = PureWindowsPath(location)
+        if not spelt.parts or "\0" in location:
+            raise ValueError(f"the location {location!r} names no file")
+        refusal = f"the location {location!r} must stay inside the model's folder"
+        if spelt.root or Path(location).anchor or ".." in spelt.parts:
+            raise ValueError(f"{refusal}: it cannot be absolute or contain '..'")
+        path = self.folder / location
+        file = real(path)
+        if any(map(file.is_relative_to, self._roots)) or self._is_cached(path, file):
+            return file
+        raise ValueError(
+            f"{refusal}, but a link leads it to {file}; if you trust that place, name"
+            " it as trusted_folder"
+        )
+
+    def _is_cached(self, link: Path, file: Path) -> bool:
+        """Whether this is a download of the same repository in Hugging Face's cache.
+
+        There, `REPO/snapshots/REV/NAME` links to a file in `REPO/blobs`, which may link
+        on to a store beside `REPO`. Neither folder counts if it is itself a link.
+        """
+        snapshots = [p for p in self._roots[0].parents if p.name == "snapshots"]
+        if not (snapshots and link.is_symlink()):
+            return False
+        first_stop = real((link.parent / link.readlink()).parent)
+        repository = first_stop.parent
+        if first_stop.name != "blobs" or repository / "snapshots" not in snapshots:
+            return False
+        store = repository.parent / "blobs"
+        in_store = file.parent.parent == store and (store / _STORE_MARKER).is_file()
+        return in_store or file.parent == first_stop
+
+
+def path_of(file: Any) -> Path | None:
+    """Where a file object lies, if anywhere. The name of one in an archive misleads."""
+    try:
+        path = Path(file.name)
+        return path if path.is_file() and is_at(file, path) else None
+    except (AttributeError, TypeError, OSError, ValueError):
+        return None
+
+
+def is_at(file: BinaryIO, path: Path) -> bool:
+    """Whether the open file still has that name."""
+    try:
+        return os.path.samestat(os.fstat(file.fileno()), path.stat())
+    except FileNotFoundError:
+        return False
+
+
+def leads_to(path: Path, file: Path) -> bool:
+    # Unlike `Path.exists`, this takes any text that a model may give as a location.
+    return os.path.exists(path) and path.samefile(file)
+
+
+def trusting(folder: str | os.PathLike[str] | None) -> list[Path]:
+    """A caller's `trusted_folder`, as `Locations` takes it."""
+    return [] if folder is None else [real(Path(folder))]
+
+
+def real(path: Path) -> Path:
+    # Unlike `Path.resolve`, this leaves a loop of links for `open` to report.
+    return Path(os.path.realpath(path))

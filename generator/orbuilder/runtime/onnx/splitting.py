@@ -1,0 +1,136 @@
+"""Chooses the tensors whose data goes to the weights file, and moves it there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+from .. import limits
+from . import references
+from .data_types import data_type_of, raw_size
+from .folder import Extent, Folder
+from .references import Reference
+from .traversal import Skip, rewrite_tensors
+from .weights import Weights
+
+_SMALL: Final = 1024
+"""A tensor of fewer bytes stays in the model."""
+
+_RARELY_SEARCHED: Final = frozenset(
+    {
+        "attribute_proto",
+        "sparse_initializer",
+        "sparse_tensor",
+        "sparse_tensors",
+        "tensors",
+        "training_info",
+    }
+)
+
+_READ_BY_INFERENCE: Final = {"OneHot": 0, "Split": 1, "SplitToSequence": 1}
+"""The inputs of any length whose values shape inference needs, and looks for only in
+the model file."""
+
+_SIZE_TYPES: Final = (6, 7)
+_MAX_SIZES: Final = 64 * 1024
+"""A shorter list of integers may be sizes too, for a function or a custom operator."""
+
+
+class _Rule(NamedTuple):
+    """What stays inside the model, however large."""
+
+    place: Skip
+    tensor: Callable[[Any], bool]
+
+
+_NOTHING: Final = _Rule(lambda *_: False, lambda _: False)
+
+
+def split(
+    model: Any, location: str, folder: Folder, kept: Sequence[Extent]
+) -> tuple[Any, Weights]:
+    """The model without its large tensors' data, and the file that holds that."""
+    for rule in _rules(model):
+        weights = Weights(folder, kept)
+        lean = _move(model, location, folder, weights, rule)
+        if lean.getSerializedSize() <= limits.MAX_SIZE:
+            return lean, weights
+    weights = Weights(folder, kept)
+    return _move(model, location, folder, weights, _NOTHING), weights
+
+
+def _rules(model: Any) -> Iterator[_Rule]:
+    """First what every reader needs, and then less, for a model that would not fit."""
+    graphs = [model.graph, *getattr(model, "functions", ())]
+    needed = {name for graph in graphs for name in _inferred_from(graph)}
+
+    def is_needed_constant(holder: Any, route: tuple[str, ...]) -> bool:
+        if route[-1] != "attribute" or holder.op_type != "Constant":
+            return False
+        return not needed.isdisjoint(holder.output)
+
+    def is_needed(tensor: Any) -> bool:
+        return tensor.name in needed or _may_be_sizes(tensor)
+
+    yield _Rule(lambda *at: is_needed_constant(*at) or _others_miss(*at), is_needed)
+    yield _Rule(is_needed_constant, is_needed)
+
+
+def _inferred_from(graph: Any) -> Iterator[str]:
+    for node in graph.node:
+        if (at := _READ_BY_INFERENCE.get(node.op_type)) is not None:
+            yield from filter(None, node.input[at : at + 1])
+        for attribute in node.attribute:
+            if attribute.hasG():
+                yield from _inferred_from(attribute.g)
+
+
+def _may_be_sizes(tensor: Any) -> bool:
+    is_list = data_type_of(tensor) in _SIZE_TYPES and tensor.getDimsCount() <= 1
+    return is_list and (raw_size(tensor) or 0) < _MAX_SIZES
+
+
+def _others_miss(holder: Any, route: tuple[str, ...]) -> bool:
+    """Whether `onnx` or onnxruntime may not load external data from there."""
+    if route[-1] == "t":
+        # A runtime reads a `Constant` as an initializer, and other attributes in place.
+        return bool(holder.name != "value")
+    if route[-1] == "initializer":
+        return "functions" in route
+    return route[-1] in _RARELY_SEARCHED
+
+
+def _move(
+    model: Any, location: str, folder: Folder, weights: Weights, rule: _Rule
+) -> Any:
+    file = folder.locations.resolve(location)
+
+    def point(tensor: Any, entry: tuple[int, int, int]) -> Any:
+        return references.with_reference(tensor, Reference(location, *entry))
+
+    def move_out(tensor: Any) -> Any:
+        if references.is_external(tensor):
+            data: Any = folder.find(tensor)
+            # What already lies in this file keeps its place, so `model` stays true.
+            if data.file == file:
+                return point(tensor, weights.keep(data))
+            length = data.length
+        else:
+            data = tensor.getRawDataView()
+            length = len(data)
+        # Data of the wrong size would be refused outside the model.
+        if length < _SMALL or raw_size(tensor) not in (None, length):
+            return tensor
+        return tensor if rule.tensor(tensor) else point(tensor, weights.add(data))
+
+    def move_in(tensor: Any) -> Any:
+        if not references.is_external(tensor):
+            return tensor
+        if references.location_of(tensor) == location:
+            return tensor
+        extent = folder.find(tensor)
+        if extent.file == file:
+            return point(tensor, weights.keep(extent))
+        return references.with_data(tensor, folder.read(extent))
+
+    return rewrite_tensors(rewrite_tensors(model, move_out, rule.place), move_in)

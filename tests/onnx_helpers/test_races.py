@@ -1,0 +1,120 @@
+"""Real processes and threads that load and save the same files at once."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import onnx
+import pytest
+
+from onnx_builders import helpers
+from tests.onnx_helpers import models
+
+SAVER = """
+import sys
+from onnx_builders import helpers
+target, *sources = sys.argv[1:]
+models = [helpers.load(source) for source in sources]
+print(flush=True)
+sys.stdin.read()
+for _ in range(60 // len(models)):
+    for model in models:
+        helpers.save(model, target, external_data="weights.bin")
+"""
+
+VERSIONS = [models.ours(models.adder(seed)) for seed in range(4)]
+
+
+def start(folder, jobs):
+    """For each target, a process that saves those versions onto it over and over."""
+    for seed in range(4):
+        onnx.save(models.adder(seed), folder.parent / str(seed))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    savers = [
+        subprocess.Popen(
+            [sys.executable, "-c", SAVER, folder / target, *seeds],
+            cwd=folder.parent,
+            **pipes,
+        )
+        for target, seeds in jobs
+    ]
+    for saver in savers:
+        saver.stdout.readline()
+    for saver in savers:
+        saver.stdin.close()
+        saver.stdout.close()
+    return savers
+
+
+@pytest.mark.parametrize(
+    "jobs",
+    [
+        [("model.onnx", "01")],
+        [("model.onnx", "0"), ("model.onnx", "1")],
+        [("model.onnx", "01"), ("other.onnx", "23")],
+    ],
+    ids=["one saver", "two savers of one path", "two paths with one weights file"],
+)
+def test_loads_and_saves_that_race_never_mix_two_models(folder, jobs):
+    allowed = {"model.onnx": VERSIONS[:2], "other.onnx": VERSIONS[2:]}
+    names = {name for name, _ in jobs}
+    for name in names:
+        helpers.save(allowed[name][0], folder / name, external_data="weights.bin")
+    savers, loads = start(folder, jobs), 0
+    try:
+        while any(saver.poll() is None for saver in savers):
+            for name in names:
+                loads += 1
+                assert (
+                    helpers.load(folder / name, mapped=loads % 3 == 0) in allowed[name]
+                )
+    finally:
+        assert [saver.wait() for saver in savers] == [0] * len(savers)
+    assert loads
+    assert set(os.listdir(folder)) == {*names, "weights.bin"}
+    for name in names:
+        assert models.run(folder / name) in [
+            models.run(bytes(m)) for m in allowed[name]
+        ]
+        assert models.ours(models.read_with_onnx(folder / name)) in allowed[name]
+
+
+def test_threads_that_save_to_one_path_take_turns(path):
+    def save_and_load(model):
+        helpers.save(model, path, external_data="weights.bin")
+        return helpers.load(path) in VERSIONS
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(save_and_load, VERSIONS * 10))
+    assert sorted(os.listdir(path.parent)) == ["model.onnx", "weights.bin"]
+
+
+@pytest.mark.parametrize("external_data", [True, False])
+def test_a_load_starts_again_if_a_save_overtakes_it(path, monkeypatch, external_data):
+    """Here the old model has no fingerprints, and the new weights have its layout."""
+    onnx.save(models.adder(0), path, save_as_external_data=True, location="w")
+    cls, waiting = type(VERSIONS[1]), [VERSIONS[1]]
+    parse = cls.parseFrom
+
+    def overtaken(data):
+        if waiting:
+            helpers.save(waiting.pop(), path, external_data="w")
+        return parse(data)
+
+    monkeypatch.setattr(cls, "parseFrom", overtaken)
+    model = helpers.load(path, external_data=external_data)
+    assert model.graph.node == VERSIONS[1].graph.node
+    assert helpers.to_array(model.graph.initializer[0], path.parent)[0] == 1
+
+
+def test_a_load_writes_nothing(path, folder):
+    helpers.save(VERSIONS[0], path, external_data="weights.bin")
+    folder.chmod(0o555)
+    # Permissions do not stop a superuser, but any new file would move this time.
+    os.utime(folder, ns=(0, 0))
+    try:
+        assert helpers.load(path) == VERSIONS[0]
+        assert folder.stat().st_mtime_ns == 0
+    finally:
+        folder.chmod(0o755)
