@@ -103,7 +103,7 @@ def comparable(value):
         return type(value), value.findExtensionByName("two.retries")
     if isinstance(value, Mapping):
         return type(value), dict(value)
-    if isinstance(value, Sequence):
+    if isinstance(value, Sequence) and not isinstance(value, str):
         return list(map(comparable, value))
     return type(value), value
 
