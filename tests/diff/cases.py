@@ -1,5 +1,6 @@
 """Small schema changes, each with the verdict that it deserves."""
 
+import itertools
 from typing import NamedTuple
 
 from tests.support.bindings import write_files
@@ -257,8 +258,44 @@ CASES = {
         f"message M {{ extensions 10; }} {X}",
         "message M { optional string y = 10; }",
     ),
+    "remove_and_reserve_both": body(CODE, "33", A + B, A + 'reserved 2; reserved "b";'),
+    "free_reserved_name": body(OK, "33", A + 'reserved "b";', A),
+    "rename_under_json_name": body(CODE, "33", A, 'int32 z = 1 [json_name = "a"];'),
+    "spell_out_json_name": body(OK, "33", A, f'int32 a = 1 [json_name = "a"]; {B}'),
+    "take_removed_json_name": body(
+        CODE, "33", A, 'reserved 1; reserved "a"; int32 z = 2 [json_name = "a"];'
+    ),
+    "remove_and_reserve_value_name": enum(
+        CODE, "33", "X = 0; Y = 1;", 'X = 0; reserved 1; reserved "Y";'
+    ),
+    "use_reserved_value_name": enum(OK, "33", 'X = 0; reserved "Y";', "X = 0; Y = 1;"),
+    "add_first_alias": enum(OK, "33", "X = 0;", ALIAS + "Y = 0; X = 0;"),
+    "swap_first_value": enum(WIRE, "33", "X = 0; Y = 1;", "Y = 0; X = 1;"),
+    "same_names": swap(BOTH, OPT_A, "optional sint32 a = 2;"),
+    "same_names_and_numbers": swap(CODE, OPT_A, OPT_A + OPT_B),
     "nest_extension": extension(CODE, X + "message H {}", f"message H {{ {X} }}"),
 }
+
+
+INT32, INT64 = [-(2**31), -1, 2, 2**31 - 1], [-(2**63), -1, 2, 2**63 - 1]
+SAMPLES = {
+    **dict.fromkeys(["int32", "sint32", "sfixed32", "Open"], INT32),
+    **dict.fromkeys(["int64", "sint64", "sfixed64"], INT64),
+    **dict.fromkeys(["uint32", "fixed32"], [2, 2**32 - 1]),
+    **dict.fromkeys(["uint64", "fixed64"], [2, 2**64 - 1]),
+    **dict.fromkeys(["float", "double"], [1.5]),
+    "bool": [False, True],
+    "Closed": [0, 1, 2],
+    "string": ["é"],
+    "bytes": [b"\xff"],
+    "Inner": [{"n": 200}],
+}
+RETYPINGS = {f"{a}_{b}".lower(): (a, b) for a, b in itertools.permutations(SAMPLES, 2)}
+TYPES = """
+message Inner { int32 n = 1; }
+enum Open { O0 = 0; O1 = 1; O2 = 2; }
+enum Closed { option features.enum_type = CLOSED; C0 = 0; C1 = 1; C2 = 2; }
+"""
 
 
 def write_cases(folder, cases):

@@ -3,8 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.diff.cases import CASES, write_cases
+from tests.diff.cases import CASES, RETYPINGS, TYPES, write_cases
+from tests.diff.oracles import message_class, pool_of
 from tests.diff.support import diff
+from tests.support.bindings import write_files
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +18,27 @@ def table(tmp_path_factory):
         (module,) = change["modules"]
         changes[module].append(change)
     return SimpleNamespace(old=old, new=new, changes=changes)
+
+
+@pytest.fixture(scope="session")
+def classes(table):
+    """The old and the new class of a case's message."""
+    pools = pool_of(table.old), pool_of(table.new)
+    return lambda case: [message_class(pool, f"{case}.M") for pool in pools]
+
+
+@pytest.fixture(scope="session")
+def retypings(tmp_path_factory):
+    """A message with a field for each change of type, and each field's change."""
+    folder = tmp_path_factory.mktemp("retypings")
+    for at, side in enumerate(("old", "new")):
+        fields = "".join(
+            f"{types[at]} {name} = {number};\n"
+            for number, (name, types) in enumerate(RETYPINGS.items(), 1)
+        )
+        text = f'edition = "2023"; message M {{ {fields} }}{TYPES}'
+        write_files(folder / side, {"types.proto": text})
+    changes = diff(folder / "old", folder / "new")
+    assert len(changes) == len(RETYPINGS)
+    by_name = {change["name"].removeprefix("M."): change for change in changes}
+    return SimpleNamespace(folder=folder, changes=by_name)

@@ -154,6 +154,12 @@ def test_a_project_with_a_copy_of_onnx_is_an_ordinary_folder():
     assert outline(diff("old", "new")) == NOTE_ADDED
 
 
+def test_a_number_is_a_release_unless_a_folder_has_that_name():
+    assert diff("1.16.0", "1.17", *PROTO2) == []
+    write({"1.16/shop.proto": ORDER, "1.17/shop.proto": NOTED})
+    assert outline(diff("1.16", "1.17")) == NOTE_ADDED
+
+
 def test_a_file_is_compared_with_its_own_flavor_of_a_release():
     Path("fork.proto").write_text((LATEST / "onnx.proto3").read_text() + "message X {}")
     (change,) = diff("latest", "fork.proto")
@@ -210,6 +216,7 @@ def test_a_type_moves_within_its_own_flavor():
         (["a.proto", "latest:proto4"], "unknown flavour 'proto4'"),
         (["a.proto", "1.2.1", "--flavor", "proto3"], "has no proto3 form"),
         (["a.proto", "a.proto", *PROTO2], "--flavor goes with an ONNX release"),
+        (["1.7:ml", "1.8:ml", *PROTO2], "--flavor proto2 conflicts with 1.7:ml"),
         (["a.proto", "a.proto", "-I", "nowhere"], "no such folder to import from"),
     ],
 )

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.diff.support import run
-from tests.support.bindings import ROOT, orbuilder, write_files
+from tests.support.bindings import FIXTURES, ROOT, orbuilder, write_files
 
 MANUAL = (ROOT / "docs" / "diff.md").read_text("utf-8")
 
@@ -53,3 +53,51 @@ def test_control_characters_in_a_schema_are_printed_as_escapes(tmp_path):
     result = run("diff", tmp_path / "old.proto", tmp_path / "new.proto")
     assert result.status == 0
     assert r"\u001b[2J\x9b\n" in result.out
+
+
+BREAKS = {
+    "code": "optional int32 a = 1; } message Gone {",
+    "wire": "optional int32 a = 2;",
+    "json": 'optional int32 a = 1 [json_name = "b"];',
+}
+
+
+@pytest.mark.parametrize("broken", BREAKS)
+def test_only_the_verdicts_in_fail_on_give_exit_code_1(tmp_path, broken):
+    bodies = {"old.proto": BREAKS[broken], "new.proto": "optional int32 a = 1;"}
+    write_files(tmp_path, {n: f"message M {{ {body} }}" for n, body in bodies.items()})
+    operands = [tmp_path / name for name in bodies]
+    plain = run("diff", *operands)
+    assert plain.status == (broken != "json")
+    assert plain.out.startswith("Breaking")
+    for lists in (["json"], ["wire, JSON"], ["code", "json"]):
+        result = run("diff", *operands, *(f"--fail-on={each}" for each in lists))
+        assert result.status == (broken in ",".join(lists).lower())
+        assert result.out == plain.out
+
+
+@pytest.mark.parametrize(
+    "verdicts, hint", [("wires", "did you mean 'wire'"), ("", "any of code,wire,json")]
+)
+def test_an_unknown_verdict_gets_one_line(example, verdicts, hint):
+    result = run("diff", *example, "--fail-on", verdicts)
+    assert (result.status, result.out) == (2, "")
+    assert hint in result.err and result.err.count("\n") == 1
+
+
+def assert_extends(new, old):
+    """Every key and item that was there still is, but for the wording of reasons."""
+    if isinstance(old, dict):
+        for key in old.keys() - {"text"}:
+            assert_extends(new[key], old[key])
+    elif isinstance(old, list):
+        assert len(new) >= len(old)
+        for pair in zip(new, old, strict=False):
+            assert_extends(*pair)
+    else:
+        assert new == old
+
+
+def test_the_json_only_adds_to_that_of_the_first_release(example):
+    stored = json.loads((FIXTURES / "diff_0_1_0.json").read_text("utf-8"))
+    assert_extends(json.loads(run("diff", "--json", *example).out), stored)

@@ -1,52 +1,15 @@
 """The wire verdicts, against `buf breaking` and against google.protobuf's parser."""
 
-import itertools
-import json
-import os
-import shutil
-import subprocess
-import sysconfig
 from pathlib import Path
 
 import pytest
-from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
 from orbuilder.onnx.releases import BUNDLED
-from orbuilder.sources.protoc import compile_files
-from tests.diff.cases import CASES, module_of
+from tests.diff.cases import CASES, RETYPINGS, SAMPLES, module_of
+from tests.diff.oracles import buf_complaints, message_class, pool_of
 from tests.diff.support import diff, verdict
 from tests.support.bindings import write_files
-
-
-def buf_complaints(folder):
-    """What buf's WIRE rules find between the folders `old` and `new`."""
-    buf = shutil.which("buf", path=sysconfig.get_path("scripts"))
-    if buf is None:
-        pytest.skip("buf-bin is not installed")
-    for side in ("old", "new"):
-        config = "version: v2\nbreaking:\n  use: [WIRE]\n"
-        (folder / side / "buf.yaml").write_text(config)
-    result = subprocess.run(
-        [buf, "breaking", "new", "--against", "old", "--error-format", "json"],
-        cwd=folder,
-        env=os.environ | {"BUF_CACHE_DIR": str(folder / "cache")},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 100, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
-
-
-def pool_of(folder):
-    pool = descriptor_pool.DescriptorPool()
-    for file in compile_files(sorted(folder.glob("*.proto")), [folder]):
-        pool.Add(file)
-    return pool
-
-
-def message_class(pool, name):
-    return message_factory.GetMessageClass(pool.FindMessageTypeByName(name))
 
 
 def plain(value):
@@ -86,7 +49,7 @@ LOST = {
     "other_field_replaces_extension": b"\x50\x01",
 }
 # buf sees no break, but this old data now reads as another field or value.
-MISREAD = {"swap_numbers": ONE, "swap_values": ONE}
+MISREAD = {"swap_numbers": ONE, "swap_values": ONE, "swap_first_value": ONE}
 # buf sees a break, but data with every old field set reads the same in both.
 KEPT = {
     "drop_reserved_name": ONE,
@@ -99,18 +62,16 @@ KEPT = {
     "same_layout": NESTED,
     "same_recursive_layout": b"\x0a\x06" + ONE + b"\x12\x02" + ONE,
     "larger_enum": ONE,
+    "free_reserved_name": ONE,
+    "use_reserved_value_name": b"\x08\x00",
+    "same_names_and_numbers": NESTED,
 }
 
 
-@pytest.fixture(scope="module")
-def classes(table):
-    """The old and the new class of a case's message."""
-    pools = pool_of(table.old), pool_of(table.new)
-    return lambda case: [message_class(pool, f"{case}.M") for pool in pools]
-
-
 def test_buf_agrees_except_where_parsing_shows_otherwise(table):
-    theirs = {Path(each["path"]).stem for each in buf_complaints(table.old.parent)}
+    theirs = {
+        Path(each["path"]).stem for each in buf_complaints(table.old.parent, "WIRE")
+    }
     ours = {
         case for case in CASES if "wire" in verdict(*table.changes[module_of(case)])
     }
@@ -134,45 +95,12 @@ def test_data_is_kept_where_only_buf_sees_a_break(classes, case):
     assert survives(KEPT[case], *classes(case))
 
 
-INT32, INT64 = [-(2**31), -1, 2, 2**31 - 1], [-(2**63), -1, 2, 2**63 - 1]
-SAMPLES = {
-    **dict.fromkeys(["int32", "sint32", "sfixed32", "Open"], INT32),
-    **dict.fromkeys(["int64", "sint64", "sfixed64"], INT64),
-    **dict.fromkeys(["uint32", "fixed32"], [2, 2**32 - 1]),
-    **dict.fromkeys(["uint64", "fixed64"], [2, 2**64 - 1]),
-    **dict.fromkeys(["float", "double"], [1.5]),
-    "bool": [False, True],
-    "Closed": [0, 1, 2],
-    "string": ["é"],
-    "bytes": [b"\xff"],
-    "Inner": [{"n": 200}],
-}
-RETYPINGS = {f"{a}_{b}".lower(): (a, b) for a, b in itertools.permutations(SAMPLES, 2)}
-TYPES = """
-message Inner { int32 n = 1; }
-enum Open { O0 = 0; O1 = 1; O2 = 2; }
-enum Closed { option features.enum_type = CLOSED; C0 = 0; C1 = 1; C2 = 2; }
-"""
-
-
-@pytest.fixture(scope="module")
-def retypings(tmp_path_factory):
-    """A message with a field for each change of type, and the fields that we flag."""
-    folder = tmp_path_factory.mktemp("retypings")
-    for at, side in enumerate(("old", "new")):
-        fields = "".join(
-            f"{types[at]} {name} = {number};\n"
-            for number, (name, types) in enumerate(RETYPINGS.items(), 1)
-        )
-        text = f'edition = "2023"; message M {{ {fields} }}{TYPES}'
-        write_files(folder / side, {"types.proto": text})
-    changes = diff(folder / "old", folder / "new")
-    assert len(changes) == len(RETYPINGS)
-    return folder, {c["name"].removeprefix("M.") for c in changes if c["breaks_wire"]}
+def flagged(retypings):
+    return {name for name, change in retypings.changes.items() if change["breaks_wire"]}
 
 
 def test_a_new_type_breaks_the_wire_exactly_when_a_value_is_lost(retypings):
-    folder, ours = retypings
+    folder, ours = retypings.folder, flagged(retypings)
     old, new = (message_class(pool_of(folder / side), "M") for side in ("old", "new"))
 
     def reads_the_same(name, value):
@@ -191,9 +119,9 @@ def test_a_new_type_breaks_the_wire_exactly_when_a_value_is_lost(retypings):
 
 
 def test_buf_differs_on_new_types_only_as_the_manual_says(retypings):
-    folder, ours = retypings
+    folder, ours = retypings.folder, flagged(retypings)
     names = list(RETYPINGS)
-    theirs = {names[each["start_line"] - 1] for each in buf_complaints(folder)}
+    theirs = {names[each["start_line"] - 1] for each in buf_complaints(folder, "WIRE")}
     assert ours - theirs == set(
         "int32_bool int32_uint32 int32_uint64 int64_bool int64_int32 int64_uint32"
         " int64_uint64 uint32_bool uint32_int32 uint64_bool uint64_int32 uint64_int64"
@@ -210,7 +138,7 @@ def test_onnx_enums_became_int32_without_the_break_that_buf_sees(tmp_path):
     for side, version in (("old", "1.2.1"), ("new", "1.24.0")):
         text = (BUNDLED / version / "onnx" / "onnx-ml.proto").read_bytes()
         write_files(tmp_path / side, {"onnx-ml.proto": text})
-    theirs = [each["message"] for each in buf_complaints(tmp_path)]
+    theirs = [each["message"] for each in buf_complaints(tmp_path, "WIRE")]
     assert len(theirs) == 3
     assert all('changed type from "enum" to "int32"' in each for each in theirs)
     changes = diff(tmp_path / "old", tmp_path / "new")

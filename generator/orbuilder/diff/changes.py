@@ -2,18 +2,36 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Action = Literal["added", "removed", "changed"]
-Kind = Literal["module", "message", "field", "oneof", "enum", "enum value", "extension"]
+Kind = Literal[
+    "module",
+    "message",
+    "field",
+    "oneof",
+    "enum",
+    "enum value",
+    "extension",
+    "service",
+    "method",
+]
+VERDICTS = ("code", "wire", "json")
+"""What a change can break."""
 
 
 class Reason(NamedTuple):
     text: str
     breaks_wire: bool = False
+    breaks_json: bool = False
+
+    @property
+    def breaks(self) -> bool:
+        return self.breaks_wire or self.breaks_json
 
 
 class Effect(NamedTuple):
@@ -49,16 +67,14 @@ class Change:
     effects: dict[Effect, set[str]] = field(default_factory=lambda: defaultdict(set))
 
     @property
-    def breaks_code(self) -> bool:
-        return any(effect.fate != "new" for effect in self.effects)
-
-    @property
-    def breaks_wire(self) -> bool:
-        return any(reason.breaks_wire for reason in self.reasons)
-
-    @property
-    def breaks(self) -> bool:
-        return self.breaks_code or self.breaks_wire
+    def broken(self) -> list[str]:
+        """Those of `VERDICTS` that it breaks."""
+        found = (
+            any(effect.fate != "new" for effect in self.effects),
+            any(reason.breaks_wire for reason in self.reasons),
+            any(reason.breaks_json for reason in self.reasons),
+        )
+        return list(itertools.compress(VERDICTS, found))
 
 
 def merged(findings: Iterable[Finding]) -> list[Change]:
@@ -68,8 +84,17 @@ def merged(findings: Iterable[Finding]) -> list[Change]:
         key = finding.action, finding.kind, finding.name
         change = changes.setdefault(key, Change(*key))
         change.modules.add(finding.module)
-        for reason in finding.reasons:
+        for reason in _each_once(finding.reasons):
             change.reasons[reason].add(finding.module)
         for effect in finding.effects:
             change.effects[effect].add(finding.module)
     return list(changes.values())
+
+
+def _each_once(reasons: Iterable[Reason]) -> Iterable[Reason]:
+    """What the judges of both formats say in the same words is one reason."""
+    by_text: dict[str, Reason] = {}
+    for text, wire, json in reasons:
+        said = by_text.get(text, Reason(text))
+        by_text[text] = Reason(text, wire or said.breaks_wire, json or said.breaks_json)
+    return by_text.values()

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
-from ..model.nodes import Enum, Extension, Message, Module
-from . import notes, numbering, surface
+from ..model.nodes import Enum, Extension, Message, Module, Service
+from . import notes, numbering, services, surface
 from .changes import Action, Change, Finding, Kind, Reason, merged
 from .code import CodeJudge
+from .json_format import JsonJudge
 from .matching import Matching, pair_nested, pair_oneofs
 from .modules import declared_names
 from .operands import Operand
-from .pairing import by_name_then_number
+from .pairing import Pairing, by_name_then_number
 from .side import Side
 from .surface import Member
 from .wire import WireJudge
@@ -32,7 +33,7 @@ class _Comparison:
     def __init__(self, matching: Matching) -> None:
         self._matching = matching
         self._code = CodeJudge(matching)
-        self._wire = WireJudge(matching)
+        self._judges = WireJudge(matching), JsonJudge(matching)
         modules = matching.modules
         self._paired_old = {old.name for old, _ in modules.pairs}
         self._old_names_of = {new.name: old.name for old, new in modules.pairs}
@@ -51,6 +52,8 @@ class _Comparison:
         for extensions in self._matching.extensions:
             if not self._is_of_lone_flavor(*extensions):
                 yield from self._extension(*extensions)
+        for pair in self._matching.services:
+            yield from self._service(*pair)
 
     def _is_of_lone_flavor(
         self,
@@ -122,7 +125,8 @@ class _Comparison:
                 after = []
             before += surface.built_in(old)
             after += surface.built_in(new)
-            reasons += (*self._wire.type(old, new), *notes.of_type(old, new))
+            reasons += (r for judge in self._judges for r in judge.type(old, new))
+            reasons += notes.of_type(old, new)
         name, module = _either(old, new).full_name, self._module_of(old, new)
         yield from self._finding(
             kind, name, module, (old, new), reasons, (before, after)
@@ -145,8 +149,7 @@ class _Comparison:
                 fields,
                 (
                     *notes.declared(*fields),
-                    *self._wire.field((old, new), *fields),
-                    *notes.of_field(*fields),
+                    *(r for j in self._judges for r in j.field((old, new), *fields)),
                 ),
                 _within(surface.of_field, (old, new), fields),
             )
@@ -171,7 +174,10 @@ class _Comparison:
                 f"{old.full_name}.{_either(*values).name}",
                 old.ref.module,
                 values,
-                (*notes.declared(*values), *self._wire.value((old, new), *values)),
+                (
+                    *notes.declared(*values),
+                    *(r for j in self._judges for r in j.value((old, new), *values)),
+                ),
                 _within(surface.of_value, (old, new), values),
             )
 
@@ -185,14 +191,13 @@ class _Comparison:
                 reasons.append(Reason(f"moves to module {new.ref.module}"))
                 after = []
             reasons += numbering.changed(old, new)
-            owner = old.ref.parent
-            if owner.name or "." in new.ref.name:
-                if self._matching.forward.get(owner) != new.ref.parent:
-                    reasons.append(Reason(f"is now declared as {new.full_name}"))
+            if old.full_name != new.full_name:
+                text = f"is now declared as {new.full_name}, which is its key in JSON"
+                reasons.append(Reason(text, breaks_json=True))
             if self._matching.forward.get(old.extendee) != new.extendee:
                 text = f"extends {new.extendee_name} in place of {old.extendee_name}"
-                reasons.append(Reason(text, True))
-            reasons += self._wire.shape(old.shape, new.shape)
+                reasons.append(Reason(text, True, True))
+            reasons += (r for j in self._judges for r in j.shape(old.shape, new.shape))
         yield from self._finding(
             "extension",
             _either(old, new).full_name,
@@ -201,6 +206,36 @@ class _Comparison:
             reasons,
             (before, after),
         )
+
+    def _service(self, old: Service | None, new: Service | None) -> Iterator[Finding]:
+        matching, service = self._matching, _either(old, new)
+        module = (matching.old if old else matching.new).homes[service.module].name
+        if not old:
+            module = self._old_names_of.get(module, module)
+        reasons = list(services.of_service(old, new))
+        members = _both(surface.of_service, old, new)
+        if old and new:
+            home = matching.new.homes[new.module].name
+            if self._old_names_of.get(home) != module:
+                reasons.append(Reason(f"moves to the file of module {home}"))
+            if matching.keeps_stubs(old, new):
+                members = [], []
+        yield from self._finding(
+            "service", service.full_name, module, (old, new), reasons, members
+        )
+        if old and new:
+            for methods in Pairing(old.methods, new.methods).by(lambda m: m.name):
+                yield from self._finding(
+                    "method",
+                    _either(*methods).full_name,
+                    module,
+                    methods,
+                    (
+                        *notes.declared(*methods),
+                        *services.of_method(matching, self._judges, *methods),
+                    ),
+                    _within(surface.of_method, (old, new), methods),
+                )
 
 
 def _either(old: T | None, new: T | None) -> T:

@@ -1,4 +1,4 @@
-"""Decides which new message, enum, oneof or extension each old one has become."""
+"""Decides which new type, oneof, extension or service each old one has become."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from ..model import types
-from ..model.nodes import Enum, Extension, Message, Oneof
+from ..model.nodes import Enum, Extension, Message, Oneof, Service
 from ..model.types import TypeRef
+from . import surface
 from .modules import ModulePairing
 from .pairing import Pairing
 from .side import Side
@@ -49,7 +50,28 @@ class Matching:
             lambda each: (each.extendee, each.number),
         )
         self.forward |= {a.ref: b.ref for a, b in self.extensions.pairs}
+        self.services = (
+            Pairing(
+                (each for module in olds for each in module.services),
+                (each for module in news for each in module.services),
+            )
+            .by(self._old_service_place, lambda s: (new.homes[s.module].name, s.name))
+            .by(lambda each: each.full_name)
+        )
+        for before, after in self.services.pairs:
+            was, now = surface.servicer(before), surface.servicer(after)
+            self.forward |= {was: now, was.parent: now.parent}
         self.backward = {after: before for before, after in self.forward.items()}
+
+    def _old_service_place(self, service: Service) -> tuple[str, str] | None:
+        partner = self._partners.get(self.old.homes[service.module].name)
+        return (partner.name, service.name) if partner else None
+
+    def keeps_stubs(self, old: Service, new: Service) -> bool:
+        """Under their name, and in the folder that their file's module now has."""
+        home = self.old.homes[old.module]
+        folder = self._partners.get(home.name, home).name.rpartition(".")[0]
+        return new.module == f"{folder}.{old.module.rpartition('.')[2]}".lstrip(".")
 
     def _pair(
         self, old: Iterable[Declaration], new: Iterable[Declaration]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from ..model.nodes import Module
@@ -25,8 +24,11 @@ class ModulePairing(Pairing[Module]):
             lambda module: module.file.removeprefix(old.operand.prefix),
             lambda module: module.file.removeprefix(new.operand.prefix),
         )
-        if old.operand.one_flavor and new.operand.one_flavor:
-            self.by(_without_flavor)
+        if old.operand.roles and new.operand.roles:
+            self.by(
+                lambda module: old.operand.roles[module.file],
+                lambda module: new.operand.roles[module.file],
+            )
         self._stand_ins = {module.name for module, _ in self.pairs}
         self.by(lambda module: module.name).by_overlap(declared_names)
 
@@ -44,7 +46,7 @@ class ModulePairing(Pairing[Module]):
 
 
 def declared_names(module: Module) -> list[str]:
-    groups = module.messages, module.enums, module.extensions
+    groups = module.messages, module.enums, module.extensions, module.services
     return [each.full_name for group in groups for each in group]
 
 
@@ -76,11 +78,6 @@ def _compared(side: Side, main: Module | None) -> Sequence[Module]:
     if main and side.operand.is_release:
         return side.with_imports(main)
     return side.package.modules
-
-
-def _without_flavor(module: Module) -> str:
-    name = module.file.removesuffix("3")
-    return re.sub(r"^(?:onnx/)?(onnx[-a-z]*?)(?:-ml)?\.proto$", r"\1.proto", name)
 
 
 def _last(name: str, separator: str) -> str:

@@ -4,13 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..model.nodes import Enum, EnumValue, Extension, Field, Message, Module, Oneof
+from ..model.nodes import (
+    Enum,
+    EnumValue,
+    Extension,
+    Field,
+    Message,
+    Method,
+    Module,
+    Oneof,
+)
 from .changes import Reason
 
+Declared = Field | EnumValue | Extension | Method
 
-def declared(
-    old: Field | EnumValue | Extension | None, new: Field | EnumValue | Extension | None
-) -> Iterator[Reason]:
+
+def declared(old: Declared | None, new: Declared | None) -> Iterator[Reason]:
     """The declaration of something that only one side has."""
     if old is None and new is not None:
         yield Reason(new.declaration)
@@ -34,7 +43,7 @@ def of_module(old: Module, new: Module) -> Iterator[Reason]:
         text = f"package changes from '{old.package}' to '{new.package}'"
         # Only messages can be packed into an Any.
         why = ": an Any that holds one of its messages no longer unpacks"
-        yield Reason(text + why, True) if old.messages else Reason(text)
+        yield Reason(text + why, True, True) if old.messages else Reason(text)
 
 
 def of_type(old: Message | Enum, new: Message | Enum) -> Iterator[Reason]:
@@ -48,11 +57,6 @@ def of_type(old: Message | Enum, new: Message | Enum) -> Iterator[Reason]:
         shared = set(was).intersection(now)
         if [n for n in was if n in shared] != [n for n in now if n in shared]:
             yield Reason("its values are in another order, which changes ordinal()")
-
-
-def of_field(old: Field | None, new: Field | None) -> Iterator[Reason]:
-    if old and new and old.name == new.name and old.json_name != new.json_name:
-        yield Reason(f"JSON name changes from {old.json_name!r} to {new.json_name!r}")
 
 
 def of_oneof(old: Oneof | None, new: Oneof | None) -> Iterator[Reason]:

@@ -48,7 +48,7 @@ def removed(item: Numbered, old: Numbers, new: Numbers) -> Iterator[Reason]:
 
 def changed(old: Numbered, new: Numbered) -> Iterator[Reason]:
     if old.name != new.name:
-        yield Reason(f"renamed to {new.name}, which also changes JSON and text")
+        yield Reason(f"renamed to {new.name}")
     if old.number != new.number:
         text = f"number changes from {old.number} to {new.number}"
         yield Reason(f"{text}: old data has the old number", True)

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ..errors import InputError, suggestion
+from ..errors import InputError
 from ..onnx import releases
-from ..onnx.flavors import FLAVORS
+from ..onnx.flavors import FLAVORS, without_flavor
 from ..sources import discovery
 from ..targets import Notify, Target, load_files, search_path
+from . import revisions
+from .revisions import Snapshot
 
 
 @dataclass(frozen=True)
@@ -25,26 +29,54 @@ class Operand:
     prefix: str = ""
     """What -I puts before the names of a folder's files."""
     is_release: bool = False
-    one_flavor: bool = False
+    roles: Mapping[str, str] = field(default_factory=dict)
+    """If it has one flavour only, each file's name without that flavour."""
+
+
+class _Named(NamedTuple):
+    """An operand that is not compiled yet."""
+
+    target: Target
+    path: Path | None
+    """Where it is on the disk, unless it is a release."""
+    snapshot: Snapshot | None = None
 
 
 def load_operands(
     old: str, new: str, include: Sequence[Path], flavors: Sequence[str], notify: Notify
 ) -> tuple[Operand, Operand]:
-    targets = [_target(text, tuple(flavors)) for text in (old, new)]
-    if flavors and not any(target.onnx for target in targets):
-        raise InputError(f"--flavor goes with an ONNX release, not {old} or {new}")
     folders = [Path(os.path.abspath(folder)) for folder in include]
     notes: list[str] = []
-    with ThreadPoolExecutor() as pool:
-        first, second = pool.map(
-            lambda this, other: _load(this, other, folders, notes.append),
-            targets,
-            reversed(targets),
-        )
+    with contextlib.ExitStack() as stack:
+        named = [_named(text, tuple(flavors), stack) for text in (old, new)]
+        if flavors and not any(each.target.onnx for each in named):
+            raise InputError(f"--flavor goes with an ONNX release, not {old} or {new}")
+        if unused := set(flavors).difference(*(n.target.flavors for n in named)):
+            raise InputError(f"--flavor {min(unused)} conflicts with {old} and {new}")
+        with ThreadPoolExecutor() as pool:
+            first, second = pool.map(
+                lambda this, other: _load(this, other.path, folders, notes.append),
+                named,
+                reversed(named),
+            )
+    for snapshot in filter(None, (each.snapshot for each in named)):
+        notes = list(map(snapshot.spoken, notes))
     for note in sorted(set(notes)):
         notify(note)
     return first, second
+
+
+def _named(text: str, flavors: tuple[str, ...], stack: contextlib.ExitStack) -> _Named:
+    if text.startswith(revisions.PREFIX) and not os.path.exists(text):
+        snapshot = stack.enter_context(revisions.snapshot(text, _is_needed))
+        target = _target(str(snapshot.place(snapshot.path)), flavors)
+        return _Named(target, snapshot.path if target.sources else None, snapshot)
+    target = _target(text, flavors)
+    return _Named(target, Path(os.path.abspath(text)) if target.sources else None)
+
+
+def _is_needed(path: Path) -> bool:
+    return discovery.is_schema(path) or path.name == releases.VERSION_FILE
 
 
 def _target(text: str, flavors: tuple[str, ...]) -> Target:
@@ -52,8 +84,7 @@ def _target(text: str, flavors: tuple[str, ...]) -> Target:
     if release and not os.path.exists(text) and releases.is_release(release):
         if flavor not in FLAVORS:
             raise InputError(
-                f"{text}: unknown flavour '{flavor}'{suggestion(flavor, FLAVORS)}\n"
-                f"Give one of {', '.join(FLAVORS)}."
+                f"{text}: unknown flavour '{flavor}'; give one of {', '.join(FLAVORS)}"
             )
         return Target(Path(), onnx=release, flavors=(flavor,))
     if not text:
@@ -65,32 +96,41 @@ def _target(text: str, flavors: tuple[str, ...]) -> Target:
 
 
 def _load(
-    target: Target, other: Target, include: Sequence[Path], notify: Notify
+    named: _Named, other: Path | None, include: Sequence[Path], notify: Notify
 ) -> Operand:
-    if target.onnx is not None:
+    target = named.target
+    if named.path is None:
         files = load_files(target, notify)
-        return Operand(files, is_release=True, one_flavor=len(set(target.flavors)) == 1)
+        roles = _roles(files) if len(set(target.flavors)) == 1 else {}
+        return Operand(files, is_release=True, roles=roles)
     path = Path(os.path.abspath(target.sources[0]))
     if not path.is_dir() and not discovery.is_schema(path):
         return Operand(load_files(target, notify))
-    roots = _roots(path, [Path(os.path.abspath(p)) for p in other.sources], include)
+    ours, theirs = _import_folders(named.path, other, include)
+    if snapshot := named.snapshot:
+        ours, theirs = (snapshot.folders(each) for each in (ours, theirs))
+        # Last, the working tree, for what git does not track.
+        theirs += [f for f in include if f.is_dir() or not snapshot.folders([f])]
+    roots = (*search_path([path], ours)[1], *theirs)
     files = load_files(Target(Path(), target.sources, roots), notify)
     root = next((root for root in roots if path.is_relative_to(root)), path)
     name = path.relative_to(root).as_posix()
     if path.is_dir():
-        return Operand(files, prefix=f"{name}/" if root in include else "")
-    return Operand(files, main=name, one_flavor=True)
+        return Operand(files, prefix=f"{name}/" if root in ours else "")
+    return Operand(files, main=name, roles=_roles(files))
 
 
-def _roots(
-    path: Path, others: Sequence[Path], include: Sequence[Path]
-) -> tuple[Path, ...]:
-    """The other operand's folders go last, where they cannot hide this one's files."""
+def _roles(files: Sequence[FileDescriptorProto]) -> dict[str, str]:
+    return {file.name: without_flavor(file.name) for file in files}
+
+
+def _import_folders(
+    path: Path, other: Path | None, include: Sequence[Path]
+) -> tuple[list[Path], list[Path]]:
+    """Those to search first, and the other operand's, which must hide nothing."""
     theirs = [
         folder
         for folder in include
-        if any(other.is_relative_to(folder) for other in others)
-        and not path.is_relative_to(folder)
+        if other and other.is_relative_to(folder) and not path.is_relative_to(folder)
     ]
-    _, roots = search_path([path], [each for each in include if each not in theirs])
-    return (*roots, *theirs)
+    return [folder for folder in include if folder not in theirs], theirs

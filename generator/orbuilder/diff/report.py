@@ -5,23 +5,27 @@ from __future__ import annotations
 import json
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from .changes import Change, Effect
+from .changes import VERDICTS, Change, Effect
 
 _JSON_FORMAT = 1
 _WIDTH = 88
 _INDENT = " " * 6
+_SPOKEN = dict(zip(VERDICTS, ("code", "the wire", "JSON"), strict=True))
 
 
 def as_json(changes: Sequence[Change]) -> str:
     document = {
         "format": _JSON_FORMAT,
-        "breaks_code": any(change.breaks_code for change in changes),
-        "breaks_wire": any(change.breaks_wire for change in changes),
+        **_json_verdicts({each for change in changes for each in change.broken}),
         "changes": list(map(_json_change, changes)),
     }
     return json.dumps(document, indent=2)
+
+
+def _json_verdicts(broken: Collection[str]) -> dict[str, bool]:
+    return {f"breaks_{verdict}": verdict in broken for verdict in VERDICTS}
 
 
 def _json_change(change: Change) -> dict[str, object]:
@@ -30,8 +34,7 @@ def _json_change(change: Change) -> dict[str, object]:
         "kind": change.kind,
         "name": change.name,
         "modules": sorted(change.modules),
-        "breaks_code": change.breaks_code,
-        "breaks_wire": change.breaks_wire,
+        **_json_verdicts(change.broken),
         "reasons": [
             reason._asdict() | {"modules": sorted(modules)}
             for reason, modules in change.reasons.items()
@@ -47,7 +50,7 @@ def as_text(changes: Sequence[Change]) -> str:
     """The breaks and then the rest, under a heading for each set of modules."""
     groups = defaultdict(list)
     for change in changes:
-        verdict = "Breaking" if change.breaks else "Compatible"
+        verdict = "Breaking" if change.broken else "Compatible"
         groups[f"{verdict}, in {', '.join(sorted(change.modules))}"].append(change)
     lines = []
     for heading in sorted(groups):
@@ -66,7 +69,8 @@ def _text_change(change: Change) -> Iterator[str]:
 
     yield f"  {change.action} {change.kind} {change.name}: {_verdict(change)}"
     for reason, modules in change.reasons.items():
-        label = "wire: " if reason.breaks_wire else ""
+        formats = ["wire"] * reason.breaks_wire + ["JSON"] * reason.breaks_json
+        label = f"{', '.join(formats)}: " if formats else ""
         yield f"{_INDENT}{label}{_printable(reason.text)}{only(modules)}"
     lists = defaultdict(list)
     for effect, modules in change.effects.items():
@@ -99,17 +103,16 @@ def _printable(text: str) -> str:
 
 
 def _verdict(change: Change) -> str:
-    broken = ["code"] * change.breaks_code + ["the wire"] * change.breaks_wire
-    return f"breaks {' and '.join(broken)}" if broken else "compatible"
+    if not change.broken:
+        return "compatible"
+    *others, last = (_SPOKEN[each] for each in change.broken)
+    return f"breaks {', '.join(others)} and {last}" if others else f"breaks {last}"
 
 
 def _summary(changes: Sequence[Change]) -> str:
     if not changes:
         return "no changes"
-    code = sum(change.breaks_code for change in changes)
-    wire = sum(change.breaks_wire for change in changes)
-    compatible = sum(not change.breaks for change in changes)
-    return (
-        f"{len(changes)} change{'s' * (len(changes) != 1)}: {compatible} compatible,"
-        f" {code} breaking code, {wire} breaking the wire"
-    )
+    counts = [f"{sum(not change.broken for change in changes)} compatible"]
+    for verdict, spoken in _SPOKEN.items():
+        counts.append(f"{sum(verdict in c.broken for c in changes)} breaking {spoken}")
+    return f"{len(changes)} change{'s' * (len(changes) != 1)}: {', '.join(counts)}"

@@ -13,11 +13,13 @@ from ..model.nodes import (
     Extension,
     Field,
     Message,
+    Method,
     Module,
     Oneof,
     Package,
+    Service,
 )
-from ..model.types import INT, Signature, TypeRef, runtime
+from ..model.types import INT, Parameter, Signature, TypeRef, runtime
 
 PACKAGE = TypeRef("schema")
 
@@ -100,11 +102,36 @@ def of_extension(extension: Extension) -> Iterator[Member]:
     yield Member(owner, extension.constant, "constant", (INT,))
 
 
+def servicer(service: Service) -> TypeRef:
+    """The class that servers derive from. Its methods count for the stubs' too."""
+    return types.module(service.module).child(f"{service.name}ImplBase")
+
+
+def of_service(service: Service) -> Iterator[Member]:
+    yield Member(PACKAGE, service.module, "module", (types.module(service.module),))
+
+
+def of_method(service: Service, method: Method) -> Iterator[Member]:
+    request, response = (
+        types.typing("Iterator", ref) if streams else ref
+        for ref, streams in (
+            (method.request, method.client_streaming),
+            (method.response, method.server_streaming),
+        )
+    )
+    signature = Signature((Parameter("request", request),), response)
+    yield Member(servicer(service), method.attribute, "method", (signature,))
+
+
 def of_package(package: Package) -> Iterator[Member]:
     for name, alias in package.exports:
         yield Member(PACKAGE, alias, "class", (runtime(name),))
     for module in package.modules:
         yield from of_module(module)
+        for service in module.services:
+            yield from of_service(service)
+            for method in service.methods:
+                yield from of_method(service, method)
         for extension in module.all_extensions():
             yield from of_extension(extension)
         for enum in module.all_enums():

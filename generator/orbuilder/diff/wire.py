@@ -11,27 +11,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..model.nodes import Enum, EnumValue, Field, Message, Shape, ValueType
-from ..model.types import TypeRef
 from . import numbering, values
 from .changes import Reason
-from .matching import Matching, pair_oneofs
+from .judge import Judge, Swap
 from .numbering import Numbers
-from .pairing import by_name_then_number
-
-Swap = tuple[TypeRef, TypeRef]
-"""An old message or enum, and an unrelated one that a field uses in its place."""
 
 
-class WireJudge:
-    def __init__(self, matching: Matching) -> None:
-        self._old, self._new = matching.old, matching.new
-        self._forward = matching.forward
-        self._harmless: set[Swap] = set()
-        self._extensions = {
-            (each.extendee, each.number): each
-            for module in self._old.package.modules
-            for each in module.all_extensions()
-        }
+class WireJudge(Judge):
+    _SWAP_IS_HARMLESS = "the new type reads all the binary data that the old one wrote"
+
+    def _break(self, text: str) -> Reason:
+        return Reason(text, breaks_wire=True)
 
     def type(self, old: Message | Enum, new: Message | Enum) -> Iterator[Reason]:
         yield from numbering.released(*self._numbers(old, new))
@@ -43,18 +33,6 @@ class WireJudge:
         self, enums: tuple[Enum, Enum], old: EnumValue | None, new: EnumValue | None
     ) -> Iterator[Reason]:
         return _numbered(old, new, *self._numbers(*enums))
-
-    def field(
-        self, messages: tuple[Message, Message], old: Field | None, new: Field | None
-    ) -> Iterator[Reason]:
-        swaps: list[Swap] = []
-        yield from self._field(messages, old, new, swaps)
-        yield from self._swapped(swaps)
-
-    def shape(self, old: Shape, new: Shape) -> Iterator[Reason]:
-        swaps: list[Swap] = []
-        yield from self._shape(old, new, swaps)
-        yield from self._swapped(swaps)
 
     def _numbers(
         self, old: Message | Enum, new: Message | Enum
@@ -73,15 +51,8 @@ class WireJudge:
         swaps: list[Swap],
     ) -> Iterator[Reason]:
         yield from _numbered(old, new, *self._numbers(*messages))
-        was, now = (bool(each and each.shape.required) for each in (old, new))
-        if now and not was:
-            yield Reason("required: old data that lacks it is refused", True)
-        if was and not now:
-            text = "no longer required: old readers refuse data that lacks it"
-            yield Reason(text, True)
         if old and new:
             yield from self._shape(old.shape, new.shape, swaps)
-            yield from _oneof_move(messages, old, new)
         elif new and (former := self._extensions.get((messages[0].ref, new.number))):
             yield Reason(f"takes the number of the extension {former.full_name}")
             yield from self._shape(former.shape, new.shape, swaps)
@@ -91,7 +62,7 @@ class WireJudge:
         harm = self._shape_harm(old, new, swaps)
         if harm or (was != now and not self._is_same_type(old, new)):
             text = f"type changes from {was} to {now}" if was != now else ""
-            why = harm or ("" if swaps else "old data reads the same")
+            why = harm or ("" if swaps else "old binary data reads the same")
             yield Reason(": ".join(filter(None, (text, why))), bool(harm))
         elif old.type.closed and not new.type.closed:
             yield Reason("now holds enum numbers that are not declared")
@@ -109,12 +80,7 @@ class WireJudge:
         defaults = values.default(old, self._old), values.default(new, self._new)
         alike = values.encoding(old.type) == values.encoding(new.type)
         if alike and None not in defaults and defaults[0] != defaults[1]:
-            yield Reason(
-                f"default changes from {values.spelled_default(old, self._old)} to"
-                f" {values.spelled_default(new, self._new)}: data that lacks the field"
-                " reads differently",
-                True,
-            )
+            yield self._new_default(old, new)
 
     def _is_same_type(self, old: Shape, new: Shape) -> bool:
         """Whether the two are spelt differently only for a change of package."""
@@ -170,36 +136,6 @@ class WireJudge:
             return "now checked for UTF-8, so old data with other bytes is refused"
         return ""
 
-    def _swapped(self, swaps: list[Swap]) -> Iterator[Reason]:
-        """Names are not on the wire, so compare the types' contents, at any depth."""
-        seen = set()
-        for swap in swaps:
-            if swap not in seen and swap not in self._harmless:
-                seen.add(swap)
-                for name, reason in self._contents(swap, swaps):
-                    if reason.breaks_wire:
-                        yield Reason(f"in place of {name}: {reason.text}", True)
-                        return
-        self._harmless |= seen
-        if swaps:
-            yield Reason("the new type reads all that the old one wrote")
-
-    def _contents(self, swap: Swap, swaps: list[Swap]) -> Iterator[tuple[str, Reason]]:
-        if swap[0] in self._old.enums:
-            enums = self._old.enums[swap[0]], self._new.enums[swap[1]]
-            name = enums[0].full_name
-            yield from ((name, reason) for reason in self.type(*enums))
-            for was, now in by_name_then_number(enums[0].values, enums[1].values):
-                yield from ((name, reason) for reason in self.value(enums, was, now))
-            return
-        messages = self._old.messages[swap[0]], self._new.messages[swap[1]]
-        yield from ((messages[0].full_name, reason) for reason in self.type(*messages))
-        for old, new in by_name_then_number(messages[0].fields, messages[1].fields):
-            for reason in self._field(messages, old, new, swaps):
-                if old is None and new is not None:
-                    reason = reason._replace(text=f"{new.name}: {reason.text}")
-                yield (old or messages[0]).full_name, reason
-
 
 def _numbered(
     old: Field | EnumValue | None,
@@ -217,30 +153,3 @@ def _numbered(
 
 def _checks_utf8(shape: Shape) -> bool:
     return shape.type.verified or bool(shape.key_type and shape.key_type.verified)
-
-
-def _oneof_move(
-    messages: tuple[Message, Message], old: Field, new: Field
-) -> Iterator[Reason]:
-    if old.oneof == new.oneof:
-        return
-    renames = {a.name: b.name for a, b in pair_oneofs(*messages).pairs}
-    if renames.get(old.oneof) == new.oneof:
-        return
-    was, now = (
-        {f.number for f in message.fields if field.oneof and f.oneof == field.oneof}
-        - {field.number}
-        for message, field in zip(messages, (old, new), strict=True)
-    )
-    steps = [f"leaves oneof {old.oneof}"] if old.oneof else []
-    steps += [f"joins oneof {new.oneof}"] if new.oneof else []
-    text = " and ".join(steps)
-    before = {field.number for field in messages[0].fields}
-    kept = {f.number: f.name for f in messages[1].fields if f.number in before}
-    if rivals := sorted((now - was) & kept.keys()):
-        yield Reason(f"{text}: old data with {kept[rivals[0]]} too loses one", True)
-    elif rivals := sorted((was - now) & kept.keys()):
-        why = f"old readers of data with {kept[rivals[0]]} too lose one"
-        yield Reason(f"{text}: {why}", True)
-    else:
-        yield Reason(f"{text}: no field that both versions have is affected")

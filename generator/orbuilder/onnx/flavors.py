@@ -57,6 +57,12 @@ def compile_release(
     return protoc.merged(groups)
 
 
+def without_flavor(name: str) -> str:
+    """What a file's import path has in common with those of its other flavours."""
+    plain = name.removesuffix("3")
+    return re.sub(r"^(?:onnx/)?(onnx[-a-z]*?)(?:-ml)?\.proto$", r"\1.proto", plain)
+
+
 def derive_proto3(text: bytes) -> bytes:
     """As ONNX's build does it: a new syntax line, no `optional`, and proto3 imports."""
     text = re.sub(rb'(syntax\s*=\s*)"proto2"', rb'\1"proto3"', text, count=1)

@@ -21,6 +21,8 @@ from . import archives
 
 BUNDLED = Path(str(package_files("orbuilder.schemas")))
 INDEX = "releases.toml"
+VERSION_FILE = "VERSION_NUMBER"
+"""At the root of ONNX's checkout."""
 
 _WORDS = ("latest", "installed")
 _NEVER_PATHS = (*_WORDS, "1.0.1", "1.2.1", "1.24.0")
@@ -89,7 +91,7 @@ def _is_checkout(folder: Path) -> bool:
     inner = folder / "onnx"
     if not (inner / "onnx.proto").is_file():
         return False
-    if (folder / "VERSION_NUMBER").is_file():
+    if (folder / VERSION_FILE).is_file():
         return True
     schemas = schema_files(folder, is_template)
     return is_schema_folder(inner) and all(p.parent == inner for p in schemas)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..errors import InputError
-from .releases import bundled_version, locate
+from .releases import VERSION_FILE, bundled_version, locate
 
 _ADVICE = "in pyproject.toml, give each release a target with its own 'subpackage'"
 
@@ -41,7 +41,7 @@ def _version(release: str) -> str:
     else:
         # A checkout states its version. A wheel or an archive has it in its name.
         root = path.absolute().parent if (path / "onnx.proto").is_file() else path
-        labels = [p.read_text("utf-8", "replace") for p in root.glob("VERSION_NUMBER")]
+        labels = [p.read_text("utf-8", "replace") for p in root.glob(VERSION_FILE)]
         labels.append(root.name)
     if found := re.search(r"[0-9]+\.[0-9]+\.[0-9]+", " ".join(labels)):
         return found[0]
