@@ -41,7 +41,8 @@ def test_every_sample_works_as_the_page_says(tmp_path):
             project.output_of(program, *arguments, BUF_CACHE_DIR=str(project / ".buf"))
 
     assert project.modules("shop_builders") == {"Shop", "Units"}
-    assert project.modules("onnx_ml") == {"OnnxMl", "OnnxOperatorsMl"}
+    assert project.modules("onnx_ml") == {"OnnxData", "OnnxMl", "OnnxOperatorsMl"}
+    assert {"v1_7/Onnx", "v1_16/Onnx"} <= project.modules("two_releases")
     assert {"Shop", "old_onnx/Onnx"} <= project.modules("app/builders")
     for folder in ("protoc_builders", "buf_builders"):
         assert project.read(folder) == project.read("shop_builders")

@@ -2,6 +2,9 @@
 
 import json
 import re
+import shlex
+import shutil
+import subprocess
 
 import pytest
 
@@ -35,6 +38,19 @@ def test_the_json_is_as_the_manual_shows(example):
         change for change in document["changes"] if change["name"] == "shop.Order.id"
     ]
     assert document == shown
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_the_commands_of_the_manual_run(example, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(example[0], "protos")
+    commit = "-c user.name=Test -c user.email=test@example.com commit -m First"
+    for step in ("init -b main", "add protos", commit):
+        subprocess.run(["git", *step.split()], check=True, capture_output=True)
+    shutil.copytree(example[1], "protos", dirs_exist_ok=True)
+    for line in "".join(blocks("sh")).splitlines():
+        result = run(*shlex.split(line)[1:])
+        assert (result.status, result.err) == (1, ""), line
 
 
 def test_the_output_does_not_depend_on_the_hash_seed(table):
