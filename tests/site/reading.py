@@ -24,7 +24,9 @@ class Site:
         found = {}
         for path, page in self.pages.items():
             title = re.search(r"<title>(.*?)</title>", page)[1]
-            if re.search(r'data-module="[^"]', page) and not title.startswith("Uses "):
+            if re.search("<dt>Schema</dt>", page) and not re.search(
+                "<h1>.*>service<", page
+            ):
                 name, _, module = title.rpartition(" · ")
                 found[module, name] = path
         return found
@@ -42,6 +44,15 @@ class Site:
         )
         return found[1] if found else ""
 
+    def group(self, path, anchor):
+        """The text of a field, an enum value or an rpc."""
+        found = self.pages[path].split(f'id="{anchor}">')[1]
+        return text_of(found.partition("</section>")[0])
+
+    def fact(self, path, term):
+        found = re.search(f"<dt>{term}</dt><dd>(.*?)</dd>", self.pages[path], re.S)
+        return found[1]
+
     def classes(self, path, anchor):
         """The classes that a section lists."""
         terms = re.findall(r"<dt>(.*?)</dt>", self.section(path, anchor))
@@ -58,7 +69,10 @@ class Site:
         menu = re.search(
             r'<details class="switch">.*?</details>', self.pages[path], re.S
         )
-        links = re.findall(r'<a href="([^"]*)"[^>]*>(\S+)', menu[0] if menu else "")
+        links = re.findall(
+            r'<a (?:class="lacking" )?href="([^"]*)"[^>]*>(\S+)',
+            menu[0] if menu else "",
+        )
         return {module: _resolve(path, href) for href, module in links}
 
     def broken_links(self):
@@ -69,8 +83,11 @@ class Site:
             if len(set(ids[path])) < len(ids[path])
         ]
         known = {f"{path}#{each}" for path in ids for each in ids[path]} | set(ids)
+        # These lead to a page that says what it lacks.
+        lacking = r' class="lacking" href="([^"#]*)#[^"]*"'
         known |= {f"assets/{path.name}" for path in (self.folder / "assets").iterdir()}
         for path, page in self.pages.items():
+            page = re.sub(lacking, r' href="\1"', page)
             for href in set(re.findall(r' (?:href|src)="([^"]*)"', page)) - {"data:,"}:
                 if _resolve(path, href) not in known:
                     broken.append((path, href))

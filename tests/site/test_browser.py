@@ -60,8 +60,8 @@ def test_search_then_follow_a_use_then_switch_flavour(visit):
     expect_address(page, "Onnx/GraphProto.html#getInitializerOrBuilder")
 
     page.locator(".switch summary").click()
-    page.get_by_role("link", name="v1_0.OnnxMlProto3").click()
-    expect_address(page, "v1_0.OnnxMlProto3/GraphProto.html#getInitializerOrBuilder")
+    page.get_by_role("link", name="v1_0.Onnx").click()
+    expect_address(page, "v1_0.Onnx/GraphProto.html#getInitializerOrBuilder")
     expect(page.locator(":target")).to_be_in_viewport()
 
 
@@ -79,7 +79,150 @@ def test_search_finds_classes_accessors_and_fields_in_this_flavour_first(visit):
         page.get_by_role("combobox").fill(query)
         expect(page.get_by_role("option").first).to_have_text(best)
     page.get_by_role("combobox").fill("<img src=x>[")
-    expect(page.get_by_role("status")).to_have_text("No results")
+    expect(page.locator("#search-status")).to_have_text("No results")
+
+
+SEARCHES = {
+    "index.html": {
+        "load": "helpers/index.html#load",
+        "to_array": "helpers/index.html#to_array",
+        "onnx_builders.helpers.save(model, path)": "helpers/index.html#save",
+        "helpers": "helpers/index.html",
+        "ModelProto.parseFrom": "Onnx/ModelProto.html#parseFrom",
+        "NodeProto.Builder.getName": "Onnx/NodeProto.Builder.html#getName",
+        "NodeProtoOrBuilder.getName": "Onnx/NodeProtoOrBuilder.html#getName",
+        "NodeProto.Builder": "Onnx/NodeProto.Builder.html",
+        "TensorProto.DataType.forNumber": "Onnx/TensorProto.DataType.html#forNumber",
+        "TypeProto.Tensor.Builder.build": "Onnx/TypeProto.Tensor.Builder.html#build",
+        "OnnxMl.ModelProto": "OnnxMl/ModelProto.html",
+        "OnnxOperatorsMl": "OnnxOperatorsMl/index.html",
+        "v1_2.Onnx.NodeProto.parseFrom": "v1_2.Onnx/NodeProto.html#parseFrom",
+        "addInput(ValueInfoProto value)": "Onnx/GraphProto.Builder.html#addInput",
+        "public Onnx.NodeProto.Builder addInput(java.lang.String value)": (
+            "Onnx/NodeProto.Builder.html#addInput"
+        ),
+        "NodeProto.Builder#addAllInput(Iterable<String> values)": (
+            "Onnx/NodeProto.Builder.html#addAllInput"
+        ),
+        "public static ModelProto parseFrom(byte[] data) throws IOException": (
+            "runtime/Message.html#parseFrom"
+        ),
+        "model.getGraph().getInitializerList()": (
+            "Onnx/GraphProto.html#getInitializerList"
+        ),
+    },
+    "OnnxMlProto3/NodeProto.Builder.html": {
+        "getName": "OnnxMlProto3/NodeProto.Builder.html#getName",
+        "build": "OnnxMlProto3/NodeProto.Builder.html#build",
+        "parseFrom": "OnnxMlProto3/NodeProto.html#parseFrom",
+        "addInput(String value)": "OnnxMlProto3/NodeProto.Builder.html#addInput",
+        "NodeProto.getName": "OnnxMlProto3/NodeProto.html#getName",
+        "GraphProto.getName": "OnnxMlProto3/GraphProto.html#getName",
+        "onnx.ModelProto": "OnnxMlProto3/ModelProto.html",
+        "OperatorProto": "OnnxOperatorsMlProto3/OperatorProto.html",
+    },
+    "v1_0.Onnx/index.html": {"OperatorProto": "v1_0.OnnxOperators/OperatorProto.html"},
+}
+
+
+@pytest.mark.parametrize("path", SEARCHES)
+def test_search_opens_that_member_on_that_class_in_this_flavour(visit, path):
+    page, found = visit(path), {}
+    for query in SEARCHES[path]:
+        page.get_by_role("combobox").fill(query)
+        address = page.get_by_role("option").first.get_attribute("href", timeout=5000)
+        found[query] = address.removeprefix("../")
+    assert found == SEARCHES[path]
+
+
+def test_search_offers_no_other_class_in_place_of_the_one_that_was_named(visit):
+    page = visit("index.html")
+    for query in ("GraphProto.getOpType", "v1_0.Onnx.NodeProto.getOverload"):
+        page.get_by_role("combobox").fill(query)
+        expect(page.locator("#search-status")).to_have_text("No results")
+
+
+def test_the_box_says_that_the_index_is_loading(visit):
+    page = visit("index.html")
+    # In one turn of the page's event loop, before which no script can arrive.
+    said = page.get_by_role("combobox").evaluate("""box => {
+          box.value = "NodeProto";
+          box.focus();
+          const note = document.getElementById("search-note");
+          return note.checkVisibility() && note.textContent;
+        }""")
+    assert said == "Loading the index…"
+    expect(page.get_by_role("option").first).to_contain_text("NodeProto")
+
+
+def test_searching_does_not_scroll_the_page(visit):
+    page = visit("Onnx/NodeProto.Builder.html")
+    page.evaluate("scrollTo(0, 2000)")
+    page.keyboard.type("/get")
+    expect(page.get_by_role("option").first).to_be_visible()
+    page.keyboard.type("Name")
+    page.keyboard.press("ArrowUp")
+    expect(page.get_by_role("option", selected=True)).to_be_in_viewport(ratio=0.9)
+    assert page.evaluate("scrollY") == 2000
+
+
+UNCOVERED = """element => {
+  const { left, top } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(left + 12, top + 8));
+}"""
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (320, 640)])
+def test_a_link_to_a_member_shows_it_with_its_field_s_heading(visit, size):
+    page = visit("index.html")
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    for member, field in {
+        "clearDeviceConfigurations": "device_configurations",
+        "getAttributeList": "attribute",
+        "clearAttribute": "attribute",
+        "setOpType": "op_type",
+    }.items():
+        visit(f"Onnx/NodeProto.Builder.html#{member}")
+        for selector in (f"#field-{field} h3", f"#{member}"):
+            page.wait_for_function(
+                UNCOVERED, arg=page.query_selector(selector), timeout=3000
+            )
+
+
+def test_the_keyboard_copies_a_link_to_a_member(visit):
+    page = visit("Onnx/NodeProto.html")
+    page.get_by_role("link", name="Copy a link to getOpType", exact=True).focus()
+    page.keyboard.press("Enter")
+    expect(page.locator("#page-notice")).to_have_text("Copied the link.")
+    page.keyboard.press("/")
+    page.keyboard.press("Control+v")
+    expect(page.get_by_role("combobox")).to_have_value(f"{page.url}#getOpType")
+
+
+@pytest.mark.parametrize(
+    "path, notice",
+    [
+        (
+            "NodeProto.html#getOverload",
+            "There is no getOverload in v1_0.Onnx.NodeProto.",
+        ),
+        (
+            "NodeProto.html#field-overload",
+            "There is no overload in v1_0.Onnx.NodeProto.",
+        ),
+        (
+            "TensorAnnotation.html#getTensorName",
+            "There is no TensorAnnotation in v1_0.Onnx.",
+        ),
+        ("NodeProto.html#getOpType", ""),
+    ],
+)
+def test_switching_release_says_what_is_not_there(visit, path, notice):
+    page = visit(f"Onnx/{path}")
+    page.locator(".switch summary").click()
+    page.get_by_role("link", name="v1_0.Onnx").click()
+    page.wait_for_url("**/v1_0.Onnx/*")
+    expect(page.locator("#page-notice")).to_have_text(notice)
 
 
 def test_the_keyboard_skips_searches_and_switches(visit):
@@ -125,6 +268,9 @@ def test_nothing_overflows_a_phone(visit):
         "v1_0.OnnxOperatorsMlProto3/OperatorProto.html",
         "Onnx/TensorProto.DataType.html",
         "runtime/index.html",
+        "helpers/index.html",
+        "package-root/index.html",
+        "Onnx/Version.html",
     ):
         page = visit(path)
         page.set_viewport_size({"width": 320, "height": 640})
@@ -150,6 +296,15 @@ def test_text_has_the_contrast_that_wcag_asks_for(visit, scheme):
     for ground in ("body", ".facts"):
         back = luminance(ground, "backgroundColor")
         assert (back < 0.5) == (scheme == "dark")
-        for text in ("h1", "main a", ".note", ".builder", ".interface", ".enum"):
+        for text in (
+            "h1",
+            "main a",
+            ".note",
+            ".builder",
+            ".interface",
+            ".enum",
+            ".event",
+            ".link",
+        ):
             front = luminance(text, "color")
             assert max(front, back) / min(front, back) >= 4.5, text

@@ -1,6 +1,6 @@
 """`orbuilder docs`: its sources, its options and what it does to the folder."""
 
-from tests.site.reading import build_site
+from tests.site.reading import build_site, text_of
 from tests.support.bindings import orbuilder, read_files, write_files
 
 SHOP = """
@@ -63,6 +63,21 @@ def test_outputs_that_repeat_a_module_name_share_one_site(tmp_path):
     assert "getItems" not in site.members(switch["client_gen.Shop"])
     assert "getItems" in site.members(switch["server_gen.Shop"])
     assert site.broken_links() == []
+    home = text_of(site.pages["index.html"])
+    assert "from gen import Shop" in home and "from tools.v2 import Shop" in home
+
+
+def test_the_import_lines_name_the_package_or_say_that_they_do_not(tmp_path):
+    source = write_files(tmp_path / "in", {"eu/shop.proto": SHOP})
+    home = text_of(build_site(tmp_path, source).pages["index.html"])
+    assert "Declares Cart, Item, Kind. from your_package.eu import Shop" in home
+    assert "your_package stands for" in home
+    site = build_site(tmp_path, source, "--package", "app.gen")
+    assert "from app.gen.eu import Shop" in site.fact("eu.Shop/Cart.html", "Import")
+    assert not any("your_package" in page for page in site.pages.values())
+    result = orbuilder("docs", source, "-o", site.folder, "--package", "my-app")
+    assert result.returncode == 2
+    assert "cannot import 'my-app'" in result.stderr
 
 
 def test_a_template_can_be_extended_and_a_style_sheet_replaced(tmp_path):

@@ -56,6 +56,26 @@ def test_the_arrows_are_the_message_fields_of_onnx(shipped):
     assert pairs_on(shipped.pages["OnnxMl/index.html"]) == sorted(expected)
 
 
+def test_an_extension_has_an_arrow_from_the_message_that_it_extends(tmp_path):
+    files = {
+        "base.proto": 'syntax = "proto2"; message Base { extensions 1 to 9; }',
+        "only.proto": 'syntax = "proto2"; import "base.proto";'
+        " extend Base { optional Base inner = 3; }",
+        "more.proto": """syntax = "proto2"; import "base.proto";
+            message Box { optional Lid lid = 1; extensions 2 to 9; }
+            message Lid { extend Base { repeated Box boxes = 1; } }
+            extend Box { optional Lid spare = 2; optional int32 size = 3; }""",
+    }
+    site = build_site(tmp_path, write_files(tmp_path / "in", files))
+    page = site.pages["More/index.html"]
+    assert pairs_on(page) == [("BaseOuterClass.Base", "Box"), ("Box", "Lid")]
+    assert page.count('class="arrow extension"') == 1
+    assert "Box: lid, the extension spare" in page
+    assert len(pairs_on(site.pages["Only/index.html"])) == 1
+    assert_legible(page)
+    assert site.broken_links() == []
+
+
 def test_onnx_is_one_picture_that_fits_a_desktop_page(shipped):
     [(width, *_)] = diagrams_on(shipped.pages["Onnx/index.html"])
     assert width <= 1184

@@ -156,23 +156,55 @@ def test_awkward_names_are_shown_as_python_has_them(tmp_path):
     assert site.broken_links() == []
 
 
-def test_the_hierarchy_is_the_order_in_which_python_looks_members_up(kinds):
+def lineage_on(site, path):
+    """Each class that the tree shows, with the one that it is shown as a base of."""
+    heirs, last = [], None
+    for token in re.findall(
+        r"</?ul|<li>(?:<a[^>]*>)?[\w.]+", site.fact(path, "Inherits from")
+    ):
+        if token == "<ul":
+            heirs.append(last)
+        elif token == "</ul":
+            heirs.pop()
+        else:
+            last = token.rpartition(">")[2]
+            yield heirs[-1], last
+
+
+def test_the_hierarchy_shows_only_what_really_extends_what(kinds):
     site, package = kinds
     for name, cls in classes_in(package.Kinds, package.Kinds):
-        lineage = re.search('"lineage">(.*?)</ol>', site.pages[f"Kinds/{name}.html"])
-        shown = [each.partition("[")[0] for each in text_of(lineage[1]).split()]
-        real = [base.__qualname__ for base in reversed(cls.__mro__)]
-        assert shown == [each for each in real if each in shown]
-        assert {base.__qualname__ for base in cls.__bases__} < set(shown)
+        pairs = list(lineage_on(site, f"Kinds/{name}.html"))
+        direct = [base for heir, base in pairs if heir is None]
+        assert direct == [base.__qualname__ for base in cls.__bases__]
+        real = {base.__qualname__: base for base in cls.__mro__}
+        assert len(pairs) > len(direct) or name.endswith("OrBuilder")
+        assert all(issubclass(real[heir], real[base]) for heir, base in pairs if heir)
 
 
 def test_a_field_shows_its_declaration_and_comment_with_its_accessors(shipped):
-    group = shipped.pages["Onnx/NodeProto.Builder.html"].split('id="field-op_type"')[1]
-    text = text_of(group.partition("</section>")[0])
+    text = shipped.group("Onnx/NodeProto.Builder.html", "field-op_type")
     comment = inspect.getdoc(onnx_builders.Onnx.NodeProto.getOpType).split("\n")[2]
     assert "optional string op_type = 4;" in text
     assert comment.replace("`", "") in text
     assert "setOpType(value: str) -> NodeProto.Builder" in text
+
+
+@pytest.mark.parametrize("name", ["Box", "Box.Builder", "BoxOrBuilder"])
+def test_each_method_shows_the_start_of_its_docstring_and_a_link(kinds, name):
+    site, package = kinds
+    cls = functools.reduce(getattr, name.split("."), package.Kinds)
+    page = site.pages[f"Kinds/{name}.html"]
+    for member, item in re.findall(r'<li id="(\w+)">(.*?)</li>', page, re.S):
+        assert f'<a class="link" href="#{member}"' in item
+        if inspect.isroutine(method := getattr(cls, member)):
+            line = inspect.getdoc(method).splitlines()[0].replace("`", "")
+            assert all(part in text_of(item) for part in line.split(". ")), member
+
+
+def test_an_inherited_method_says_what_it_raises(shipped):
+    item = shipped.pages["Onnx/ModelProto.html"].split('<li id="parseFrom">')[1]
+    assert "InvalidProtocolBufferException" in item.partition("</li>")[0]
 
 
 def test_the_runtime_s_exported_classes_list_their_methods(shipped):

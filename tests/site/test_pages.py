@@ -39,17 +39,22 @@ def test_every_class_has_a_uses_page(shipped):
         assert (path.replace(".html", "-uses.html") in shipped.pages) == bool(name)
 
 
-def test_the_switch_offers_the_modules_that_have_the_type(shipped):
+def test_the_switch_offers_each_flavour_and_each_release_once(shipped):
     flavours = {"Onnx", "OnnxMl", "OnnxProto3", "OnnxMlProto3"}
-    releases = {"v1_0.Onnx", "v1_0.OnnxMlProto3", "v1_2.Onnx"}
-    for page, modules in {
-        "index.html": flavours | releases,
-        "NodeProto.Builder-uses.html": flavours | releases,
-        "TensorAnnotationOrBuilder.html": flavours,
-        "FunctionProto.html": flavours | {"v1_2.OnnxOperators"},
-    }.items():
+    for page in ("index.html", "NodeProto.Builder-uses.html"):
+        modules = flavours | {"v1_2.Onnx", "v1_0.Onnx"}
         assert shipped.switch(f"Onnx/{page}") == {m: f"{m}/{page}" for m in modules}
-    assert shipped.switch("v1_2.Onnx/DenotationConstProto.html") == {}
+    assert "v1_0.OnnxMlProto3" in shipped.switch("OnnxMlProto3/NodeProto.html")
+
+
+def test_the_switch_follows_a_type_that_moved_and_marks_one_that_is_not_there(shipped):
+    switch = shipped.switch("Onnx/FunctionProto.html")
+    assert switch["v1_2.OnnxOperators"] == "v1_2.OnnxOperators/FunctionProto.html"
+    assert switch["v1_0.Onnx"] == "v1_0.Onnx/index.html#FunctionProto"
+    switch = shipped.switch("v1_2.Onnx/DenotationConstProto.html")
+    assert switch["Onnx"] == "Onnx/index.html#DenotationConstProto"
+    switch = shipped.switch("OnnxDataProto3/index.html")
+    assert switch["v1_0.OnnxMlProto3"] == "v1_0.OnnxMlProto3/index.html#OnnxDataProto3"
 
 
 def test_comments_defaults_and_file_names_stay_text(tmp_path):
@@ -64,6 +69,9 @@ def test_comments_defaults_and_file_names_stay_text(tmp_path):
         package p;
         // {comments[1]}
         message M {{
+          // - {comments[1]}
+          //     {comments[2]}
+
           // `{comments[2]}`
           optional M m = 1;
           // a\rb\x1bc
@@ -79,21 +87,6 @@ def test_comments_defaults_and_file_names_stay_text(tmp_path):
     text = "".join(outline.text for outline in outlines)
     for expected in (*comments, '"</code><script>"', "a&lt;'b.proto", "a␍b␛c"):
         assert expected in text
-
-
-def test_a_list_in_a_comment_keeps_its_lines(tmp_path):
-    schema = """
-        syntax = "proto3";
-        // Holds things, e.g. these. And
-        // more.
-        //
-        // - one
-        // - two
-        message M {}
-    """
-    site = build_site(tmp_path, write_files(tmp_path / "in", {"a.proto": schema}))
-    assert '<p class="lines">- one\n- two</p>' in site.pages["A/M.html"]
-    assert "<dd>Holds things, e.g. these.</dd>" in site.pages["A/index.html"]
 
 
 def test_paths_are_safe_and_distinct_on_any_disk(tmp_path):

@@ -14,23 +14,37 @@ from .publish import publish
 
 def register(add_parser: options.AddParser) -> None:
     summary = "write a static reference site for the bindings that generate writes"
-    parser = add_parser("docs", help=summary, description=summary)
+    epilog = "--onnx all takes every bundled release, by default in the flavour ml."
+    parser = add_parser("docs", help=summary, description=summary, epilog=epilog)
     options.add_source_options(parser)
+    parser.add_argument(
+        "--package",
+        metavar="NAME",
+        help="the name by which programs import the bindings, for the import lines",
+    )
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
     from ..model.build import build_package
+    from ..onnx import reference
     from ..site.pages import render_site
-    from ..site.scope import in_one_package, release_titles
+    from ..site.scope import Imports, in_one_package
 
     if arguments.output is None:
         raise InputError("say where to write with -o DIR")
-    targets = in_one_package(options.targets_of(arguments))
+    if is_all := reference.wants_all(arguments.onnx):
+        arguments.onnx = reference.all_releases(arguments.onnx)
+    given = options.targets_of(arguments)
+    imports = Imports(given, arguments.package, options.uses_config(arguments))
+    targets = in_one_package(given)
+    if is_all:
+        targets = list(reference.in_flavors_at_hand(targets))
     templates = _templates(targets)
     console.progress("compiling the schemas")
     package = build_package(load_schemas(targets, console.note))
-    files = render_site(package, release_titles(targets), templates, console.progress)
+    about = reference.background(package, targets, templates, is_all)
+    files = render_site(package, about, imports, templates, console.progress)
     return publish({arguments.output: files}, check=arguments.check)
 
 

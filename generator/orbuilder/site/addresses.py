@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ..model.types import TypeRef
-from .entries import RUNTIME, module_of
+from .entries import module_of
 
 HOME = "index.html"
 ASSETS = "assets"
@@ -24,14 +24,16 @@ class Addresses:
         classes = defaultdict(list)
         for ref in refs:
             classes[module_of(ref)].append(ref.name)
-        modules = [module.module for module in classes if module != RUNTIME]
-        folders = _settle(modules, [HOME, ASSETS, "runtime"]) | {"": "runtime"}
+        folders = {m: m.module or "runtime" for m in classes if m.origin != "schema"}
+        modules = {m.module: m for m in classes if m.origin == "schema"}
+        settled = _settle(modules, [HOME, ASSETS, *folders.values()])
+        folders |= {modules[name]: folder for name, folder in settled.items()}
         self._stems = {}
         for module, names in classes.items():
             stems = _settle(filter(None, names), ["index"]) | {"": "index"}
             for name, stem in stems.items():
                 ref = module._replace(name=name)
-                self._stems[ref] = f"{folders[module.module]}/{stem}"
+                self._stems[ref] = f"{folders[module]}/{stem}"
 
     def __contains__(self, ref: TypeRef) -> bool:
         return ref in self._stems

@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from ..model import types
-from ..model.nodes import Accessor, Enum, Extension, Field, Message, Module, Oneof
+from ..model.names import Namespace
+from ..model.nodes import (
+    Accessor,
+    Comments,
+    Enum,
+    Extension,
+    Field,
+    Message,
+    Method,
+    Module,
+    Oneof,
+    Service,
+)
 from ..model.types import INT, NONE, TypeRef, union
+from .background import Event
 from .entries import Ancestor, Argument, Call, Entry, Group, Member
 from .introspection import ancestors, runtime_method
 
@@ -27,7 +42,34 @@ _MODULE_FUNCTIONS = (
 )
 
 
-def entries_of(module: Module) -> Iterator[Entry]:
+def entries_of(module: Module, history: Mapping[str, tuple[Event, ...]]) -> list[Entry]:
+    """The module's own comes first, and the others by name."""
+
+    def around(full_name: str) -> dict[str, Any]:
+        detached = module.comments.get(full_name, Comments()).detached
+        return {"detached": detached, "history": history.get(full_name, ())}
+
+    entries = list(_entries(module))
+    present = {entry.full_name for entry in entries}
+    present.update(group.full_name for entry in entries for group in entry.groups)
+    gone = defaultdict(list)
+    for full_name, events in history.items():
+        if events[-1].verb == "Removed" and full_name not in present:
+            owner, _, name = full_name.rpartition(".")
+            gone[owner].append((name, events[-1]))
+    entries = [
+        replace(
+            entry,
+            groups=tuple(g._replace(**around(g.full_name)) for g in entry.groups),
+            gone=tuple(gone[entry.full_name]),
+            **around(entry.full_name),
+        )
+        for entry in entries
+    ]
+    return sorted(entries, key=lambda entry: entry.ref.name)
+
+
+def _entries(module: Module) -> Iterator[Entry]:
     yield Entry(
         types.module(module.name),
         "module",
@@ -36,11 +78,15 @@ def entries_of(module: Module) -> Iterator[Entry]:
         members=_MODULE_FUNCTIONS,
     )
     for enum in module.all_enums():
-        yield _enum(enum, types.runtime("ProtocolMessageEnum"))
+        yield _enum(enum, types.runtime("ProtocolMessageEnum"), enum.full_name)
     for message in module.all_messages():
         yield from _classes(message)
         for oneof in message.oneofs:
-            yield _enum(oneof.cases, types.runtime("OneofCase"))
+            yield _enum(oneof.cases, types.runtime("OneofCase"), message.full_name)
+    # A service is no class, so a class that is only Python's may have its name.
+    names = Namespace(module.members).claim_names(s.name for s in module.services)
+    for service in module.services:
+        yield _service(service, types.module(module.name).child(names[service.name]))
 
 
 def _classes(message: Message) -> Iterator[Entry]:
@@ -122,7 +168,10 @@ def _group(holder: Field | Oneof, extra: Iterable[Member] = ()) -> Group:
         anchor, oneof = f"oneof-{holder.name}", ""
     else:
         anchor, oneof = f"field-{holder.name}", holder.oneof
-        attribute = Member(holder.attribute, "property", type=holder.attribute_type)
+        same = f"The same as `{holder.plain_reader.name}()`."
+        attribute = Member(
+            holder.attribute, "property", type=holder.attribute_type, comment=same
+        )
         members.insert(0, attribute)
     return Group(
         holder.name,
@@ -132,6 +181,7 @@ def _group(holder: Field | Oneof, extra: Iterable[Member] = ()) -> Group:
         holder.comment,
         holder.deprecation,
         oneof,
+        holder.full_name,
     )
 
 
@@ -144,7 +194,13 @@ def _methods(accessors: Iterable[Accessor], holder: Field | Oneof) -> Iterator[M
             calls.append(Call(arguments and arguments + mark, returns))
         # The group already says so if the whole field is deprecated.
         reason = "" if holder.deprecation else accessor.deprecation
-        yield Member(accessor.name, "method", tuple(calls), deprecation=reason)
+        yield Member(
+            accessor.name,
+            "method",
+            tuple(calls),
+            comment=accessor.summary.removesuffix(f" {reason}"),
+            deprecation=reason,
+        )
 
 
 def _number(field: Field | Extension) -> Member:
@@ -160,10 +216,12 @@ def _extension(extension: Extension) -> Group:
         extension.declaration,
         extension.comment,
         extension.deprecation,
+        full_name=extension.full_name,
     )
 
 
-def _enum(enum: Enum, base: TypeRef) -> Entry:
+def _enum(enum: Enum, base: TypeRef, scope: str) -> Entry:
+    """`scope` is the full name of what declares its values, or a oneof's fields."""
     groups = [
         Group(
             value.member,
@@ -175,6 +233,7 @@ def _enum(enum: Enum, base: TypeRef) -> Entry:
             value.declaration,
             value.comment,
             value.deprecation,
+            full_name=f"{scope}.{value.name}",
         )
         for value in enum.values
     ]
@@ -192,4 +251,36 @@ def _enum(enum: Enum, base: TypeRef) -> Entry:
         bases=(base,),
         ancestors=ancestors(enum.ref, [base]),
         groups=tuple(groups),
+    )
+
+
+def _service(service: Service, ref: TypeRef) -> Entry:
+    return Entry(
+        ref,
+        "service",
+        service.full_name,
+        service.declaration,
+        service.comment,
+        service.deprecation,
+        groups=tuple(map(_rpc, service.methods)),
+    )
+
+
+def _rpc(method: Method) -> Group:
+    request, response = (
+        types.typing("Iterator", ref) if is_stream else ref
+        for ref, is_stream in (
+            (method.request, method.client_streaming),
+            (method.response, method.server_streaming),
+        )
+    )
+    call = Call((Argument("request", request),), response)
+    return Group(
+        method.name,
+        f"rpc-{method.name}",
+        (Member(method.name, "rpc", (call,)),),
+        method.declaration,
+        method.comment,
+        method.deprecation,
+        full_name=method.full_name,
     )

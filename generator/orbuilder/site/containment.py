@@ -17,6 +17,7 @@ class Holding(NamedTuple):
     container: TypeRef
     content: TypeRef
     fields: tuple[str, ...]
+    extensions: tuple[str, ...]
 
 
 class Part(NamedTuple):
@@ -25,18 +26,28 @@ class Part(NamedTuple):
 
 
 def holdings_of(module: Module) -> list[Holding]:
-    fields = defaultdict(list)
+    """Through the fields of its messages, and the extensions that it declares."""
+    fields, extensions = defaultdict(list), defaultdict(list)
     for message in module.all_messages():
         for field in message.fields:
             if field.shape.type.builder is not None:
                 fields[message.ref, field.shape.type.given].append(field.name)
-    return [Holding(a, b, tuple(names)) for (a, b), names in fields.items()]
+    for each in module.all_extensions():
+        if each.shape.type.builder is not None:
+            extensions[each.extendee, each.shape.type.given].append(each.name)
+    return [
+        Holding(*pair, tuple(fields[pair]), tuple(extensions[pair]))
+        for pair in fields | extensions
+    ]
 
 
 def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:
     """Largest first. Each holding is in one part; a message may be in several."""
     contents = {each.content for each in holdings if each.content != each.container}
-    messages = sorted((m.ref for m in module.all_messages()), key=contents.__contains__)
+    own = (message.ref for message in module.all_messages())
+    # An extension may extend a message of another module.
+    containers = dict.fromkeys([*own, *(each.container for each in holdings)])
+    messages = sorted(containers, key=contents.__contains__)
     held = defaultdict(list)
     for each in holdings:
         held[each.container].append(each)
@@ -55,7 +66,7 @@ def _connected(
 ) -> dict[TypeRef, TypeRef]:
     """For each message, the first of those that arrows join it to."""
     neighbours = defaultdict(list)
-    for container, content, _ in holdings:
+    for container, content, *_ in holdings:
         neighbours[container].append(content)
         neighbours[content].append(container)
     groups = {}

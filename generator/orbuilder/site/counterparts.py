@@ -3,26 +3,93 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
+from ..model import types
+from ..model.nodes import Module
 from ..model.types import TypeRef
-from .entries import Entry, module_of
+from .entries import Entry, folder_of, module_of
 
 
-def find_counterparts(entries: Sequence[Entry]) -> dict[TypeRef, list[TypeRef]]:
-    """Each list is in the order of `entries`, and includes the entry itself."""
-    namesakes = defaultdict(list)
-    for entry in entries:
-        if entry.full_name:
-            namesakes[entry.full_name, entry.kind].append(entry.ref)
-    found = {ref: refs for refs in namesakes.values() for ref in refs}
-    sizes = Counter(map(module_of, found))
-    shared: dict[TypeRef, Counter[TypeRef]] = defaultdict(Counter)
-    for ref, refs in found.items():
-        shared[module_of(ref)].update(map(module_of, refs))
+class Choice(NamedTuple):
+    ref: TypeRef
+    lacking: bool = False
+    """There is no counterpart, and `ref` is the module that comes closest."""
+
+
+class Switch(NamedTuple):
+    """Where the menu of a page leads. Both lists have the page itself."""
+
+    flavors: Sequence[Choice] = ()
+    """The modules in its own folder."""
+    releases: Sequence[Choice] = ()
+    """One module in each folder, so that the menu stays short."""
+
+
+class Counterparts:
+    def __init__(
+        self,
+        entries: Sequence[Entry],
+        modules: Sequence[Module],
+        released: Collection[str],
+    ) -> None:
+        """`released` names the modules that belong to a series of releases."""
+        namesakes = defaultdict(list)
+        for entry in entries:
+            if entry.full_name:
+                namesakes[entry.full_name, entry.kind].append(entry.ref)
+        self._found = {ref: refs for refs in namesakes.values() for ref in refs}
+        self._found |= _alike_modules(namesakes.values())
+        self._series = [types.module(name) for name in released]
+        self._position = {module.name: at for at, module in enumerate(modules)}
+        self._kin = {
+            module.name: {_simple(n) for n in (module.name, *module.references)}
+            for module in modules
+        }
+
+    def switch(self, ref: TypeRef) -> Switch:
+        if ref not in self._found:
+            return Switch()
+        module, folder = module_of(ref), folder_of(ref.module)
+        having, alike = self._found[ref], self._found[module]
+        series = self._series if module in self._series else []
+        flavors: dict[str, Choice] = {}
+        releases: dict[str, Choice] = {}
+        # The best offer comes first: the type itself, and in the nearest flavour.
+        for refs in (having, alike, series):
+            for each in sorted(refs, key=lambda r: self._gap(ref.module, r.module)):
+                choice = Choice(each, refs is not having)
+                releases.setdefault(where := folder_of(each.module), choice)
+                if where == folder and refs is not series:
+                    flavors.setdefault(each.module, choice)
+        return Switch(self._in_order(flavors), self._in_order(releases))
+
+    def _gap(self, one: str, other: str) -> tuple[bool, bool, int]:
+        """The modules of one flavour import each other, or the same third."""
+        unrelated = self._kin[one].isdisjoint(self._kin[other])
+        return _simple(one) != _simple(other), unrelated, self._position[other]
+
+    def _in_order(self, choices: dict[str, Choice]) -> list[Choice]:
+        return sorted(choices.values(), key=lambda c: self._position[c.ref.module])
+
+
+def _alike_modules(namesakes: Iterable[list[TypeRef]]) -> dict[TypeRef, list[TypeRef]]:
+    shared: dict[str, Counter[str]] = defaultdict(Counter)
+    for refs in namesakes:
+        names = [ref.module for ref in refs]
+        for name in names:
+            shared[name].update(names)
     # A type may move to another file between releases, so one in common is too few.
-    position = {entry.ref: index for index, entry in enumerate(entries)}
-    for module, counts in shared.items():
-        alike = (m for m, n in counts.items() if 2 * n > min(sizes[m], sizes[module]))
-        found[module] = sorted(alike, key=position.__getitem__)
-    return found
+    return {
+        types.module(name): [
+            types.module(other)
+            for other, count in counts.items()
+            if 2 * count > min(shared[other][other], counts[name])
+        ]
+        for name, counts in shared.items()
+    }
+
+
+def _simple(module: str) -> str:
+    return module.rpartition(".")[2]

@@ -64,7 +64,7 @@ class _Drawing:
         self._sideways = sideways
         self._labels = [_lines(label(ref)) for ref in part.messages]
         numbers = {ref: number for number, ref in enumerate(part.messages)}
-        self._edges = [(numbers[a], numbers[b]) for a, b, _ in part.holdings]
+        self._edges = [(numbers[a], numbers[b]) for a, b, *_ in part.holdings]
         layering = arrange(len(numbers), tuple(e for e in self._edges if e[0] != e[1]))
         self._routes = layering.routes
         self._breadths: dict[int, float] = defaultdict(float)

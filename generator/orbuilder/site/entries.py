@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..model.types import TypeRef
+from .background import Event
 
 RUNTIME = TypeRef("runtime")
 """Stands for the runtime as a module does for its classes."""
+
+ROOT = TypeRef("runtime", module="package-root")
+"""The package itself, under a name that no module can have."""
 
 
 class Argument(NamedTuple):
@@ -29,7 +33,13 @@ class Call(NamedTuple):
 class Member(NamedTuple):
     name: str
     kind: Literal[
-        "method", "classmethod", "function", "constructor", "property", "constant"
+        "method",
+        "classmethod",
+        "function",
+        "constructor",
+        "property",
+        "constant",
+        "rpc",
     ]
     calls: tuple[Call, ...] = ()
     type: TypeRef | None = None
@@ -39,7 +49,7 @@ class Member(NamedTuple):
 
 
 class Group(NamedTuple):
-    """The members that one field, oneof, extension or enum value gives rise to."""
+    """The members that one field, oneof, extension, enum value or rpc gives rise to."""
 
     name: str
     anchor: str
@@ -48,6 +58,9 @@ class Group(NamedTuple):
     comment: str = ""
     deprecation: str = ""
     oneof: str = ""
+    full_name: str = ""
+    detached: tuple[str, ...] = ()
+    history: tuple[Event, ...] = ()
 
 
 class Ancestor(NamedTuple):
@@ -56,12 +69,21 @@ class Ancestor(NamedTuple):
     """Those that reach the heir. An `OrBuilder`'s are in the heir's groups instead."""
 
 
+class Lineage(NamedTuple):
+    """A base class, with its own bases."""
+
+    ref: TypeRef
+    bases: tuple[Lineage, ...]
+
+
 @dataclass(frozen=True)
 class Entry:
     """A module or a class, which has a page."""
 
     ref: TypeRef
-    kind: Literal["module", "message", "builder", "interface", "enum", "class"]
+    kind: Literal[
+        "module", "message", "builder", "interface", "enum", "service", "class"
+    ]
     full_name: str = ""
     """Its name in the schema, which every flavour and release shares."""
     declaration: str = ""
@@ -75,6 +97,11 @@ class Entry:
     groups: tuple[Group, ...] = ()
     members: tuple[Member, ...] = ()
     """Its own, but for those in a group."""
+    detached: tuple[str, ...] = ()
+    """The comments above it that a blank line sets apart."""
+    history: tuple[Event, ...] = ()
+    gone: tuple[tuple[str, Event], ...] = ()
+    """What other releases declare in it and this one does not, with its removal."""
 
     def all_members(self) -> Iterator[tuple[Member, str]]:
         """Inherited ones too, each with the comment that describes it."""
@@ -87,6 +114,15 @@ class Entry:
 def bare(ref: TypeRef) -> TypeRef:
     """Without its type arguments, as entries are keyed."""
     return ref._replace(args=()) if ref.args else ref
+
+
+def plain_module(name: str) -> TypeRef:
+    """A module of the package that no schema file gives rise to."""
+    return TypeRef("runtime", module=name)
+
+
+def folder_of(module: str) -> str:
+    return module.rpartition(".")[0]
 
 
 def module_of(ref: TypeRef) -> TypeRef:

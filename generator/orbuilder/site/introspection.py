@@ -1,8 +1,7 @@
-"""Reads the members of the runtime's classes, so the site keeps no list of them."""
+"""Reads the runtime's classes and functions, so the site keeps no list of them."""
 
 from __future__ import annotations
 
-import ast
 import functools
 import inspect
 import typing
@@ -12,13 +11,30 @@ from typing import Any
 from .. import runtime
 from ..model import types
 from ..model.types import TypeRef
-from .entries import Ancestor, Argument, Call, Entry, Member, substituted
+from .entries import ROOT, Ancestor, Entry, Member, substituted
+from .signatures import Resolve, call_of, type_of
+
+
+def root_entry(exports: Iterable[tuple[str, str]]) -> Entry:
+    """The package itself, with the functions among its exports."""
+    functions = (
+        _function(alias, getattr(runtime, name), types.runtime)
+        for name, alias in exports
+        if not inspect.isclass(getattr(runtime, name))
+    )
+    return Entry(ROOT, "module", members=tuple(functions))
+
+
+def exported_classes(exports: Iterable[tuple[str, str]]) -> list[tuple[str, TypeRef]]:
+    """Each with the name that the package offers it under."""
+    found = ((alias, getattr(runtime, name)) for name, alias in exports)
+    return [(alias, _ref(cls)) for alias, cls in found if inspect.isclass(cls)]
 
 
 def runtime_entries(names: Iterable[str]) -> list[Entry]:
     """Those classes, with their public bases and nested classes."""
     found: dict[str, Entry] = {}
-    pending = [getattr(runtime, name) for name in names]
+    pending = list(filter(inspect.isclass, (getattr(runtime, n) for n in names)))
     while pending:
         cls = pending.pop()
         if _is_documented(cls) and cls.__qualname__ not in found:
@@ -49,10 +65,19 @@ def _entry(cls: type) -> Entry:
         types.runtime(cls.__qualname__),
         "class",
         comment=inspect.cleandoc(cls.__doc__ or ""),
-        bases=tuple(_ref(base) for base in cls.__bases__ if _is_shown(base)),
+        bases=tuple(map(_ref, dict.fromkeys(_shown_bases(cls)))),
         ancestors=_inherit(types.typing("Self"), cls.__mro__[1:], (), members),
         members=members,
     )
+
+
+def _shown_bases(cls: type) -> Iterator[type]:
+    """A mixin of ours gives way to its own bases."""
+    for base in cls.__bases__:
+        if _is_shown(base):
+            yield base
+        elif _is_ours(base):
+            yield from _shown_bases(base)
 
 
 def _inherit(
@@ -107,57 +132,34 @@ def _members(cls: type) -> tuple[Member, ...]:
 
 
 def _declared(cls: type) -> Iterator[Member]:
-    for name, hint in inspect.get_annotations(cls).items():
-        if not name.startswith("_"):
-            text = getattr(hint, "__forward_arg__", hint)
-            yield Member(name, "property", type=_annotation(text, cls))
-    for name, value in vars(cls).items():
-        function = getattr(value, "__func__", value)
-        if not name.startswith("_") and inspect.isfunction(function):
-            forms = typing.get_overloads(function) or [function]
-            yield Member(
-                name,
-                "method" if function is value else "classmethod",
-                tuple(_call(form, cls) for form in forms),
-                comment=inspect.cleandoc(function.__doc__ or ""),
-            )
-
-
-def _call(form: Callable[..., Any], cls: type) -> Call:
-    signature = inspect.signature(getattr(form, "__func__", form))
-    arguments = []
-    receiver, *parameters = signature.parameters.values()
-    previous = receiver.kind
-    for each in parameters:
-        if previous is each.POSITIONAL_ONLY and each.kind is not previous:
-            arguments.append(Argument("/"))
-        if each.kind is each.KEYWORD_ONLY and each.kind is not previous:
-            arguments.append(Argument("*"))
-        default = "" if each.default is each.empty else repr(each.default)
-        arguments.append(
-            Argument(each.name, _annotation(each.annotation, cls), default)
-        )
-        previous = each.kind
-    if parameters and previous is receiver.POSITIONAL_ONLY:
-        arguments.append(Argument("/"))
-    return Call(tuple(arguments), _annotation(signature.return_annotation, cls))
-
-
-def _annotation(hint: object, cls: type) -> TypeRef:
-    """From its text, which keeps the names of aliases and of types not imported."""
-    if not isinstance(hint, str):
-        hint = inspect.formatannotation(hint).replace("collections.abc.", "")
-        hint = hint.replace(f"{cls.__module__}.", "")
-
-    def convert(node: ast.expr) -> TypeRef:
-        if isinstance(node, ast.BinOp):
-            return types.union(convert(node.left), convert(node.right))
-        if isinstance(node, ast.Subscript):
-            inner = node.slice
-            args = inner.elts if isinstance(inner, ast.Tuple) else [inner]
-            return convert(node.value)._replace(args=tuple(map(convert, args)))
-        name = ast.unparse(node)
+    def resolve(name: str) -> TypeRef:
         nested = vars(cls).get(name)
         return types.runtime(nested.__qualname__ if inspect.isclass(nested) else name)
 
-    return convert(ast.parse(hint, mode="eval").body)
+    for name, hint in inspect.get_annotations(cls).items():
+        if not name.startswith("_"):
+            text = getattr(hint, "__forward_arg__", hint)
+            yield Member(name, "property", type=type_of(text, resolve))
+    for name, value in vars(cls).items():
+        function = getattr(value, "__func__", getattr(value, "fget", value))
+        if not name.startswith("_") and inspect.isfunction(function):
+            receivers = 0 if isinstance(value, staticmethod) else 1
+            member = _function(name, function, resolve, receivers)
+            if isinstance(value, property):
+                returned = member.calls[0].returns
+                yield member._replace(kind="property", calls=(), type=returned)
+            else:
+                kind: Any = "method" if function is value else "classmethod"
+                yield member._replace(kind=kind)
+
+
+def _function(
+    name: str, function: Callable[..., Any], resolve: Resolve, receivers: int = 0
+) -> Member:
+    calls = []
+    for form in typing.get_overloads(function) or [function]:
+        signature = inspect.signature(getattr(form, "__func__", form))
+        parameters = list(signature.parameters.values())[receivers:]
+        calls.append(call_of(parameters, signature.return_annotation, resolve))
+    comment = inspect.cleandoc(function.__doc__ or "")
+    return Member(name, "function", tuple(calls), comment=comment)

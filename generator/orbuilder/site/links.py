@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from ..model.types import TypeRef
 from .addresses import Addresses
-from .entries import RUNTIME, Argument, Call, Member, bare, module_of
+from .entries import ROOT, RUNTIME, Argument, Call, Member, bare, module_of
 
 _GLOSSARY = frozenset({"Buffer", "Readable", "Strings", "Writable"})
 """The aliases and protocols that the runtime's page explains."""
@@ -33,6 +33,8 @@ class Links:
         return name if folder == self._folder else self.root + path
 
     def name(self, ref: TypeRef) -> str:
+        if ref == ROOT:
+            return "Package root"
         if not ref.name:
             return ref.module or "Runtime"
         is_foreign = ref.module and module_of(ref) != self._module

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import runtime
+from .. import __version__
 from ..model import types
 from ..model.nodes import Module, Package
 from ..model.types import TypeRef
 from ..render.environment import Templates
-from . import prose
+from . import introspection, prose
 from .addresses import ASSETS, HOME, Addresses
+from .background import Background
 from .catalog import entries_of
 from .containment import holdings_of, parts_of
-from .counterparts import find_counterparts
+from .counterparts import Counterparts, Switch
 from .diagram import draw
-from .entries import RUNTIME, Entry, module_of
-from .introspection import runtime_entries
+from .entries import ROOT, RUNTIME, Entry, Lineage, bare, folder_of, module_of
 from .links import Links
+from .scope import Imports
 from .search import search_index
+from .source_modules import source_entry
 from .uses import find_uses
 
 _STATIC = ("site.css", "site.js", "search.js")
@@ -30,34 +33,42 @@ _STATIC = ("site.css", "site.js", "search.js")
 
 def render_site(
     package: Package,
-    releases: Mapping[str, str],
+    background: Background,
+    imports: Imports,
     templates: Path | None = None,
     progress: Callable[[str], None] = lambda text: None,
 ) -> dict[str, str]:
-    """Each file's text by its path. `releases` has titles for subpackages."""
-    return dict(_Site(package, releases, Templates("html", templates)).files(progress))
+    """Each file's text by its path."""
+    site = _Site(package, background, imports, Templates("html", templates))
+    return dict(site.files(progress))
 
 
 class _Site:
     def __init__(
-        self, package: Package, releases: Mapping[str, str], templates: Templates
+        self,
+        package: Package,
+        background: Background,
+        imports: Imports,
+        templates: Templates,
     ) -> None:
-        self._package = package
+        self._background = background
         self._templates = templates
-        ordered = sorted(package.modules, key=lambda m: (_folder(m), m.name))
+        ordered = sorted(package.modules, key=_place)
         self._modules = {module.name: module for module in ordered}
         entries = [
             entry
             for module in ordered
-            for entry in sorted(entries_of(module), key=lambda entry: entry.ref.name)
+            for entry in entries_of(module, background.histories.get(module.name, {}))
         ]
-        self._uses = find_uses(entries)
-        self._counterparts = find_counterparts(entries)
+        self._counterparts = Counterparts(entries, ordered, background.releases)
         used = {b.name for e in entries for b in e.bases if b.origin == "runtime"}
-        entries.append(Entry(RUNTIME, "module"))
-        entries += runtime_entries(used.union(dict(package.exports)))
-        self._entries = entries
-        self._addresses = Addresses(entry.ref for entry in entries)
+        self._sources = {source_entry(m): m for m in background.source_modules}
+        entries += self._sources
+        self._uses = find_uses(entries)
+        entries += introspection.root_entry(package.exports), Entry(RUNTIME, "module")
+        entries += introspection.runtime_entries(used.union(dict(package.exports)))
+        self._entries = {entry.ref: entry for entry in entries}
+        self._addresses = Addresses(self._entries)
         self._nested = defaultdict(list)
         for entry in entries:
             if entry.ref.name:
@@ -66,11 +77,15 @@ class _Site:
             paragraphs=prose.paragraphs, summary=prose.summary
         )
         templates.environment.globals.update(
+            entries=self._entries,
+            exports=introspection.exported_classes(package.exports),
+            import_lines=imports,
             modules=self._modules,
+            purposes=background.purposes,
             releases={
-                m.name: releases.get(_folder(m), "") if m.package == "onnx" else ""
-                for m in ordered
+                name: background.releases.get(name, "") for name in self._modules
             },
+            root=ROOT,
             runtime=RUNTIME,
         )
 
@@ -78,17 +93,16 @@ class _Site:
         environment = self._templates.environment
         assert environment.loader is not None
         for name in _STATIC:
-            yield f"{ASSETS}/{name}", environment.loader.get_source(environment, name)[
-                0
-            ]
-        yield f"{ASSETS}/index.js", search_index(self._entries, self._addresses)
-        for module, group in itertools.groupby(
-            self._entries, lambda e: module_of(e.ref)
-        ):
+            text, *_ = environment.loader.get_source(environment, name)
+            yield f"{ASSETS}/{name}", text
+        entries = list(self._entries.values())
+        index = search_index(entries, self._modules.values(), self._addresses)
+        yield f"{ASSETS}/index.js", index
+        for module, group in itertools.groupby(entries, lambda e: module_of(e.ref)):
             links = Links(self._addresses, module)
             progress(f"writing the pages of {links.name(module)}")
             overview, *classes = group
-            yield self._overview(overview, classes, links)
+            yield self._addresses.page(module), self._overview(overview, classes, links)
             for entry in classes:
                 yield from self._class_pages(entry, links)
         yield HOME, self._home()
@@ -96,11 +110,15 @@ class _Site:
     def _render(
         self, template: str, links: Links, entry: Entry | None, **context: Any
     ) -> str:
+        switch = self._counterparts.switch(entry.ref) if entry else Switch()
+        found = (each.ref for part in switch for each in part if not each.lacking)
         context |= {
             "links": links,
             "entry": entry,
             "trail": _trail(entry.ref) if entry else [],
-            "counterparts": self._counterparts.get(entry.ref, []) if entry else [],
+            "switch": switch,
+            # For users' own layouts, which may list these as the menu.
+            "counterparts": list(dict.fromkeys(found)),
         }
         page = self._templates.render(f"{template}.html.j2", context)
         return prose.without_controls(page)
@@ -108,50 +126,63 @@ class _Site:
     def _home(self) -> str:
         folders = defaultdict(list)
         for name, module in self._modules.items():
-            folders[_folder(module)].append((types.module(name), module))
-        return self._render("home", Links(self._addresses, None), None, folders=folders)
+            folders[folder_of(name)].append((types.module(name), module))
+        releases = self._background.releases.items()
+        return self._render(
+            "home",
+            Links(self._addresses, None),
+            None,
+            folders=folders,
+            folder_releases={folder_of(name): title for name, title in releases},
+            sources=self._sources,
+            version=__version__,
+        )
 
-    def _overview(
-        self, entry: Entry, classes: list[Entry], links: Links
-    ) -> tuple[str, str]:
+    def _overview(self, entry: Entry, classes: list[Entry], links: Links) -> str:
         if entry.ref == RUNTIME:
-            exports = [
-                (alias, types.runtime(getattr(runtime, name).__qualname__))
-                for name, alias in self._package.exports
-            ]
-            page = self._render(
-                "runtime", links, entry, classes=classes, exports=exports
-            )
-        else:
-            module = self._modules[entry.ref.module]
-            holdings = holdings_of(module)
-            parts = parts_of(module, holdings)
-            drawn = [message for part in parts for message in part.messages]
-            page = self._render(
-                "module",
-                links,
-                entry,
-                module=module,
-                imports=[types.module(name) for name in module.imports],
-                classes=classes,
-                holdings=holdings,
-                diagrams=[draw(p, links.name) for p in parts],
-                is_split=len(set(drawn)) < len(drawn),
-            )
-        return self._addresses.page(entry.ref), page
+            return self._render("runtime", links, entry, classes=classes)
+        if entry.ref == ROOT:
+            return self._render("root", links, entry)
+        if entry.ref.origin != "schema":
+            return self._render("functions", links, entry, source=self._sources[entry])
+        module = self._modules[entry.ref.module]
+        holdings = holdings_of(module)
+        parts = parts_of(module, holdings)
+        drawn = [message for part in parts for message in part.messages]
+        return self._render(
+            "module",
+            links,
+            entry,
+            module=module,
+            imports=[types.module(name) for name in module.imports],
+            classes=classes,
+            holdings=holdings,
+            diagrams=[draw(p, links.name) for p in parts],
+            is_split=len(set(drawn)) < len(drawn),
+        )
 
     def _class_pages(self, entry: Entry, links: Links) -> Iterator[tuple[str, str]]:
         ref, uses = entry.ref, self._uses[entry.ref]
-        page = self._render("class", links, entry, nested=self._nested[ref], uses=uses)
+        if entry.kind == "service":
+            yield self._addresses.page(ref), self._render("service", links, entry)
+            return
+        context = {"nested": self._nested[ref], "lineage": self._lineage(ref)}
+        page = self._render("class", links, entry, uses=uses, **context)
         yield self._addresses.page(ref), page
         if ref.origin == "schema":
-            yield self._addresses.uses(ref), self._render(
-                "uses", links, entry, uses=uses
-            )
+            page = self._render("uses", links, entry, uses=uses)
+            yield self._addresses.uses(ref), page
+
+    def _lineage(self, ref: TypeRef) -> tuple[Lineage, ...]:
+        entry = self._entries.get(bare(ref))
+        bases = entry.bases if entry else ()
+        return tuple(Lineage(base, self._lineage(base)) for base in bases)
 
 
-def _folder(module: Module) -> str:
-    return module.name.rpartition(".")[0]
+def _place(module: Module) -> tuple[list[str | int], str]:
+    """By folder. Of those that differ in a number, the highest is the newest."""
+    parts = re.split(r"(\d+)", folder_of(module.name))
+    return [-int(p) if at % 2 else p for at, p in enumerate(parts)], module.name
 
 
 def _trail(ref: TypeRef) -> list[TypeRef]:

@@ -2,26 +2,66 @@
 
 from __future__ import annotations
 
-import re
+import keyword
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..errors import InputError
 from ..model.names import Namespace
 from ..sources.discovery import common_folders
 from ..targets import Target
 
 
+class Imports:
+    """How a program imports each module of the site."""
+
+    PLACEHOLDER = "your_package"
+
+    def __init__(
+        self, targets: Sequence[Target], package: str | None, of_bindings: bool
+    ) -> None:
+        """`of_bindings`: the targets' outputs are packages, and not the site itself."""
+        prefixes = _prefixes(targets)
+        if package is not None and not _is_importable(package):
+            raise InputError(f"--package: Python cannot import '{package}'")
+        if package is not None and len(prefixes) > 1:
+            raise InputError("--package is one name, but there are several outputs")
+        self._packages = {}
+        for output, prefix in prefixes.items():
+            is_known = of_bindings and _is_importable(output.name)
+            own = output.name if is_known else self.PLACEHOLDER
+            self._packages[prefix] = package or own
+
+    def package(self, module: str = "") -> str:
+        """That of a module, or else the first."""
+        first = next(iter(self._packages.values()))
+        return self._packages.get(module.partition(".")[0], first)
+
+    def line(self, module: str) -> str:
+        *folders, name = module.split(".")[0 if "" in self._packages else 1 :]
+        return f"from {'.'.join([self.package(module), *folders])} import {name}"
+
+
+def _is_importable(name: str) -> bool:
+    return all(p.isidentifier() and not keyword.iskeyword(p) for p in name.split("."))
+
+
 def in_one_package(targets: Sequence[Target]) -> list[Target]:
     """Several outputs may repeat a module's name, so each becomes a subpackage."""
-    outputs = {target.output.resolve() for target in targets}
-    if len(outputs) == 1:
-        return list(targets)
-    names = Namespace().claim_all({each: _name(each, outputs) for each in outputs})
+    names = _prefixes(targets)
     return [
-        replace(t, subpackage=f"{names[t.output.resolve()]}.{t.subpackage}".rstrip("."))
+        replace(t, subpackage=f"{names[t.output.resolve()]}.{t.subpackage}".strip("."))
         for t in targets
     ]
+
+
+def _prefixes(targets: Sequence[Target]) -> dict[Path, str]:
+    outputs = dict.fromkeys((target.output.resolve() for target in targets), "")
+    if len(outputs) == 1:
+        return outputs
+    names = Namespace().claim_all({each: _name(each, outputs) for each in outputs})
+    return {each: names[each] for each in outputs}
 
 
 def _name(output: Path, outputs: Collection[Path]) -> str:
@@ -29,12 +69,3 @@ def _name(output: Path, outputs: Collection[Path]) -> str:
     above = filter(output.is_relative_to, common_folders(namesakes))
     parts = output.relative_to(next(above)).parts
     return "_".join(parts) or output.name or "package"
-
-
-def release_titles(targets: Sequence[Target]) -> dict[str, str]:
-    """The release in each subpackage, where a version and not a path names it."""
-    return {
-        target.subpackage: f"ONNX {target.onnx}"
-        for target in targets
-        if re.fullmatch(r"\d+(\.\d+)+", target.onnx or "")
-    }

@@ -1,0 +1,119 @@
+"""Describes a module of functions from its source, without running it."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..model import types
+from ..model.types import TypeRef
+from .background import SourceModule
+from .entries import Call, Entry, Member, plain_module
+from .signatures import call_of, type_of
+
+_Parameter = inspect.Parameter
+
+
+def source_entry(module: SourceModule) -> Entry:
+    scope = _Scope(module, module.name)
+    forms = defaultdict(list)
+    for node in scope.tree.body:
+        if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
+            forms[node.name].append(node)
+    members = (
+        Member(
+            name,
+            "function",
+            tuple(map(scope.call, overloads or [function])),
+            comment=ast.get_docstring(function) or "",
+        )
+        for name, (*overloads, function) in forms.items()
+    )
+    comment = ast.get_docstring(scope.tree) or ""
+    ref = plain_module(module.name)
+    return Entry(ref, "module", comment=comment, members=tuple(members))
+
+
+class _Scope:
+    """The names of one file, with its private aliases and imports seen through."""
+
+    def __init__(self, module: SourceModule, name: str) -> None:
+        self._module = module
+        self.tree = _parsed(module.files[_path(name)])
+        self._imports: dict[str, tuple[str, str]] = {}
+        self._aliases: dict[str, ast.expr] = {}
+        self._classes = set()
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                parts = [*name.split(".")[: -node.level], *filter(None, [node.module])]
+                for each in node.names:
+                    self._imports[each.asname or each.name] = ".".join(parts), each.name
+            elif isinstance(node, ast.AnnAssign) and node.value:
+                if ast.unparse(node.annotation).endswith("TypeAlias"):
+                    self._aliases[ast.unparse(node.target)] = node.value
+            elif isinstance(node, ast.ClassDef):
+                self._classes.add(node.name)
+
+    def call(self, function: ast.FunctionDef) -> Call:
+        returns = function.returns or _Parameter.empty
+        return call_of(_parameters(function.args), returns, self._resolve, self._spell)
+
+    def _spell(self, default: object) -> str:
+        assert isinstance(default, ast.expr)
+        return str(type_of(default, self._resolve))
+
+    def _resolve(self, dotted: str) -> TypeRef:
+        head, _, rest = dotted.partition(".")
+        if head in self._aliases:
+            # Taken out meanwhile, since an alias may name itself.
+            value = self._aliases.pop(head)
+            found = type_of(value, self._resolve)
+            self._aliases[head] = value
+            return found
+        if head in self._imports:
+            source, name = self._imports[head]
+            if rest and _path(f"{source}.{name}") in self._module.files:
+                source, name = f"{source}.{name}", rest
+            if _path(source) in self._module.files:
+                return _Scope(self._module, source)._resolve(name)
+            if source.startswith("_runtime"):
+                return types.runtime(rest or name)
+            return types.module(source).child(name)
+        name = (rest if rest and head.startswith("_") else dotted).lstrip("_")
+        if head in self._classes and name in self._module.stand_ins:
+            return self._module.stand_ins[name]
+        return types.builtin(name)
+
+
+def _path(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+_parsed = functools.lru_cache(maxsize=16)(ast.parse)
+
+
+def _parameters(listed: ast.arguments) -> Iterator[_Parameter]:
+    positional = [*listed.posonlyargs, *listed.args]
+    defaults = dict(zip(positional[::-1], listed.defaults[::-1], strict=False))
+    keywords = dict(zip(listed.kwonlyargs, listed.kw_defaults, strict=True))
+    kinds = itertools.chain.from_iterable(
+        ((each, kind) for each in group if each)
+        for kind, group in (
+            (_Parameter.POSITIONAL_ONLY, listed.posonlyargs),
+            (_Parameter.POSITIONAL_OR_KEYWORD, listed.args),
+            (_Parameter.VAR_POSITIONAL, [listed.vararg]),
+            (_Parameter.KEYWORD_ONLY, listed.kwonlyargs),
+            (_Parameter.VAR_KEYWORD, [listed.kwarg]),
+        )
+    )
+    for each, kind in kinds:
+        yield _Parameter(
+            each.arg,
+            kind,
+            default=defaults.get(each) or keywords.get(each) or _Parameter.empty,
+            annotation=each.annotation or _Parameter.empty,
+        )

@@ -1,0 +1,110 @@
+"""The schema's own words: each kind of comment, its lists, and services."""
+
+import pytest
+
+from orbuilder.site.prose import paragraphs
+from tests.site.reading import build_site, text_of
+from tests.support.bindings import write_files
+
+SCHEMA = """
+// A licence.
+
+// Above the syntax.
+syntax = "proto3";
+
+// What the shop is for.
+package shop;
+
+// A heading for messages.
+
+// Holds things, e.g. these. And more.
+message Cart {
+
+  // A heading for fields.
+
+  // Above the field.
+  int32 size = 1; // Beside the field.
+}
+
+enum Kind {
+  NONE = 0; // Beside the value.
+}
+
+// Takes orders.
+service Till {
+  // Pays for one cart.
+  rpc Pay(Cart) returns (Cart);
+  rpc Watch(stream Cart) returns (stream Cart); // Beside the rpc.
+}
+
+service CartOrBuilder {}
+"""
+
+FULL = "This line is about as long as the lines of a comment that someone has"
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    scratch = tmp_path_factory.mktemp("comments")
+    return build_site(scratch, write_files(scratch / "in", {"shop.proto": SCHEMA}))
+
+
+def test_a_module_shows_the_comments_of_its_file(site):
+    text = text_of(site.pages["Shop/index.html"])
+    for comment in ("A licence.", "Above the syntax.", "What the shop is for."):
+        assert comment in text
+    assert "What the shop is for." in site.pages["index.html"]
+    assert "<dd>Holds things, e.g. these.</dd>" in site.pages["Shop/index.html"]
+
+
+def test_detached_and_trailing_comments_stand_with_their_declarations(site):
+    assert "A heading for messages." in site.pages["Shop/Cart.html"]
+    field = site.group("Shop/Cart.Builder.html", "field-size")
+    for comment in ("A heading for fields.", "Above the field.", "Beside the field."):
+        assert comment in field
+    assert "Beside the value." in site.group("Shop/Kind.html", "value-NONE")
+
+
+def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
+    assert "Till" in site.classes("Shop/index.html", "module-services")
+    assert "Takes orders." in site.pages["Shop/Till.html"]
+    assert "Pays for one cart." in site.group("Shop/Till.html", "rpc-Pay")
+    assert "Beside the rpc." in site.group("Shop/Till.html", "rpc-Watch")
+    assert site.members("Shop/Till.html") == {
+        "Pay": ["rpc Pay(request: Cart) -> Cart"],
+        "Watch": ["rpc Watch(request: Iterator[Cart]) -> Iterator[Cart]"],
+    }
+    assert ("Till", "Watch") in site.uses("Shop/Cart-uses.html", "returning")
+    assert "getSize" in site.members("Shop/CartOrBuilder.html")
+    assert site.broken_links() == []
+
+
+@pytest.mark.parametrize(
+    "comment, html",
+    [
+        ("One.\n\nTwo.", "<p>One.</p><p>Two.</p>"),
+        (f"{FULL}\nwrapped.", f"<p>{FULL} wrapped.</p>"),
+        ("a: one\nb: two", "<p>a: one<br>\nb: two</p>"),
+        (f"{FULL}.\nNext.", f"<p>{FULL}.<br>\nNext.</p>"),
+        (
+            f"Either:\n- {FULL}\n  wrapped\n- two\nAfter.",
+            f"<p>Either:</p><ul><li><p>{FULL} wrapped</p></li><li><p>two</p></li></ul>"
+            "<p>After.</p>",
+        ),
+        (
+            "  2) a\n     * b\n\n  3) c",
+            '<ol><li value="2"><p>a</p><ul><li><p>b</p></li></ul></li>'
+            '<li value="3"><p>c</p></li></ol>',
+        ),
+        (f"{FULL}\n-1 wrapped.", f"<p>{FULL} -1 wrapped.</p>"),
+        ("So:\n    if a < b:\n      c", "<p>So:</p><pre>if a &lt; b:\n  c</pre>"),
+        ("```\n- a\n\nb\n```\nc", "<pre>- a\n\nb</pre><p>c</p>"),
+    ],
+)
+def test_paragraphs_lists_and_meant_breaks_are_kept(comment, html):
+    assert paragraphs(comment) == html
+
+
+def test_a_row_of_markers_loses_nothing_and_nests_only_so_far():
+    html = paragraphs("- " * 3000 + "end")
+    assert html.count("<ul>") + html.count("- ") == 3000
