@@ -10,19 +10,17 @@ from google.protobuf.descriptor_pb2 import (
 
 from .declarations import default_of
 
-_NEWER_FEATURES = ("enforce_naming_style", "default_symbol_visibility")
+_FOR_COMPILERS = ("source_code_info", "option_dependency")
 
 
 def embedded(original: FileDescriptorProto) -> bytes:
-    file = FileDescriptorProto()
-    file.CopyFrom(original)
-    file.ClearField("source_code_info")
+    # Copied by field, which also leaves out those that this protobuf does not know.
+    file = FileDescriptorProto(
+        **{f.name: v for f, v in original.ListFields() if f.name not in _FOR_COMPILERS}
+    )
     if file.edition > EDITION_2023:
         # protobuf 5.29 refuses later editions, which differ only for compilers.
         file.edition = EDITION_2023
-        file.ClearField("option_dependency")
-        for feature in _NEWER_FEATURES:
-            file.options.features.ClearField(feature)  # type: ignore[arg-type]
     scopes: list[Any] = [file, *file.message_type]
     for scope in scopes:
         for field in (*scope.extension, *getattr(scope, "field", ())):
