@@ -15,6 +15,8 @@ from .targets import Target, for_releases
 
 _LISTS = ("sources", "include", "onnx", "flavors")
 _STRINGS = ("output", "subpackage", "templates")
+_SWITCHES = ("grpc",)
+_KEYS = _LISTS + _STRINGS + _SWITCHES
 _HEADER = "[[tool.orbuilder.targets]]"
 
 
@@ -49,9 +51,9 @@ def _tables(document: dict[str, Any]) -> list[dict[str, Any]]:
                 raise InputError(f"unknown tool '{name}' in [tool]{hint}")
         raise InputError(f"there is no {_HEADER}, and no SOURCE was named")
     for key in tools["orbuilder"]:
-        if key in _LISTS + _STRINGS:
+        if key in _KEYS:
             raise InputError(f"the key '{key}' belongs under {_HEADER}")
-        _require_known("key", key, ("targets", *_LISTS, *_STRINGS))
+        _require_known("key", key, ("targets", *_KEYS))
     tables = tools["orbuilder"].get("targets")
     if not (isinstance(tables, list) and set(map(type, tables)) == {dict}):
         raise InputError(f"expected one or more {_HEADER} tables")
@@ -64,14 +66,17 @@ def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
             raise InputError(f"'onnx' must be a string, not {onnx!r}")
         table = table | {"onnx": [onnx]}
     for key, value in table.items():
-        _require_known("key", key, _LISTS + _STRINGS)
+        _require_known("key", key, _KEYS)
         if key in _STRINGS and not isinstance(value, str):
             raise InputError(f"'{key}' must be a string, not {value!r}")
         if key in _LISTS and not (
             isinstance(value, list) and all(isinstance(item, str) for item in value)
         ):
             raise InputError(f"'{key}' must be a list of strings, not {value!r}")
-        if "\0" in "".join(value):
+        if key in _SWITCHES:
+            if not isinstance(value, bool):
+                raise InputError(f"'{key}' must be true or false, not {value!r}")
+        elif "\0" in "".join(value):
             raise InputError(f"'{key}' holds a NUL character: {value!r}")
     if not table.get("output"):
         raise InputError("a target has no 'output'")
@@ -91,6 +96,7 @@ def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
         flavors=tuple(table.get("flavors", ())),
         subpackage=subpackage,
         templates=folder / table["templates"] if "templates" in table else None,
+        grpc=table.get("grpc", False),
     )
     return for_releases(target, [_release(r, folder) for r in table.get("onnx", ())])
 

@@ -15,9 +15,11 @@ def render_bindings(
     schemas: Sequence[Schema],
     templates: Path | None = None,
     progress: Callable[[str], None] = lambda path: None,
+    grpc: bool = False,
 ) -> dict[str, str]:
     """Each file's text, without its stamp, by its path in the package."""
     package = build_package(schemas)
     renderer = BindingsRenderer(templates)
     helpers = helper_files(package, renderer)
-    return renderer.files(package, ("helpers",) if helpers else (), progress) | helpers
+    extra = ("helpers",) if helpers else ()
+    return renderer.files(package, extra, progress, grpc) | helpers

@@ -10,15 +10,20 @@ from google.protobuf.compiler.plugin_pb2 import (
     CodeGeneratorRequest,
     CodeGeneratorResponse,
 )
-from google.protobuf.descriptor_pb2 import EDITION_2024, EDITION_PROTO2
+from google.protobuf.descriptor_pb2 import EDITION_2024, EDITION_PROTO2, Edition
 from google.protobuf.message import DecodeError
 
 from .errors import InputError
+from .model.retention import without_source_options
 from .output.stamp import stamped
 from .pipeline import render_bindings
 from .targets import schema_of
 
 _USAGE = "protoc-gen-orbuilder is run by protoc (--orbuilder_out=DIR) or by buf"
+_NEXT_OPTION = re.compile(r",(?=grpc(?:,|$)|\w+=)")
+# Editions up to 2026 differ from 2023 only in what a compiler allows. The installed
+# protobuf must know the number, or a file would seem to have no edition.
+_NEWEST_EDITION = dict(Edition.items()).get("EDITION_2026", EDITION_2024)
 
 
 def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
@@ -26,11 +31,12 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
         supported_features=CodeGeneratorResponse.FEATURE_PROTO3_OPTIONAL
         | CodeGeneratorResponse.FEATURE_SUPPORTS_EDITIONS,
         minimum_edition=EDITION_PROTO2,
-        maximum_edition=EDITION_2024,
+        maximum_edition=_NEWEST_EDITION,
     )
     try:
-        templates = _templates(request.parameter)
-        files = render_bindings([schema_of(request.proto_file)], templates)
+        templates, grpc = _options(request.parameter)
+        schema = schema_of(without_source_options(request.proto_file))
+        files = render_bindings([schema], templates, grpc=grpc)
     except InputError as error:
         response.error = str(error)
         return response
@@ -39,21 +45,23 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
     return response
 
 
-def _templates(parameter: str) -> Path | None:
-    """protoc and buf join the options with commas, which a path may hold too."""
-    folders = []
-    for option in filter(None, re.split(r",(?=\w+=)", parameter)):
+def _options(parameter: str) -> tuple[Path | None, bool]:
+    """protoc joins them with commas. A folder's name may have commas too."""
+    templates, grpc = None, False
+    for option in filter(None, _NEXT_OPTION.split(parameter)):
         name, _, value = option.partition("=")
-        if name != "templates" or not value:
+        if name == "templates" and value:
+            if templates not in (None, Path(value)):
+                twice = f"as '{templates}' and '{value}'"
+                raise InputError(f"templates is given twice, {twice}; give one")
+            templates = Path(value)
+        elif option in ("grpc", "grpc=true", "grpc=false"):
+            grpc = value != "false"
+        else:
             raise InputError(
-                f"unknown option '{option}'; the only one is templates=DIR"
+                f"unknown option '{option}'; the options are grpc and templates=DIR"
             )
-        folders.append(Path(value))
-        if folders[0] != folders[-1]:
-            raise InputError(
-                f"templates is given twice, as '{folders[0]}' and '{value}'; give one"
-            )
-    return folders[0] if folders else None
+    return templates, grpc
 
 
 def main() -> int:

@@ -31,6 +31,7 @@ class Target:
     flavors: tuple[str, ...] = ()
     subpackage: str = ""
     templates: Path | None = None
+    grpc: bool = False
 
 
 def for_releases(target: Target, wanted: Sequence[str]) -> list[Target]:

@@ -56,4 +56,4 @@ def test_every_option_and_config_key_is_on_the_page(tmp_path):
     assert options == set(re.findall(r"(?m)^\| `(-[-\w]+)", PAGE))
     table = PAGE.partition("| Key | Is |")[2].partition("\n\n")[0]
     keys = re.findall(r"`(\w+)`", "".join(re.findall(r"(?m)^\|[^|]*", table)))
-    assert set(keys) == {*config._LISTS, *config._STRINGS}
+    assert set(keys) == set(config._KEYS)

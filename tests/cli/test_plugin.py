@@ -78,7 +78,9 @@ def test_an_unknown_option_is_reported_through_protoc(tmp_path):
     option = "--orbuilder_opt=fast"
     result = run_protoc(project, BUNDLED_PROTOC, "-I.", option, "shop.proto")
     assert result.returncode == 1
-    assert "unknown option 'fast'; the only one is templates=DIR" in result.stderr
+    assert (
+        "unknown option 'fast'; the options are grpc and templates=DIR" in result.stderr
+    )
     assert project.read("plugged") == {}
 
 
@@ -95,3 +97,63 @@ def test_the_plugin_says_how_it_is_used_when_run_by_hand():
     result = subprocess.run(command, input="hello", capture_output=True, text=True)
     assert (result.returncode, result.stdout) == (2, "")
     assert "is run by protoc" in result.stderr
+
+
+@pytest.mark.parametrize("options", ["grpc,templates=a,b", "templates=a,b,grpc"])
+def test_grpc_works_as_on_the_command_line_and_beside_templates(tmp_path, options):
+    files = {
+        "a.proto": schema("message M {} service S { rpc Go(M) returns (M); }"),
+        "a,b/index.py.j2": '{% include "orbuilder/index.py.j2" %}MINE = 1\n',
+    }
+    project = Project(tmp_path, files)
+    option = f"--orbuilder_opt={options}"
+    result = run_protoc(project, BUNDLED_PROTOC, "-I.", option, "a.proto")
+    assert_same_package(project, result, "a.proto", "--grpc", "--templates", "a,b")
+    assert "SGrpc.py" in project.read("plugged")
+
+
+def test_the_newest_edition_that_protoc_offers_is_taken(tmp_path):
+    if sys.platform != "linux":
+        pytest.skip("the newest protoc is installed on Linux only")
+    text = 'edition = "2026"; message Order { int32 id = 1; repeated int32 all = 2; }'
+    project = Project(tmp_path, {"shop.proto": text})
+    result = run_protoc(project, [tool("protoc")], "shop.proto")
+    assert result.returncode == 0, result.stderr
+    script = "from plugged import Order as O; print(bytes(O(id=0, all=[1])).hex())"
+    # Explicit presence, and a packed list.
+    assert project.python(script) == "0800120101"
+
+
+@pytest.mark.parametrize("back_end", ["upb", "python"])
+def test_options_for_compilers_are_left_out_as_protoc_does_it(tmp_path, back_end):
+    files = {
+        "marks.proto": """import "google/protobuf/descriptor.proto";
+            message Mark {
+              optional string kept = 1;
+              optional string draft = 2 [retention = RETENTION_SOURCE];
+            }
+            extend google.protobuf.MessageOptions {
+              optional string owner = 50000 [retention = RETENTION_SOURCE];
+              optional int32 rank = 50001;
+              repeated Mark mark = 50002;
+            }""",
+        "units.proto": """import "marks.proto";
+            message Bare { option (owner) = "private"; }
+            message Money {
+              option (owner) = "private";
+              option (rank) = 1;
+              option (mark) = { kept: "public" draft: "private" };
+              option deprecated = true;
+              extensions 9 [verification = UNVERIFIED];
+            }""",
+        "shop.proto": 'import "units.proto"; message Order { optional Money m = 1; }',
+    }
+    project = Project(tmp_path, files)
+    (project / "plugged").mkdir()
+    result = project.spawn(
+        *(*BUNDLED_PROTOC, "--orbuilder_out=plugged", "-I.", "shop.proto"),
+        PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=back_end,
+    )
+    assert_same_package(project, result, "shop.proto")
+    units = project.read("plugged")["Units.py"]
+    assert b"private" not in units

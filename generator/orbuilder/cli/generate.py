@@ -18,6 +18,9 @@ def register(add_parser: options.AddParser) -> None:
     parser = add_parser("generate", help=summary, description=summary)
     options.add_source_options(parser)
     parser.add_argument(
+        "--grpc", action="store_true", help="also write stubs for each service"
+    )
+    parser.add_argument(
         "--watch", action="store_true", help="run again whenever a source changes"
     )
     parser.set_defaults(run=_run)
@@ -27,22 +30,24 @@ def _run(arguments: argparse.Namespace) -> int:
     if options.uses_config(arguments) and arguments.output is not None:
         raise InputError("-o goes with a SOURCE or --onnx")
     if not arguments.watch:
-        return _generate(options.targets_of(arguments), arguments.check)
+        return _generate(options.targets_of(arguments), arguments)
     from .watch import watch
 
-    watch(arguments, lambda targets: _generate(targets, arguments.check))
+    watch(arguments, lambda targets: _generate(targets, arguments))
     return 0
 
 
-def _generate(targets: Sequence[Target], check: bool) -> int:
+def _generate(targets: Sequence[Target], arguments: argparse.Namespace) -> int:
     by_output: dict[Path, list[Target]] = defaultdict(list)
     for target in targets:
         by_output[target.output.resolve()].append(target)
-    outputs = {group[0].output: _render(group) for group in by_output.values()}
-    return publish(outputs, check=check)
+    outputs = {
+        group[0].output: _render(group, arguments.grpc) for group in by_output.values()
+    }
+    return publish(outputs, check=arguments.check)
 
 
-def _render(targets: Sequence[Target]) -> dict[str, str]:
+def _render(targets: Sequence[Target], grpc: bool) -> dict[str, str]:
     """The files of one output folder."""
     from ..pipeline import render_bindings
 
@@ -57,4 +62,5 @@ def _render(targets: Sequence[Target]) -> dict[str, str]:
         schemas,
         templates.pop(),
         lambda path: console.progress(f"[{next(done)}/{total}] {path}"),
+        grpc=grpc or any(target.grpc for target in targets),
     )

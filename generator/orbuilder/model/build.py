@@ -14,6 +14,7 @@ from .names import Namespace
 from .nodes import Message, Module, Package
 from .schema import Schema
 from .services import services_of
+from .types import TypeRef
 
 
 def build_package(schemas: Sequence[Schema]) -> Package:
@@ -37,7 +38,8 @@ def build_package(schemas: Sequence[Schema]) -> Package:
     )
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
-    return Package(modules, tuple(sorted(exports.items())))
+    shortcuts = placement.shortcuts(modules, exports.values())
+    return Package(modules, tuple(sorted(exports.items())), shortcuts)
 
 
 def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
@@ -86,10 +88,20 @@ def _modules(
             services=tuple(services_of(scope, stubs, texts, table)),
             header=comments.header_of(found),
             comments=comments.by_full_name(file, found),
+            unnested=tuple(_unnested(scope, table)),
         )
         for message in module.all_messages():
             _require_distinct_members(message)
         yield module
+
+
+def _unnested(
+    file: symbols.Scope, table: Mapping[str, symbols.Scope]
+) -> Iterator[TypeRef]:
+    for proto in (*file.proto.message_type, *file.proto.enum_type):
+        scope = table[file.qualify(proto.name)]
+        if not scope.features.java_nests:
+            yield from filter(None, (scope.ref, scope.reader))
 
 
 def syntax_of(file: FileDescriptorProto) -> str:

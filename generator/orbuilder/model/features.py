@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from google.protobuf.descriptor_pb2 import FeatureSet, FileDescriptorProto
+from google.protobuf.descriptor_pb2 import EDITION_2024, FeatureSet, FileDescriptorProto
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
 
@@ -13,11 +13,12 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 _JAVA = 1001
 _JAVA_CLOSED_ENUM = 1
 _JAVA_UTF8, _JAVA_UTF8_VERIFY = 2, 2
+_JAVA_NEST, _JAVA_NEST_YES = 5, 2
 
 
 @dataclass(frozen=True)
 class Features:
-    """The defaults are those of editions 2023 and 2024."""
+    """The defaults are those of edition 2023 and later."""
 
     field_presence: int = FeatureSet.EXPLICIT
     enum_type: int = FeatureSet.OPEN
@@ -26,6 +27,8 @@ class Features:
     message_encoding: int = FeatureSet.LENGTH_PREFIXED
     java_closes_enums: bool = False
     java_verifies_utf8: bool = False
+    java_nests: bool = False
+    """A top-level type lies in its file's outer class."""
 
     def within(self, declaration: Any) -> Features:
         """The features inside a declaration of any kind."""
@@ -38,20 +41,24 @@ class Features:
             changes["java_closes_enums"] = bool(java[_JAVA_CLOSED_ENUM])
         if _JAVA_UTF8 in java:
             changes["java_verifies_utf8"] = java[_JAVA_UTF8] == _JAVA_UTF8_VERIFY
+        if _JAVA_NEST in java:
+            changes["java_nests"] = java[_JAVA_NEST] == _JAVA_NEST_YES
         return replace(self, **changes)
 
 
 def of_file(file: FileDescriptorProto) -> Features:
+    nests = file.edition < EDITION_2024 and not file.options.java_multiple_files
     if file.syntax == "editions":
-        return Features().within(file)
+        return Features(java_nests=nests).within(file)
     if file.syntax == "proto3":
-        return Features(field_presence=FeatureSet.IMPLICIT)
+        return Features(field_presence=FeatureSet.IMPLICIT, java_nests=nests)
     return Features(
         enum_type=FeatureSet.CLOSED,
         repeated_field_encoding=FeatureSet.EXPANDED,
         utf8_validation=FeatureSet.NONE,
         java_closes_enums=True,
         java_verifies_utf8=file.options.java_string_check_utf8,
+        java_nests=nests,
     )
 
 

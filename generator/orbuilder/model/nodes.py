@@ -214,6 +214,12 @@ class Method:
     declaration: str
     deprecation: str
 
+    @property
+    def kind(self) -> str:
+        """As grpcio names it: `unary_stream` takes one request and gives a stream."""
+        sides = (self.client_streaming, self.server_streaming)
+        return "_".join("stream" if streams else "unary" for streams in sides)
+
 
 @dataclass(frozen=True)
 class Service:
@@ -221,7 +227,13 @@ class Service:
     full_name: str
     module: str
     """The module that holds its stubs, in a package that is generated with them."""
+    blocking_stub: str
+    stub: str
+    base: str
+    """These three name the classes in that module."""
     methods: tuple[Method, ...]
+    members: frozenset[str]
+    """Every name in that module and its classes."""
     comment: str
     declaration: str
     deprecation: str
@@ -251,6 +263,8 @@ class Module:
     """The file's own comments, such as a licence, but for `comment` on `package`."""
     comments: Mapping[str, Comments] = field(default_factory=dict, hash=False)
     """Of each declaration that has any, by full name; `shop.Size.SMALL` for a value."""
+    unnested: tuple[TypeRef, ...] = ()
+    """The types that Java would give files of their own, as `java_multiple_files`."""
 
     def all_messages(self) -> Iterator[Message]:
         """Nested ones too, each after its parent."""
@@ -277,3 +291,5 @@ class Package:
     """Each comes after those that it imports."""
     exports: tuple[tuple[str, str], ...]
     """Each runtime class that the package offers, and the name it offers it under."""
+    shortcuts: tuple[TypeRef, ...] = ()
+    """The types that the folder of their module offers too, under the same names."""

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from google.protobuf.descriptor_pb2 import EDITION_2024, FileDescriptorProto
 
 from . import reserved
 from .names import Namespace, camel_case
+from .nodes import Module
+from .types import TypeRef
 
 Folder = tuple[str, ...]
 Key = tuple[str, ...]
@@ -77,6 +79,24 @@ def module_names(*ranks: Mapping[Key, tuple[Folder, str]]) -> dict[Key, str]:
             for key, name in modules.claim_all(claims).items():
                 settled[key] = prefixes[folder] + name
     return settled
+
+
+def shortcuts(modules: Sequence[Module], exports: Iterable[str]) -> tuple[TypeRef, ...]:
+    """The unnested types whose names nothing else in their folder has or wants."""
+    taken: set[Folder] = {(name,) for name in exports}
+    for module in modules:
+        for name in (module.name, *(service.module for service in module.services)):
+            parts = tuple(name.split("."))
+            taken.update(parts[: end + 1] for end in range(len(parts)))
+    wishes = defaultdict(list)
+    for module in modules:
+        for ref in module.unnested:
+            wishes[(*module.name.split(".")[:-1], ref.name)].append(ref)
+    return tuple(
+        refs[0]
+        for path, refs in sorted(wishes.items())
+        if len(refs) == 1 and path not in taken and path[-1] not in reserved.PACKAGE
+    )
 
 
 def in_import_order(files: Sequence[FileDescriptorProto]) -> list[FileDescriptorProto]:

@@ -10,8 +10,14 @@ from .names import Namespace, method_name
 from .nodes import Method, Service
 from .symbols import Scope
 
-_RESERVED = ("_grpc", "_t")
-"""What the lines of a stub's class use, so that no method may hide it."""
+_RESERVED = (
+    *"_Answer _AsyncStream _Blocking _Call _Future _In _Method _Options _Out".split(),
+    *"_Requests _Response _Responses _Sending _Stream".split(),
+    *"_grpc _t _unimplemented _writer".split(),
+)
+"""The private names of a service's module, which no method or import may hide."""
+
+_FUNCTIONS = ("addToServer", "newBlockingStub", "newStub")
 
 
 def services_of(
@@ -26,11 +32,21 @@ def services_of(
         scope = Scope(
             proto, full_name, path, file.ref, file.features, Namespace(_RESERVED)
         )
+        methods = tuple(_methods(scope, comments, table))
+        space = Namespace([*_RESERVED, *_FUNCTIONS])
+        blocking_stub, stub, base = (
+            space.claim(proto.name + suffix)
+            for suffix in ("BlockingStub", "Stub", "ImplBase")
+        )
         yield Service(
             name=proto.name,
             full_name=full_name,
             module=modules[proto.name],
-            methods=tuple(_methods(scope, comments, table)),
+            blocking_stub=blocking_stub,
+            stub=stub,
+            base=base,
+            methods=methods,
+            members=frozenset(space.taken | scope.space.taken),
             comment=comments.get(path, ""),
             declaration=f"service {full_name}",
             deprecation=_deprecation(proto),

@@ -12,6 +12,7 @@ from .. import runtime
 from ..model.nodes import Module, Package
 from . import formatting, literals
 from .environment import Templates
+from .services import service_context
 from .spelling import Spelling
 
 _RUNTIME = Path(runtime.__file__).parent
@@ -39,6 +40,7 @@ class BindingsRenderer:
         package: Package,
         extra_modules: tuple[str, ...] = (),
         progress: Callable[[str], None] = lambda path: None,
+        grpc: bool = False,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
         files = runtime_files("", "fields")
@@ -51,9 +53,23 @@ class BindingsRenderer:
             pools[module.pool].append(module.name)
         files["_index.py"] = self.render("index.py.j2", "_index.py", {"pools": pools})
         names = [module.name for module in package.modules]
+        for module in package.modules if grpc else ():
+            for service in module.services:
+                path = service.module.replace(".", "/") + ".py"
+                context = service_context(module, service)
+                files[path] = self.render("grpc.py.j2", path, context)
+                names.append(service.module)
+        shortcuts: dict[str, dict[str, str]] = defaultdict(dict)
+        for ref in package.shortcuts:
+            *parents, home = ref.module.split(".")
+            shortcuts["".join(f"{each}/" for each in parents)][ref.name] = home
         for folder, members in _folders([*names, *extra_modules]).items():
             path = folder + "__init__.py"
-            context = {"members": members, "exports": () if folder else package.exports}
+            context = {
+                "members": members,
+                "exports": () if folder else package.exports,
+                "shortcuts": shortcuts[folder],
+            }
             files[path] = self.render("package.py.j2", path, context)
         files["py.typed"] = ""
         return files
