@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -15,6 +17,7 @@ from . import console, diff, docs, generate, options, releases
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _COMMANDS = (generate, diff, docs, releases)
 
 
@@ -30,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         command.register(commands.add_parser)
     try:
         arguments = parser.parse_args(argv)
-        with _stops_as_interrupts():
+        with _stops_as_interrupts(), _rare_collections():
             return int(arguments.run(arguments))
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough.
@@ -55,3 +58,15 @@ def _stops_as_interrupts() -> Iterator[None]:
                 signal.signal(number, signal.default_int_handler)
                 restore.callback(signal.signal, number, signal.SIG_DFL)
         yield
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Nearly all that a run makes lives to its end, so looking for cycles is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Python would otherwise collect once more as it exits.
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import gzip
-import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 
-SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
-SUFFIXES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
+IsSchema = Callable[[str], bool]
+"""Tells by a file's base name."""
 
 _MAX_SCHEMA_SIZE = 16 * 1024 * 1024
 _DAMAGE = (
@@ -26,23 +25,24 @@ _DAMAGE = (
 )
 
 
-def read_archive(path: Path) -> dict[str, bytes]:
+def read_archive(path: Path, is_schema: IsSchema) -> dict[str, bytes]:
     """The text of each schema file, by its base name."""
     try:
-        return _read_zip(path) if zipfile.is_zipfile(path) else _read_tar(path)
+        read = _read_zip if zipfile.is_zipfile(path) else _read_tar
+        return read(path, is_schema)
     except _DAMAGE:
         raise InputError(
             f"{path}: not a wheel or source archive, or a damaged one"
         ) from None
 
 
-def _wanted(members: Iterable[tuple[str, int]]) -> dict[str, str]:
+def _wanted(members: Iterable[tuple[str, int]], is_schema: IsSchema) -> dict[str, str]:
     """The schemas of the outermost `onnx/` folder. Nothing is ever unpacked to disk."""
     schemas = {
         name: (PurePosixPath(name), size)
         for name, size in members
         if PurePosixPath(name).parent.name == "onnx"
-        and SCHEMA.fullmatch(PurePosixPath(name).name)
+        and is_schema(PurePosixPath(name).name)
     }
     folders = (path.parent for path, _ in schemas.values())
     outermost = min(folders, key=lambda p: (len(p.parts), p), default=None)
@@ -55,15 +55,17 @@ def _wanted(members: Iterable[tuple[str, int]]) -> dict[str, str]:
     return wanted
 
 
-def _read_zip(path: Path) -> dict[str, bytes]:
+def _read_zip(path: Path, is_schema: IsSchema) -> dict[str, bytes]:
     with zipfile.ZipFile(path) as archive:
-        wanted = _wanted((m.filename, m.file_size) for m in archive.infolist())
+        wanted = _wanted(
+            ((m.filename, m.file_size) for m in archive.infolist()), is_schema
+        )
         return {base: archive.read(name) for base, name in wanted.items()}
 
 
-def _read_tar(path: Path) -> dict[str, bytes]:
+def _read_tar(path: Path, is_schema: IsSchema) -> dict[str, bytes]:
     with tarfile.open(path) as archive:
         members = {member.name: member for member in archive if member.isfile()}
-        wanted = _wanted((name, member.size) for name, member in members.items())
+        wanted = _wanted(((n, member.size) for n, member in members.items()), is_schema)
         opened = ((b, archive.extractfile(members[name])) for b, name in wanted.items())
         return {base: file.read() for base, file in opened if file is not None}

@@ -6,7 +6,6 @@ import os
 import re
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -29,6 +28,8 @@ def compile_release(
     release: str | Path, flavors: Sequence[str], notify: Callable[[str], None]
 ) -> list[FileDescriptorProto]:
     """The given flavours or, with none given, all that are valid."""
+    from concurrent.futures import ThreadPoolExecutor  # Slow to import.
+
     texts = read_release(release)
     for name, text in list(texts.items()):
         if name.endswith(".proto"):

@@ -17,12 +17,14 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from ..errors import InputError, suggestion
 from ..sources.discovery import is_schema, schema_files
 from ..sources.text import read_schema
-from . import archives
 
 BUNDLED = Path(str(package_files("orbuilder.schemas")))
 INDEX = "releases.toml"
 VERSION_FILE = "VERSION_NUMBER"
 """At the root of ONNX's checkout."""
+
+_SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
+_ARCHIVES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
 _WORDS = ("latest", "installed")
 _NEVER_PATHS = (*_WORDS, "1.0.1", "1.2.1", "1.24.0")
@@ -81,7 +83,7 @@ def is_release(text: str) -> bool:
     if path.is_dir():
         return is_schema_folder(path) or _is_checkout(path)
     if path.exists():
-        return path.suffix in archives.SUFFIXES
+        return path.suffix in _ARCHIVES
     # Taken for a misspelt release, so that the error names the right one.
     return is_keyword(text) or (text.isalpha() and bool(suggestion(text, _WORDS)))
 
@@ -109,7 +111,7 @@ def is_template(path: Path) -> bool:
 
 def is_schema_name(name: str) -> bool:
     """Whether an import path is that of one of ONNX's files, in any flavour."""
-    return bool(archives.SCHEMA.fullmatch(name.rpartition("/")[2]))
+    return bool(_SCHEMA.fullmatch(name.rpartition("/")[2]))
 
 
 def is_schema_folder(path: Path) -> bool:
@@ -118,7 +120,7 @@ def is_schema_folder(path: Path) -> bool:
         return False
     schemas = filter(is_schema, path.rglob("*"))
     return all(
-        p.parent == path and (archives.SCHEMA.fullmatch(p.name) or is_template(p))
+        p.parent == path and (_SCHEMA.fullmatch(p.name) or is_template(p))
         for p in schemas
     )
 
@@ -128,7 +130,7 @@ def module_folders(files: Sequence[FileDescriptorProto]) -> dict[str, str]:
     return {
         file.name: ""
         for file in files
-        if file.name.startswith("onnx/") and archives.SCHEMA.fullmatch(file.name[5:])
+        if file.name.startswith("onnx/") and _SCHEMA.fullmatch(file.name[5:])
     }
 
 
@@ -137,11 +139,11 @@ def read_release(release: str | Path) -> dict[str, bytes]:
     path = locate(release)
     if path.is_dir():
         found = _schema_folder(path).glob("onnx*")
-        texts = {
-            p.name: read_schema(p) for p in found if archives.SCHEMA.fullmatch(p.name)
-        }
+        texts = {p.name: read_schema(p) for p in found if _SCHEMA.fullmatch(p.name)}
     else:
-        texts = archives.read_archive(path)
+        from .archives import read_archive  # Slow to import.
+
+        texts = read_archive(path, is_schema_name)
     if "onnx.proto" not in texts:
         raise InputError(f"{path}: not an ONNX release; it has no onnx/onnx.proto")
     return texts
