@@ -13,6 +13,7 @@ from tests.benchmark import (
     page,
     results,
     scaling_jobs,
+    site_job,
 )
 from tests.benchmark.workspace import FULL, TINY, Workspace
 
@@ -27,6 +28,7 @@ JOBS = {
     "scaling": scaling_jobs.scaling,
     "loops": scaling_jobs.loops,
     "generate": generation_jobs.generate,
+    "site": site_job.site,
 }
 
 
