@@ -92,6 +92,17 @@ def test_a_template_can_be_extended_and_a_style_sheet_replaced(tmp_path):
     assert (site.folder / "assets/site.css").read_text().endswith("*/\na {}\n")
 
 
+def test_a_user_s_own_parts_need_only_the_macros_that_they_always_did(tmp_path):
+    names = "heading tabs about signatures member_list group_list class_list".split()
+    parts = "".join(
+        f"{{% macro {name}() %}}[{name} {{{{ varargs | length }}}}]{{% endmacro %}}"
+        for name in names
+    )
+    write_files(tmp_path, {"t/parts.html.j2": parts, "shop.proto": SHOP})
+    site = build_site(tmp_path, "shop.proto", "--templates", "t", cwd=tmp_path)
+    assert "[group_list 2]" in site.pages["Shop/Cart.html"]
+
+
 def test_two_targets_cannot_both_have_templates_for_the_site(tmp_path):
     targets = (
         f'sources = ["s.proto"]\noutput = "o{n}"\ntemplates = "{n}"' for n in "ab"

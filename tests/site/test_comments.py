@@ -57,6 +57,12 @@ def test_a_module_shows_the_comments_of_its_file(site):
     assert "<dd>Holds things, e.g. these.</dd>" in site.pages["Shop/index.html"]
 
 
+def test_the_home_page_takes_no_licence_for_what_a_module_is_for(tmp_path):
+    schema = '// Copyright the shop.\n\n// Prices. In cents.\nsyntax = "proto3";'
+    site = build_site(tmp_path, write_files(tmp_path / "in", {"a.proto": schema}))
+    assert "<dd>Prices. <code" in site.pages["index.html"]
+
+
 def test_detached_and_trailing_comments_stand_with_their_declarations(site):
     assert "A heading for messages." in site.pages["Shop/Cart.html"]
     field = site.group("Shop/Cart.Builder.html", "field-size")

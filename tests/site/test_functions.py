@@ -26,7 +26,7 @@ def exported(module, test):
 )
 def test_each_function_has_its_parameters_and_its_docstring(shipped, path, module):
     functions, listed = exported(module, inspect.isfunction), shipped.members(path)
-    assert set(listed) == set(functions)
+    assert {name for name in listed if "(" in listed[name][0]} == set(functions)
     words = re.sub(r"\W", "", text_of(shipped.pages[path]))
     for name, function in functions.items():
         forms = typing.get_overloads(function) or [function]

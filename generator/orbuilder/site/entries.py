@@ -40,6 +40,7 @@ class Member(NamedTuple):
         "property",
         "constant",
         "rpc",
+        "alias",
     ]
     calls: tuple[Call, ...] = ()
     type: TypeRef | None = None

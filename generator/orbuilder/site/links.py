@@ -6,7 +6,7 @@ from markupsafe import Markup, escape
 
 from ..model.types import TypeRef
 from .addresses import Addresses
-from .entries import ROOT, RUNTIME, Argument, Call, Member, bare, module_of
+from .entries import ROOT, Argument, Call, Member, bare, module_of
 
 _GLOSSARY = frozenset({"Buffer", "Readable", "Strings", "Writable"})
 """The aliases and protocols that the runtime's page explains."""
@@ -53,8 +53,8 @@ class Links:
     def _link(self, ref: TypeRef) -> Markup:
         if ref in self._addresses:
             address = self.page(ref)
-        elif ref.origin == "runtime" and ref.name in _GLOSSARY:
-            address = f"{self.page(RUNTIME)}#{ref.name}"
+        elif ref.origin == "runtime" and (ref.module or ref.name in _GLOSSARY):
+            address = f"{self.page(module_of(ref))}#{ref.name}"
         else:
             return escape(ref.name)
         return Markup('<a href="{}">{}</a>').format(address, self.name(ref))

@@ -74,7 +74,9 @@ class _Site:
             if entry.ref.name:
                 self._nested[entry.ref.parent].append(entry)
         templates.environment.filters.update(
-            paragraphs=prose.paragraphs, summary=prose.summary
+            first_description=prose.first_description,
+            paragraphs=prose.paragraphs,
+            summary=prose.summary,
         )
         templates.environment.globals.update(
             entries=self._entries,

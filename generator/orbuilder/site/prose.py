@@ -6,7 +6,7 @@ import functools
 import itertools
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
@@ -19,6 +19,7 @@ _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _MARKER = re.compile(r" *(?:[-*+•]|\(?(?P<number>\d{1,3})[.)]) +(?=\S)")
 _LAID_OUT = re.compile(r"^(\s{2}|\t|\||```)|\S {3,}\S")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?= )")
+_NOTICE = re.compile(r"copyright|licen[cs]e|generated|do not edit", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
 
 
@@ -132,6 +133,11 @@ def summary(comment: str) -> Markup:
     if len(text) > _SUMMARY_LENGTH:
         text = text[:_SUMMARY_LENGTH].rsplit(" ", 1)[0] + "…"
     return _with_code(text)
+
+
+def first_description(comments: Iterable[str]) -> str:
+    """The first that is not a licence or another such notice."""
+    return next((each for each in comments if each and not _NOTICE.search(each)), "")
 
 
 def without_controls(page: str) -> str:

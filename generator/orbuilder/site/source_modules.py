@@ -16,15 +16,18 @@ from .entries import Call, Entry, Member, plain_module
 from .signatures import call_of, type_of
 
 _Parameter = inspect.Parameter
+_LONGEST_ALIAS = 60
+"""A longer one keeps its name in signatures, and is spelt out once."""
 
 
 def source_entry(module: SourceModule) -> Entry:
-    scope = _Scope(module, module.name)
+    aliases: dict[str, Member] = {}
+    scope = _Scope(module, module.name, aliases)
     forms = defaultdict(list)
     for node in scope.tree.body:
         if isinstance(node, ast.FunctionDef) and not node.name.startswith("_"):
             forms[node.name].append(node)
-    members = (
+    functions = [
         Member(
             name,
             "function",
@@ -32,17 +35,23 @@ def source_entry(module: SourceModule) -> Entry:
             comment=ast.get_docstring(function) or "",
         )
         for name, (*overloads, function) in forms.items()
-    )
+    ]
     comment = ast.get_docstring(scope.tree) or ""
     ref = plain_module(module.name)
-    return Entry(ref, "module", comment=comment, members=tuple(members))
+    return Entry(
+        ref, "module", comment=comment, members=(*functions, *aliases.values())
+    )
 
 
 class _Scope:
     """The names of one file, with its private aliases and imports seen through."""
 
-    def __init__(self, module: SourceModule, name: str) -> None:
+    def __init__(
+        self, module: SourceModule, name: str, named: dict[str, Member]
+    ) -> None:
+        """It adds each alias that keeps its name to `named`."""
         self._module = module
+        self._named = named
         self.tree = _parsed(module.files[_path(name)])
         self._imports: dict[str, tuple[str, str]] = {}
         self._aliases: dict[str, ast.expr] = {}
@@ -69,17 +78,13 @@ class _Scope:
     def _resolve(self, dotted: str) -> TypeRef:
         head, _, rest = dotted.partition(".")
         if head in self._aliases:
-            # Taken out meanwhile, since an alias may name itself.
-            value = self._aliases.pop(head)
-            found = type_of(value, self._resolve)
-            self._aliases[head] = value
-            return found
+            return self._alias(head)
         if head in self._imports:
             source, name = self._imports[head]
             if rest and _path(f"{source}.{name}") in self._module.files:
                 source, name = f"{source}.{name}", rest
             if _path(source) in self._module.files:
-                return _Scope(self._module, source)._resolve(name)
+                return _Scope(self._module, source, self._named)._resolve(name)
             if source.startswith("_runtime"):
                 return types.runtime(rest or name)
             return types.module(source).child(name)
@@ -87,6 +92,16 @@ class _Scope:
         if head in self._classes and name in self._module.stand_ins:
             return self._module.stand_ins[name]
         return types.builtin(name)
+
+    def _alias(self, name: str) -> TypeRef:
+        # Taken out meanwhile, since an alias may name itself.
+        value = self._aliases.pop(name)
+        found = type_of(value, self._resolve)
+        self._aliases[name] = value
+        if name.startswith("_") or len(str(found)) <= _LONGEST_ALIAS:
+            return found
+        self._named[name] = Member(name, "alias", type=found)
+        return plain_module(self._module.name).child(name)
 
 
 def _path(module: str) -> str:

@@ -33,7 +33,7 @@ def find_uses(entries: Iterable[Entry]) -> defaultdict[TypeRef, Uses]:
             if base.origin == "schema":
                 uses[base].implementers.append(entry)
         for member, comment in entry.all_members():
-            for ref in _named_in(member.type):
+            for ref in _named_in(member.type) if member.kind != "alias" else ():
                 uses[ref].holding.append(Use(entry.ref, member, comment))
             for ref, narrowed in _by_type(member, _returned(member)):
                 uses[ref].returning.append(Use(entry.ref, narrowed, comment))
