@@ -67,11 +67,15 @@ def module_names(*ranks: Mapping[Key, tuple[Folder, str]]) -> dict[Key, str]:
     for folder in sorted({*files, *folders}):
         space = _FolderNamespace()
         space.taken |= reserved.PACKAGE
+        if not folder:
+            space.take("_runtime")
         for part, name in space.claim_names(folders[folder]).items():
             prefixes[(*folder, part)] = f"{prefixes[folder]}{name}."
         # `Garden.py` can lie beside `garden/` on any disk, but not beside `Garden/`.
         modules = _FolderNamespace()
         modules.taken |= reserved.PACKAGE
+        if not folder:
+            modules.take("_index")
         modules.taken |= {
             prefixes[(*folder, p)].split(".")[-2] for p in folders[folder]
         }

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ..model.nodes import Module, Package
 from ..render.bindings import BindingsRenderer, runtime_files
 
@@ -39,6 +41,10 @@ def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]
         return {}
     context = _context(min(candidates, key=_rank))
     facade = renderer.render("helpers.py.j2", "helpers.py", context)
+    if any(module.name.lower() == "helpers" for module in package.modules):
+        # On a disk that ignores case, only a folder can lie beside `Helpers.py`.
+        facade = re.sub(r"(?m)^( *from )\.", r"\1..", facade)
+        return runtime_files("onnx") | {"helpers/__init__.py": facade}
     return runtime_files("onnx") | {"helpers.py": facade}
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import enum
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from . import stamp
+from .spelling import Spellings, differences
 
 
 class State(enum.StrEnum):
@@ -27,29 +28,49 @@ class Change:
     old: str | None
     new: str | None
     """None if the file is no longer generated."""
+    found: str
+    """The path as the disk spells it, which may be in another case."""
 
 
 def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
     """The changes in a safe order: that of `files`, and then the removals."""
     changes = []
+    spellings, kept = Spellings(root), set()
     for path, text in files.items():
         _require_room(root, path)
+        found = spellings.on_disk(path)
+        kept.add(found)
         old, new = _read(root / path), stamp.stamped(path, text)
-        if old != new:
-            changes.append(Change(path, _state(path, old), old, new))
-    for path in _leftovers(root, files):
+        if old != new or found != path:
+            changes.append(Change(path, _state(old, path, found), old, new, found))
+    for path in _leftovers(root, kept):
         old = _read(root / path)
         if old is not None and stamp.is_ours(path, old):
-            changes.append(Change(path, _state(path, old), old, None))
+            changes.append(Change(path, _state(old, path), old, None, path))
+    _require_own_folders(root, changes)
     return changes
 
 
-def _state(path: str, old: str | None) -> State:
+def _state(old: str | None, *spellings: str) -> State:
     if old is None:
         return State.MISSING
-    if not stamp.is_ours(path, old):
-        return State.FOREIGN
-    return State.EDITED if stamp.is_edited(path, old) else State.STALE
+    for path in spellings:
+        if stamp.is_ours(path, old):
+            return State.EDITED if stamp.is_edited(path, old) else State.STALE
+    return State.FOREIGN
+
+
+def _require_own_folders(root: Path, changes: Sequence[Change]) -> None:
+    """Only a folder that holds a file of ours may be given another case."""
+    held = [c.found for c in changes if c.state in (State.STALE, State.EDITED)]
+    folders = {str(each) for path in held for each in PurePosixPath(path).parents}
+    for change in changes:
+        for found, wanted in differences(change.found, change.path):
+            if wanted != change.path and found not in folders:
+                raise InputError(
+                    f"{root / found} is in the way of the folder {root / wanted},"
+                    " as this disk ignores case"
+                )
 
 
 def _read(path: Path) -> str | None:
@@ -70,7 +91,7 @@ def _require_room(root: Path, path: str) -> None:
             raise InputError(f"{place} is in the way of a {kind} of that name")
 
 
-def _leftovers(root: Path, files: Mapping[str, str]) -> Iterator[str]:
+def _leftovers(root: Path, files: Collection[str]) -> Iterator[str]:
     """Other files of the same kinds, so bindings and a site can share a folder."""
     suffixes = {PurePosixPath(path).suffix for path in files}
     for parent, folders, names in os.walk(root):

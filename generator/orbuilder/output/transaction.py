@@ -6,6 +6,7 @@ import contextlib
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from .plan import Change, State
+from .spelling import differences
 
 _STAGING_PREFIX = ".orbuilder-staging-"
 _STAGED = re.compile(r"\d+\.(new|old)")
@@ -23,7 +25,7 @@ _ABANDONED_SECONDS = 60
 def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
     """Every file is written aside first. Only renames then remain, and are undone."""
     located = [(root, change) for root in changes for change in changes[root]]
-    foreign = [str(root / c.path) for root, c in located if c.state is State.FOREIGN]
+    foreign = [str(root / c.found) for root, c in located if c.state is State.FOREIGN]
     if foreign:
         raise InputError(
             f"{', '.join(foreign)}: not written by orbuilder, so not overwritten;"
@@ -47,6 +49,17 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
             if change.old is not None:
                 shutil.copy2(target, old)
             moves.append((change, target, new, old))
+        replacing = [new for change, _, new, _ in moves if change.old and change.new]
+        for folder in staging.values():
+            _flush([new for new in replacing if new.parent == folder])
+        respellings = {
+            root / found: root / wanted
+            for root, change in located
+            for found, wanted in differences(change.found, change.path)
+        }
+        for found, wanted in respellings.items():
+            undo.callback(os.rename, wanted, found)
+            os.rename(found, wanted)
         for change, target, new, old in moves:
             # Registered first, so that an interrupt between the two steps is undone.
             if change.old is None:
@@ -59,7 +72,21 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
                 os.replace(new, target)
         undo.pop_all()
     for root, change in located:
-        _tidy(root, root / change.path)
+        _tidy(root, root / change.found)
+
+
+def _flush(files: Sequence[Path]) -> None:
+    """Put on the disk what will replace a file, or a power cut could leave neither."""
+    for path in files:
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+            if sys.platform == "darwin" and path == files[-1]:
+                import fcntl
+
+                # There fsync stops at the drive's cache. One call empties all of it,
+                # on the file systems that have the call.
+                with contextlib.suppress(OSError):
+                    fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
 
 
 def _remove_abandoned_staging(root: Path) -> None:
