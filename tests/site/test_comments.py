@@ -77,10 +77,11 @@ def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
     assert "Pays for one cart." in site.group("Shop/Till.html", "rpc-Pay")
     assert "Beside the rpc." in site.group("Shop/Till.html", "rpc-Watch")
     assert site.members("Shop/Till.html") == {
-        "Pay": ["rpc Pay(request: Cart) -> Cart"],
-        "Watch": ["rpc Watch(request: Iterator[Cart]) -> Iterator[Cart]"],
+        "pay": ["rpc pay(request: Cart) -> Cart"],
+        "watch": ["rpc watch(request: Iterator[Cart]) -> Iterator[Cart]"],
     }
-    assert ("Till", "Watch") in site.uses("Shop/Cart-uses.html", "returning")
+    assert ("Till", "watch") in site.uses("Shop/Cart-uses.html", "returning")
+    assert "import TillGrpc" in site.fact("Shop/Till.html", "Stubs")
     assert "getSize" in site.members("Shop/CartOrBuilder.html")
     assert site.broken_links() == []
 
@@ -104,6 +105,7 @@ def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
         ),
         (f"{FULL}\n-1 wrapped.", f"<p>{FULL} -1 wrapped.</p>"),
         ("So:\n    if a < b:\n      c", "<p>So:</p><pre>if a &lt; b:\n  c</pre>"),
+        ("```a b```", "<pre>```a b```</pre>"),
         ("```\n- a\n\nb\n```\nc", "<pre>- a\n\nb</pre><p>c</p>"),
     ],
 )

@@ -3,15 +3,19 @@
 import inspect
 import re
 import typing
+from collections.abc import Callable, Iterator
 
 import onnx
 import pytest
 
 import onnx_builders
 from onnx_builders import helpers
+from orbuilder import runtime
+from orbuilder.cli.main import main
+from orbuilder.model import reserved
 from orbuilder.site.background import SourceModule
 from orbuilder.site.source_modules import source_entry
-from tests.site.reading import build_site, text_of
+from tests.site.reading import Site, build_site, text_of
 from tests.support.bindings import write_files
 
 
@@ -35,6 +39,25 @@ def test_each_function_has_its_parameters_and_its_docstring(shipped, path, modul
         ]
         assert not re.search(r"\b_\w", " ".join(listed[name])), "a private name"
         assert re.sub(r"\W", "", inspect.getdoc(function)) in words
+
+
+def test_the_root_page_follows_the_list_of_exports(tmp_path, monkeypatch):
+    kind = typing.TypeVar("kind")
+
+    def find(root: runtime.Message, /, test: Callable[[kind], bool]) -> Iterator[kind]:
+        """Each part that passes."""
+
+    monkeypatch.setattr(runtime, "find", find, raising=False)
+    monkeypatch.setattr(reserved, "EXPORTS", (*reserved.EXPORTS, "find"))
+    source = write_files(tmp_path / "in", {"a.proto": 'syntax = "proto3";'})
+    assert main(["docs", str(source), "-o", str(tmp_path / "site")]) == 0
+    site = Site(tmp_path / "site")
+    assert site.members("package-root/index.html")["find"] == [
+        "find(root: Message, /, test: Callable[[kind], bool]) -> Iterator[kind]"
+    ]
+    assert "Each part that passes." in site.pages["package-root/index.html"]
+    assert "<code>find</code>" in site.pages["index.html"]
+    assert site.broken_links() == []
 
 
 def test_the_root_page_lists_the_exported_classes(shipped):

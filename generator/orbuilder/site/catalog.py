@@ -278,7 +278,7 @@ def _rpc(method: Method) -> Group:
     return Group(
         method.name,
         f"rpc-{method.name}",
-        (Member(method.name, "rpc", (call,)),),
+        (Member(method.attribute, "rpc", (call,)),),
         method.declaration,
         method.comment,
         method.deprecation,

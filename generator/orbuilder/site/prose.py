@@ -18,6 +18,7 @@ _DEEPEST_LIST = 4
 _CODE = re.compile(r"(?<!`)`([^`\n]+)`(?!`)")
 _MARKER = re.compile(r" *(?:[-*+•]|\(?(?P<number>\d{1,3})[.)]) +(?=\S)")
 _LAID_OUT = re.compile(r"^(\s{2}|\t|\||```)|\S {3,}\S")
+_FENCE = re.compile(r"\s*```[a-z]*")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?= )")
 _NOTICE = re.compile(r"copyright|licen[cs]e|generated|do not edit", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -42,8 +43,8 @@ def _blocks(lines: Sequence[str], depth: int) -> Iterator[str]:
         line = lines[at]
         if not line.strip():
             end = at + 1
-        elif line.lstrip().startswith("```"):
-            end = _end(lines, at, lambda each: "```" not in each)
+        elif _FENCE.fullmatch(line):
+            end = _end(lines, at, lambda each: each.strip() != "```")
             yield _preformatted(lines[at + 1 : end])
             end += 1
         elif _MARKER.match(line) and depth < _DEEPEST_LIST:
@@ -65,7 +66,7 @@ def _end(lines: Sequence[str], start: int, belongs: Callable[[str], object]) -> 
 
 
 def _is_laid_out(line: str) -> bool:
-    return bool(_LAID_OUT.search(line)) and "```" not in line
+    return bool(_LAID_OUT.search(line)) and not _FENCE.fullmatch(line)
 
 
 def _is_running(line: str) -> bool:
