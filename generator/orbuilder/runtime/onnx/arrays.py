@@ -137,7 +137,7 @@ def raw_of(array: Any, kind: DataType) -> Any:
     while getattr(owner, "base", None) is not None:
         owner = owner.base
     # As from `to_array`. The setter shares the view only if nobody can write to it.
-    if type(owner) is memoryview and owner.c_contiguous and owner.readonly:
-        if array.flags.c_contiguous and array.nbytes == owner.nbytes:
-            return owner
-    return array.tobytes()
+    if not (type(owner) is memoryview and owner.c_contiguous and owner.readonly):
+        return array.tobytes()
+    is_whole = array.flags.c_contiguous and array.nbytes == owner.nbytes
+    return owner if is_whole else array.tobytes()

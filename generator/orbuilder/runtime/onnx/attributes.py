@@ -172,9 +172,9 @@ def _wanted(kind: Any, cls: Any) -> tuple[int, Any]:
     item = typing.get_args(kind)[0] if repeated else kind
     if isinstance(item, type):
         name = _PLAIN.get(item) or classes.name_of(item)
-        if (name, repeated) in _NUMBERS:
-            if item in _PLAIN or item is sibling(cls, name.removeprefix("onnx.")):
-                return _NUMBERS[name, repeated], item
+        is_ours = item in _PLAIN or item is sibling(cls, name.removeprefix("onnx."))
+        if is_ours and (name, repeated) in _NUMBERS:
+            return _NUMBERS[name, repeated], item
     raise TypeError(
         "kind must be int, float, str, bytes, a tensor, graph or type class of"
         f" {cls.__module__}, or list[...] of one, not {kind!r}"

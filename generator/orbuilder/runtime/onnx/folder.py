@@ -109,12 +109,13 @@ class Folder:
                 f"its type and shape need {needed:,} bytes, but it points at {place}"
             )
         extent = Extent(file, version, offset, stop - offset, crc)
-        if crc is not None and (offset, extent.length, crc) not in entries:
-            if fingerprints.crc_of(self.blocks(extent)) != crc:
-                raise ValueError(
-                    f"{place} are not the weights that it was saved with: that file"
-                    " belongs to another model, or to another save of this one"
-                )
+        if crc is None or (offset, extent.length, crc) in entries:
+            return extent
+        if fingerprints.crc_of(self.blocks(extent)) != crc:
+            raise ValueError(
+                f"{place} are not the weights that it was saved with: that file"
+                " belongs to another model, or to another save of this one"
+            )
         return extent
 
     def _inspect(self, location: str) -> _Source:

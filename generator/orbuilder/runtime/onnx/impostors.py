@@ -7,7 +7,14 @@ HEAD_SIZE: Final = 1024
 
 _LFS: Final = b"version https://git-lfs"
 _TEXT_SUFFIXES: Final = (
-    ".json .onnxjson .onnxtext .onnxtxt .pbtxt .prototxt .textproto .txtpb".split()
+    ".json",
+    ".onnxjson",
+    ".onnxtext",
+    ".onnxtxt",
+    ".pbtxt",
+    ".prototxt",
+    ".textproto",
+    ".txtpb",
 )
 
 

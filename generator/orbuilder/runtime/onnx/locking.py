@@ -11,7 +11,7 @@ import errno
 import os
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,7 +54,7 @@ else:
 
 
 @contextlib.contextmanager
-def turn_at(*files: Path) -> Iterator[None]:
+def turn_at(*files: Path) -> Generator[None]:
     """Wait until no other save is replacing any of these files."""
     with contextlib.ExitStack() as stack:
         # In one order, so that no two saves wait for each other.
@@ -69,7 +69,7 @@ def _lock_for(file: Path) -> Path:
 
 
 @contextlib.contextmanager
-def _holding(path: Path) -> Iterator[None]:
+def _holding(path: Path) -> Generator[None]:
     while True:
         with _open(path) as file:
             _acquire(file)

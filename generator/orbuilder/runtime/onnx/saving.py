@@ -48,9 +48,9 @@ def save(
             _save_alone(model, target, _USE_A_FILE)
         return
     location, locations = _location(model, external_data, target, trusted)
-    with locking.turn_at(target, target.parent / location):
-        with Folder(target, locations) as folder:
-            _save_pair(model, target, location, folder)
+    turn = locking.turn_at(target, target.parent / location)
+    with turn, Folder(target, locations) as folder:
+        _save_pair(model, target, location, folder)
 
 
 def _save_to_stream(
@@ -200,10 +200,11 @@ def _divert_old_model(
         return str(PurePosixPath(location).with_name(transaction.alias(file).name))
 
     def divert(tensor: Any) -> Any:
-        if references.is_external(tensor):
-            if leads_to(target.parent / references.location_of(tensor), file):
-                return references.with_location(tensor, second_name())
-        return tensor
+        if not references.is_external(tensor):
+            return tensor
+        if not leads_to(target.parent / references.location_of(tensor), file):
+            return tensor
+        return references.with_location(tensor, second_name())
 
     diverted = rewrite_tensors(old, divert)
     if diverted is not old:
