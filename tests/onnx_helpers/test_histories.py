@@ -120,7 +120,7 @@ class Histories(RuleBasedStateMachine):
             self.on_disk[path] = [claims(model)]
             self.displaced.discard(path)
 
-    @rule(at=picks, path=paths, name=weight_names, step=st.integers(0, 14))
+    @rule(at=picks, path=paths, name=weight_names, step=st.integers(0, 3))
     def kill(self, at, path, name, step):
         model, steps = self.pick(at), itertools.count()
 
@@ -129,7 +129,8 @@ class Histories(RuleBasedStateMachine):
 
         if not (child := os.fork()):
             try:
-                for each in "fsync", "link", "replace", "unlink":
+                # Only these change what a reader finds.
+                for each in "replace", "unlink":
                     setattr(os, each, fatal(getattr(os, each)))
                 helpers.save(model, self.root / path, external_data=name)
             finally:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from threading import Thread
 
 import onnx
 import pytest
@@ -106,6 +107,24 @@ def test_a_load_starts_again_if_a_save_overtakes_it(path, monkeypatch, external_
     model = helpers.load(path, external_data=external_data)
     assert model.graph.node == VERSIONS[1].graph.node
     assert helpers.to_array(model.graph.initializer[0], path.parent)[0] == 1
+
+
+def test_weights_wait_for_a_lean_copy_that_is_being_saved(path, monkeypatch):
+    onnx.save(models.adder(0), path, save_as_external_data=True, location="w")
+    lean, replace = helpers.load(path, external_data=False), os.replace
+    rival = Thread(target=lambda: helpers.save(VERSIONS[1], path, external_data="w"))
+
+    def overtaken(source, target):
+        if rival.ident is None:
+            rival.start()
+            rival.join(0.3)
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", overtaken)
+    helpers.save(lean, path.with_name("copy.onnx"))
+    rival.join()
+    assert helpers.load(path.with_name("copy.onnx")) == VERSIONS[0]
+    assert helpers.load(path) == VERSIONS[1]
 
 
 def test_a_load_writes_nothing(path, folder):

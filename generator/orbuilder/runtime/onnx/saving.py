@@ -26,6 +26,9 @@ _USE_A_FILE: Final = (
 )
 _USE_RAW_DATA: Final = "external_data moves only the tensors that use raw_data"
 
+_MAX_LOCKS: Final = 16
+"""Each takes a file descriptor, and a model may have a file for every tensor."""
+
 
 def save(
     model: Any,
@@ -42,9 +45,10 @@ def save(
     impostors.require_binary_name(target)
     _require_replaceable(target)
     if external_data is None:
-        with locking.turn_at(target):
+        tensors = references.external_tensors(model)
+        with locking.turn_at(target, *_beside(target, tensors)):
             with Folder(target, Locations(target.parent, trusted)) as folder:
-                _referenced(model, target, folder)
+                _referenced(tensors, target, folder)
             _save_alone(model, target, _USE_A_FILE)
         return
     location, locations = _location(model, external_data, target, trusted)
@@ -68,7 +72,7 @@ def _save_to_stream(
         )
     if target := path_of(stream):
         with Folder(target, Locations(target.parent, trusted)) as folder:
-            _referenced(model, target, folder)
+            _referenced(references.external_tensors(model), target, folder)
     _write(model, _USE_A_FILE, stream)
 
 
@@ -83,7 +87,8 @@ def _save_alone(model: Any, target: Path, advice: str) -> None:
 def _save_pair(model: Any, target: Path, location: str, folder: Folder) -> None:
     cls, name = type(model), target.parent / location
     file = folder.locations.resolve(location)
-    kept = [each for each in _referenced(model, target, folder) if each.file == file]
+    extents = _referenced(references.external_tensors(model), target, folder)
+    kept = [extent for extent in extents if extent.file == file]
     kept += neighbours.used_by_others(file, target, cls)
     lean, weights = split(model, location, folder, kept)
     if not references.external_tensors(lean):
@@ -130,9 +135,14 @@ def _is_model_file(file: Path, target: Path) -> bool:
     return str(file).casefold() == str(real(target)).casefold()
 
 
-def _referenced(model: Any, target: Path, folder: Folder) -> list[Extent]:
+def _beside(target: Path, tensors: list[Any]) -> list[Path]:
+    """Weights files that no save may replace until this model is there to be found."""
+    names = sorted(set(map(references.location_of, tensors)))
+    return [target.parent / n for n in names if Path(n).name == n][:_MAX_LOCKS]
+
+
+def _referenced(tensors: list[Any], target: Path, folder: Folder) -> list[Extent]:
     """The data that tensors still point at, all of which must be beside `target`."""
-    tensors = references.external_tensors(model)
     try:
         extents = list(map(folder.find, tensors))
     except FileNotFoundError as error:
