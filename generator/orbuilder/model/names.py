@@ -50,7 +50,7 @@ def method_name(name: str) -> str:
     """grpc-java's: the first letter is small, and one after an underscore a capital."""
     first, *words = name[1:].split("_")
     camel = name[0].lower() + first + "".join(w[:1].upper() + w[1:] for w in words)
-    return camel + "_" if camel in {*_JAVA_KEYWORDS, "false", "null", "true"} else camel
+    return camel + "_" if camel in {*_JAVA_KEYWORDS, "false", "true"} else camel
 
 
 class Namespace:
