@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.cli.project import ORDER, TARGET, Project, config
+from tests.support.project import ORDER, TARGET, Project, config
 
 
 @pytest.fixture(scope="session")

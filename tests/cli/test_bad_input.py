@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.cli.project import ORDER_WITH_NOTE, TARGET, Project, config, schema
+from tests.support.project import ORDER_WITH_NOTE, TARGET, Project, config, schema
 
 
 def test_a_missing_file_is_named_with_its_likely_spelling(project):

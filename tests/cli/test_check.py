@@ -2,8 +2,8 @@ import shlex
 
 import yaml
 
-from tests.cli.project import ORDER_WITH_NOTE, schema
 from tests.support.bindings import ROOT
+from tests.support.project import ORDER_WITH_NOTE, schema
 
 
 def drift(project):

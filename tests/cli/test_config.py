@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from orbuilder.onnx.releases import BUNDLED
-from tests.cli.project import ORDER_WITH_NOTE, TARGET, config, schema
+from tests.support.project import ORDER_WITH_NOTE, TARGET, config, schema
 
 MISTAKES = [
     (config('source = ["protos"]'), "unknown key 'source'; did you mean 'sources'?"),

@@ -3,7 +3,7 @@ import os
 import subprocess
 import sys
 
-from tests.cli.project import ORDER_WITH_NOTE, schema
+from tests.support.project import ORDER_WITH_NOTE, schema
 
 ERASE = "\r\x1b[K"
 

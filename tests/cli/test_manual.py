@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from orbuilder import config
-from tests.cli.project import PATH, Project, schema
 from tests.support.bindings import ROOT
+from tests.support.project import PATH, Project, schema
 
 PAGE = (ROOT / "docs/command-line.md").read_text("utf-8")
 READER_FILES = {

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from orbuilder.onnx.releases import BUNDLED
-from tests.cli.project import ORDER, PATH, Project, schema
+from tests.support.project import ORDER, PATH, Project, schema
 
 SCHEMAS = {
     "protos/shop.proto": schema(

@@ -7,8 +7,8 @@ import pytest
 from onnx import helper
 
 from orbuilder.onnx.releases import BUNDLED, bundled_version
-from tests.cli.project import ORDER, Project, config
 from tests.support.bindings import generate
+from tests.support.project import ORDER, Project, config
 
 PROTO2 = "--flavor", "proto2"
 

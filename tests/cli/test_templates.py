@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cli.project import TARGET, config
+from tests.support.project import TARGET, config
 
 WITH_SCHEMA_NAME = """\
 {% include "orbuilder/module.py.j2" %}

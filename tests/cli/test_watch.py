@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 
-from tests.cli.project import ORDER, ORDER_WITH_NOTE, config, schema
+from tests.support.project import ORDER, ORDER_WITH_NOTE, config, schema
 
 # Only so that a broken watcher fails the test instead of hanging it.
 PATIENCE = 60

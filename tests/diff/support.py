@@ -1,26 +1,20 @@
-"""Runs the command in this process, and looks at what bindings really have."""
+"""Reads what `diff` reports, and looks at what bindings really have."""
 
 import inspect
 import json
 import pkgutil
 import re
-from types import SimpleNamespace
 from typing import get_overloads
 
 from tests.support.command import orbuilder
 
 
-def run(*arguments):
-    done = orbuilder(*arguments)
-    return SimpleNamespace(status=done.returncode, out=done.stdout, err=done.stderr)
-
-
 def diff(*arguments):
     """The changes, as `--json` gives them."""
-    result = run("diff", "--json", *arguments)
-    assert result.status in (0, 1), result.err
-    document = json.loads(result.out)
-    assert result.status == (document["breaks_code"] or document["breaks_wire"])
+    result = orbuilder("diff", "--json", *arguments)
+    assert result.returncode in (0, 1), result.stderr
+    document = json.loads(result.stdout)
+    assert result.returncode == (document["breaks_code"] or document["breaks_wire"])
     return document["changes"]
 
 

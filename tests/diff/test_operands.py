@@ -10,8 +10,9 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from orbuilder.onnx.releases import BUNDLED
 from orbuilder.sources.protoc import compile_files
-from tests.diff.support import diff, members, outline, run
+from tests.diff.support import diff, members, outline
 from tests.support.bindings import write_files
+from tests.support.command import orbuilder
 
 HEAD = 'syntax = "proto3"; package shop; '
 ORDER = "message Order { int32 id = 1; }"
@@ -39,8 +40,8 @@ def test_two_files_are_compared_whatever_their_names():
 
 def test_comments_and_layout_are_no_change():
     write({"a.proto": ORDER + MONEY, "b.proto": f"// Money.\n{MONEY}\n\n{ORDER}"})
-    result = run("diff", "a.proto", "b.proto")
-    assert (result.status, result.out) == (0, "no changes\n")
+    result = orbuilder("diff", "a.proto", "b.proto")
+    assert (result.returncode, result.stdout) == (0, "no changes\n")
 
 
 @pytest.mark.parametrize(
@@ -176,12 +177,12 @@ def test_flavors_are_compared_along_with_their_imports():
 
 
 def test_a_release_without_proto3_is_explained_and_loses_only_those_modules():
-    result = run("diff", "1.0.1", "1.2.1")
-    assert result.status == 1
-    assert result.err.count("1.2.1 has no proto3 form") == 1
-    assert result.out.count("AttributeProto.ref_attr_name") == 1
-    assert "removed module OnnxProto3: breaks code" in result.out
-    assert "removed message" not in result.out
+    result = orbuilder("diff", "1.0.1", "1.2.1")
+    assert result.returncode == 1
+    assert result.stderr.count("1.2.1 has no proto3 form") == 1
+    assert result.stdout.count("AttributeProto.ref_attr_name") == 1
+    assert "removed module OnnxProto3: breaks code" in result.stdout
+    assert "removed message" not in result.stdout
 
 
 def test_a_change_to_several_flavors_is_listed_once_with_the_accessors_of_each():
@@ -230,6 +231,6 @@ def test_bad_input_exits_with_2_and_says_why(arguments, complaint):
         }
     )
     Path("empty").mkdir()
-    result = run("diff", "--json", *arguments)
-    assert (result.status, result.out) == (2, "")
-    assert complaint in result.err
+    result = orbuilder("diff", "--json", *arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert complaint in result.stderr

@@ -8,7 +8,6 @@ import subprocess
 
 import pytest
 
-from tests.diff.support import run
 from tests.support.bindings import FIXTURES, ROOT, orbuilder, write_files
 
 MANUAL = (ROOT / "docs" / "diff.md").read_text("utf-8")
@@ -33,7 +32,7 @@ def test_the_text_is_as_the_manual_shows(example):
 
 def test_the_json_is_as_the_manual_shows(example):
     shown = json.loads(blocks("json")[0])
-    document = json.loads(run("diff", "--json", *example).out)
+    document = json.loads(orbuilder("diff", "--json", *example).stdout)
     document["changes"] = [
         change for change in document["changes"] if change["name"] == "shop.Order.id"
     ]
@@ -49,8 +48,8 @@ def test_the_commands_of_the_manual_run(example, tmp_path, monkeypatch):
         subprocess.run(["git", *step.split()], check=True, capture_output=True)
     shutil.copytree(example[1], "protos", dirs_exist_ok=True)
     for line in "".join(blocks("sh")).splitlines():
-        result = run(*shlex.split(line)[1:])
-        assert (result.status, result.err) == (1, ""), line
+        result = orbuilder(*shlex.split(line)[1:])
+        assert (result.returncode, result.stderr) == (1, ""), line
 
 
 def test_the_output_does_not_depend_on_the_hash_seed(table):
@@ -66,9 +65,9 @@ def test_control_characters_in_a_schema_are_printed_as_escapes(tmp_path):
     field = r'optional string a = 1 [default = "\033[2J\302\233\n"];'
     texts = {"old.proto": "message M {}", "new.proto": f"message M {{ {field} }}"}
     write_files(tmp_path, texts)
-    result = run("diff", tmp_path / "old.proto", tmp_path / "new.proto")
-    assert result.status == 0
-    assert r"\u001b[2J\x9b\n" in result.out
+    result = orbuilder("diff", tmp_path / "old.proto", tmp_path / "new.proto")
+    assert result.returncode == 0
+    assert r"\u001b[2J\x9b\n" in result.stdout
 
 
 BREAKS = {
@@ -83,22 +82,22 @@ def test_only_the_verdicts_in_fail_on_give_exit_code_1(tmp_path, broken):
     bodies = {"old.proto": BREAKS[broken], "new.proto": "optional int32 a = 1;"}
     write_files(tmp_path, {n: f"message M {{ {body} }}" for n, body in bodies.items()})
     operands = [tmp_path / name for name in bodies]
-    plain = run("diff", *operands)
-    assert plain.status == (broken != "json")
-    assert plain.out.startswith("Breaking")
+    plain = orbuilder("diff", *operands)
+    assert plain.returncode == (broken != "json")
+    assert plain.stdout.startswith("Breaking")
     for lists in (["json"], ["wire, JSON"], ["code", "json"]):
-        result = run("diff", *operands, *(f"--fail-on={each}" for each in lists))
-        assert result.status == (broken in ",".join(lists).lower())
-        assert result.out == plain.out
+        result = orbuilder("diff", *operands, *(f"--fail-on={each}" for each in lists))
+        assert result.returncode == (broken in ",".join(lists).lower())
+        assert result.stdout == plain.stdout
 
 
 @pytest.mark.parametrize(
     "verdicts, hint", [("wires", "did you mean 'wire'"), ("", "any of code,wire,json")]
 )
 def test_an_unknown_verdict_gets_one_line(example, verdicts, hint):
-    result = run("diff", *example, "--fail-on", verdicts)
-    assert (result.status, result.out) == (2, "")
-    assert hint in result.err and result.err.count("\n") == 1
+    result = orbuilder("diff", *example, "--fail-on", verdicts)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert hint in result.stderr and result.stderr.count("\n") == 1
 
 
 def assert_extends(new, old):
@@ -116,4 +115,4 @@ def assert_extends(new, old):
 
 def test_the_json_only_adds_to_that_of_the_first_release(example):
     stored = json.loads((FIXTURES / "diff_0_1_0.json").read_text("utf-8"))
-    assert_extends(json.loads(run("diff", "--json", *example).out), stored)
+    assert_extends(json.loads(orbuilder("diff", "--json", *example).stdout), stored)

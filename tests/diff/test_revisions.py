@@ -10,8 +10,9 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from orbuilder.onnx.releases import BUNDLED
 from orbuilder.sources.protoc import compile_files
-from tests.diff.support import diff, outline, run
+from tests.diff.support import diff, outline
 from tests.support.bindings import read_files, write_files
+from tests.support.command import orbuilder
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 
@@ -144,9 +145,9 @@ def test_a_folder_whose_name_looks_like_such_an_operand_stays_a_folder():
 def test_bad_input_gets_one_line(operand, complaint):
     files = {"protos/a.proto": MONEY, "broken/a.proto": "message {}", "notes.txt": "x"}
     commit(files)
-    result = run("diff", operand, "protos")
-    assert (result.status, result.out) == (2, "")
-    assert complaint in result.err and result.err.count("\n") == 1
+    result = orbuilder("diff", operand, "protos")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert complaint in result.stderr and result.stderr.count("\n") == 1
 
 
 def test_a_partial_clone_is_not_completed_from_its_origin():
@@ -154,12 +155,12 @@ def test_a_partial_clone_is_not_completed_from_its_origin():
     commit({"money.proto": NARROW}, "origin")
     git("-C", "origin", "config", "uploadpack.allowFilter", "true")
     git("clone", "--filter=blob:none", Path("origin").absolute().as_uri(), "clone")
-    result = run("diff", "git:HEAD~1:clone", "clone")
-    assert result.status == 2 and result.err.count("\n") == 1
-    assert "this clone lacks" in result.err
+    result = orbuilder("diff", "git:HEAD~1:clone", "clone")
+    assert result.returncode == 2 and result.stderr.count("\n") == 1
+    assert "this clone lacks" in result.stderr
 
 
 def test_a_missing_git_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
-    result = run("diff", "git:HEAD:a", "git:HEAD:b")
-    assert result.status == 2 and "git is not installed" in result.err
+    result = orbuilder("diff", "git:HEAD:a", "git:HEAD:b")
+    assert result.returncode == 2 and "git is not installed" in result.stderr

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.cli.project import Project, schema
 from tests.model import linting
 from tests.support.bindings import import_package, new_package_name
+from tests.support.project import Project, schema
 
 OPTION = "option java_multiple_files = true;"
 SCHEMAS = {

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from tests.cli.project import Project, schema
 from tests.support.bindings import FIXTURES
+from tests.support.project import Project, schema
 
 SOURCES = ("kinds3.proto", "clashes.proto", "more")
 MORE = {

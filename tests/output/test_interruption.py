@@ -13,7 +13,7 @@ import pytest
 
 from orbuilder.output import transaction
 from orbuilder.output.plan import plan
-from tests.cli.project import ORDER, TARGET, Project, config, schema
+from tests.support.project import ORDER, TARGET, Project, config, schema
 
 STOPPED_RUN = Path(__file__).with_name("stopped_run.py")
 OLD_PROGRAM = "from out import Shop; print(Shop.Order.parseText('id: 7').getId())"

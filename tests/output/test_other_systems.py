@@ -13,8 +13,8 @@ import pytest
 from orbuilder.errors import InputError
 from orbuilder.output import transaction
 from orbuilder.output.plan import plan
-from tests.cli.project import Project, schema
 from tests.support.bindings import read_files, write_files
+from tests.support.project import Project, schema
 
 
 @pytest.fixture

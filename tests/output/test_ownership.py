@@ -6,8 +6,15 @@ import pytest
 
 from orbuilder.errors import InputError
 from orbuilder.output.plan import plan
-from tests.cli.project import ORDER, ORDER_WITH_NOTE, TARGET, Project, config, schema
 from tests.support.bindings import read_files
+from tests.support.project import (
+    ORDER,
+    ORDER_WITH_NOTE,
+    TARGET,
+    Project,
+    config,
+    schema,
+)
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ import zipfile
 
 import pytest
 
-from tests.cli.project import ORDER, Project
 from tests.support.bindings import ROOT, read_files
+from tests.support.project import ORDER, Project
 
 PROGRAM = """
 import importlib.metadata

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.cli.project import Project
 from tests.support.bindings import generate, import_package
+from tests.support.project import Project
 
 SCHEMAS = {
     "talk_words.proto": """syntax = "proto3"; package talk;

@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from tests.cli.project import TARGET, Project, config, schema
 from tests.model import linting
 from tests.support.bindings import generate, write_files
+from tests.support.project import TARGET, Project, config, schema
 from tests.type_checking import checkers
 
 SERVICE = schema("message Order {} service Till { rpc Pay(Order) returns (Order); }")

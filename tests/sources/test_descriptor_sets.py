@@ -3,7 +3,7 @@ import sys
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
-from tests.cli.project import Project, schema
+from tests.support.project import Project, schema
 
 SCHEMAS = {
     "protos/shop.proto": schema("// Sold.\nmessage A { B b = 1; }", "sub/units.proto"),

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 import pytest
 
 from orbuilder.sources.discovery import common_folders
-from tests.cli.project import ORDER, Project, config, schema
+from tests.support.project import ORDER, Project, config, schema
 
 MONEY = schema("message Money { int64 cents = 1; }")
 PRICED = "message Order { Money price = 1; }"

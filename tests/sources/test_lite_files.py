@@ -5,8 +5,8 @@ from pathlib import Path
 import onnx
 import pytest
 
-from tests.cli.project import Project, schema
 from tests.support.bindings import generate
+from tests.support.project import Project, schema
 
 LITE = "option optimize_for = /* small */ LITE_RUNTIME;\n"
 FILES = {

@@ -10,8 +10,8 @@ import pytest
 
 from orbuilder.onnx.flavors import compile_release
 from orbuilder.onnx.releases import BUNDLED, read_release
-from tests.cli.project import Project
 from tests.support.bindings import read_files, write_files
+from tests.support.project import Project
 
 INSTALLED = Path(importlib.util.find_spec("onnx").origin).parent
 OFFICIAL = {f"onnx/{p.name}": p.read_bytes() for p in INSTALLED.glob("*.proto")}

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.cli.project import Project, config, schema
+from tests.support.project import Project, config, schema
 
 SHOP = schema(
     "// Une commande passée,\n// à régler.\n"

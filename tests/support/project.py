@@ -1,4 +1,4 @@
-"""A user's project, and the command run in it. Several test folders share this."""
+"""A user's project, and the command run in it."""
 
 import os
 import subprocess
