@@ -131,7 +131,7 @@ def test_every_tool_follows_a_field_that_is_added_renamed_and_removed(tmp_path):
 
     renamed = project.edit("string remark = 2;")
     assert renamed.returncode == 1
-    assert "changed field shop.Order.note: breaks code\n" in renamed.stdout
+    assert "changed field shop.Order.note: breaks code and JSON\n" in renamed.stdout
     assert listed("gone", renamed.stdout) == names_of("note")
     assert listed("new", renamed.stdout) == names_of("remark")
     project.regenerate()
@@ -140,12 +140,12 @@ def test_every_tool_follows_a_field_that_is_added_renamed_and_removed(tmp_path):
 
     removed = project.edit("")
     assert removed.returncode == 1
-    assert "removed field shop.Order.remark: breaks code and the wire" in removed.stdout
+    assert "shop.Order.remark: breaks code, the wire and JSON" in removed.stdout
     assert "add `reserved 2;`" in removed.stdout
     assert listed("gone", removed.stdout) == names_of("remark")
     write_files(tmp_path, {"protos/shop.proto": SCHEMA.format("reserved 2;")})
     reserved = project.orbuilder("diff", "before.proto", "protos/shop.proto")
-    assert "removed field shop.Order.remark: breaks code\n" in reserved.stdout
+    assert "removed field shop.Order.remark: breaks code and JSON\n" in reserved.stdout
     project.regenerate()
     assert project.type_errors() == no_note | no_remark
     assert project.outcomes() == works | no_note | no_remark

@@ -122,8 +122,18 @@ class Program:
         if result is not None and "OrBuilder" not in method and not dynamic:
             is_child = method.startswith(("get", "add"))
             self.keep(result, root if is_child else None)
+        if root is not None:
+            self._read_between_edits()
         if root is not None and (watched or method == "mergeFrom"):
             self._compare_bytes(root, target)
+
+    def _read_between_edits(self):
+        """Read whole fields of some builder, since what is kept could go stale."""
+        builder = self.random.choice([self._builders[0], *self._builders[-3:]])
+        for field in self.fields_of(builder.python.getDescriptorForType()):
+            if not field.is_extension and self.random.random() < 0.4:
+                form = "Map" if is_map(field) else "List" if is_repeated(field) else ""
+                self.call(builder, f"get{self.schema.stem(field)}{form}", field=field)
 
     def _compare_bytes(self, root, target):
         for builder in (root, target):

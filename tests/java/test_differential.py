@@ -6,6 +6,7 @@ import onnx_builders
 from tests.java import calls, recording
 from tests.java.programs import Program
 from tests.java.schema import Schema
+from tests.support import bindings
 
 CALLS_PER_PROGRAM = 40
 
@@ -41,8 +42,7 @@ def test_random_programs_do_what_they_do_in_java(
     programs = {}
     for name, (schema, count) in schemas.items():
         if large_size is not None:
-            limits = f"{schema.package.__name__}._runtime.limits"
-            monkeypatch.setattr(f"{limits}.large_size", large_size)
+            bindings.shrink_limits(schema.package, monkeypatch, large_size)
         for seed in range(first_seed, first_seed + count):
             programs[name, seed] = run(schema, seed)
 
@@ -56,10 +56,13 @@ def test_random_programs_do_what_they_do_in_java(
     assert outcomes >= {"!argument", "!index", "!invalid", "!uninitialized"}
 
 
-def switch_without_clearing(field, builder, stored):
-    builder._values[field.key] = stored
-    builder._flat = False
+def leave_the_oneof_set(oneof, builder):
     return builder
+
+
+def keep_a_stale_snapshot(builder):
+    builder.__built__ = None
+    builder._values = builder._values.copy()
 
 
 def detach_child(field, builder):
@@ -73,15 +76,16 @@ def wrap_negative_index(field, index, size):
 @pytest.mark.parametrize(
     ("module", "cls", "method", "fault"),
     [
-        ("singular", "SingularField", "put", switch_without_clearing),
-        ("messages", "MessageField", "get_builder", detach_child),
-        ("base", "Field", "position", wrap_negative_index),
+        ("fields.singular", "Oneof", "clear", leave_the_oneof_set),
+        ("state", "slots", "touch", keep_a_stale_snapshot),
+        ("fields.messages", "MessageField", "get_builder", detach_child),
+        ("fields.base", "CheckedField", "position", wrap_negative_index),
     ],
 )
 def test_a_planted_fault_is_caught(
     java, schemas, monkeypatch, module, cls, method, fault
 ):
     schema, _ = schemas["kinds3"]
-    fields = f"{schema.package.__name__}._runtime.fields.{module}"
+    fields = f"{schema.package.__name__}._runtime.{module}"
     monkeypatch.setattr(getattr(importlib.import_module(fields), cls), method, fault)
-    assert differences(java, {seed: run(schema, seed) for seed in range(60)})
+    assert differences(java, {seed: run(schema, seed) for seed in range(150)})

@@ -105,10 +105,10 @@ def note(tmp_path_factory):
 
 
 def test_accessors_show_the_comments_above_and_beside_and_then_the_declaration(note):
-    for member in note.title, note.getTitle, note.Builder.setTitle:
-        assert inspect.getdoc(member).strip().partition("\n\n")[2] == (
-            "Above.\n  Indented.\n\nBeside too.\n\n`string title = 1;`"
-        )
+    expected = "Above.\n  Indented.\n\nBeside too.\n\n`string title = 1;`"
+    assert inspect.getdoc(note.title).strip() == expected
+    for member in note.getTitle, note.Builder.setTitle:
+        assert inspect.getdoc(member).strip().partition("\n\n")[2] == expected
 
 
 def test_a_comment_beside_a_field_serves_when_none_is_above(note):

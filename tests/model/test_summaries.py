@@ -42,11 +42,10 @@ def test_no_two_accessors_have_the_same_first_line(generated):
     assert len(set(lines.values())) == len(lines) > 150
 
 
-def test_a_property_has_the_line_of_its_getter(generated):
+def test_a_property_opens_with_the_schema_and_its_getter_with_a_summary(generated):
     note = generated.package.Notes.Note
-    assert note.many_note.__doc__ == note.getManyNoteList.__doc__
-    assert note.by_bool.__doc__ == note.getByBoolMap.__doc__
-    assert note.one_string.__doc__.startswith("The value of `one_string`")
+    assert note.one_string.__doc__.startswith("`")
+    assert note.getOneString.__doc__.startswith("The value of `one_string`")
 
 
 def arguments(signature, value):

@@ -51,7 +51,11 @@ def assignment(rng):
     return f'{name(rng, 80)} = _rt.{name(rng, 20)}(7, "{name(rng)}", {kind}{flags})'
 
 
-@pytest.mark.parametrize("draw", [method, header, call, assignment])
+def first_read(rng):
+    return f"kept = _f_{name(rng, 30)}{'x' * 40}.first_read(self)"
+
+
+@pytest.mark.parametrize("draw", [method, header, call, assignment, first_read])
 def test_lines_are_broken_as_black_breaks_them(draw):
     rng, compared = random.Random(0), 0
     for _ in range(500):

@@ -89,7 +89,7 @@ def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
 ):
     cls = request.getfixturevalue(name)
     plain, rng = google_class(cls), random.Random(large_size)
-    outcomes = collections.Counter()
+    outcomes, parts = collections.Counter(), package._runtime.state.parts
     for _ in range(CASES):
         data = random_message(rng, nests)
         data = damaged(rng, data) if rng.random() < 0.4 else data
@@ -104,7 +104,7 @@ def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
                 cls.parseFrom(data)
             continue
         message = cls.parseFrom(data)
-        outcomes["shared" if message._values else "whole"] += 1
+        outcomes["shared" if parts(message)[1] else "whole"] += 1
         assert bytes(message) == expected, data.hex()
         assert message.getSerializedSize() == len(expected)
         copy = rebuilt(message, in_place=True)

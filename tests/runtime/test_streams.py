@@ -56,7 +56,7 @@ def test_over_two_gibibytes_is_refused_before_writing(package, Box):
     assert box.getSerializedSize() == 2048 * (2**20 + 4)
     output = io.BytesIO()
     for write in (box.toByteArray, lambda: box.writeTo(output)):
-        with pytest.raises(package.LimitExceededError, match="2 GiB.*external_data"):
+        with pytest.raises(package.LimitExceededError, match="2 GiB.*outside it"):
             write()
     assert output.getvalue() == b""
 

@@ -53,3 +53,11 @@ def generate(scratch, *arguments):
 def generate_text(scratch, files):
     """The same, for schemas given as text by file name."""
     return generate(scratch, write_files(Path(scratch, new_package_name()), files))
+
+
+def shrink_limits(package, monkeypatch, large_size=1):
+    """Make small values take the paths of large values and long lists."""
+    runtime = f"{package.__name__}._runtime"
+    monkeypatch.setattr(f"{runtime}.limits.large_size", large_size)
+    monkeypatch.setattr(f"{runtime}.held.runs.SHORT", 1)
+    monkeypatch.setattr(f"{runtime}.fields.repeated._COPIED", 1)

@@ -54,12 +54,14 @@ assert_type(Node.parseDelimitedFrom(io.BytesIO()), Node | None)
 assert_type(Node.parser().parseFrom(bytearray()), Node)
 assert_type(Node.parseJson(node.toJson()), Node)
 assert_type(node.convertTo(OnnxMl.NodeProto), OnnxMl.NodeProto)
-assert_type(node.input, Sequence[str])
+names_read: Sequence[str] = node.input
+assert_type(node.input + ["y"], list[str])
 assert_type(node.getInput(0), str)
 assert_type(node.getNameBytes(), bytes)
 assert_type(model.getGraphBuilder().addNodeBuilder(0), Node.Builder)
 assert_type(model.setGraph(graph).setGraph(graph.build()).getIrVersion(), int)
-assert_type(graph.addNode(0, node).addNode(node.toBuilder()).node, Sequence[Node])
+assert_type(graph.addNode(0, node).addNode(node.toBuilder()).node[0], Node)
+graph.addAllNode(graph.getNodeBuilderList())
 Node(input=("a", "b"), output=(name for name in "ab"), name=None)
 
 Kind = Onnx.AttributeProto.AttributeType
@@ -145,7 +147,7 @@ MISUSES = {
     # A builder where a message is declared.
     "Onnx.ModelProto(graph=graph)": (ARGUMENT, TypeError),
     "model.mergeGraph(graph)": (ARGUMENT, TypeError),
-    "graph.addAllNode(graph.getNodeBuilderList())": (ARGUMENT, TypeError),
+    "Onnx.GraphProto(node=graph.getNodeBuilderList())": (ARGUMENT, TypeError),
     "Onnx.GraphProto.newBuilder(graph)": (ARGUMENT, TypeError),
 }
 """Each line, with what checkers call it and what it raises when it runs."""

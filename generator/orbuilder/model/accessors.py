@@ -61,7 +61,7 @@ def surface(shape: Shape, this: TypeRef) -> Surface:
         return Surface(
             f"Repeated{family}Field",
             "get_list",
-            typing("Sequence", value.given),
+            _list_of(value.given),
             _items_of(value),
             tuple(_list_readers(value)),
             (*_list_writers(value, this), clear),
@@ -109,16 +109,16 @@ def _singular_writers(value: ValueType, this: TypeRef) -> Iterator[Accessor]:
 
 
 def _list_readers(value: ValueType) -> Iterator[Accessor]:
-    yield _method("get{}List", "get_list", typing("Sequence", value.given))
+    yield _method("get{}List", "get_list", _list_of(value.given))
     yield _method("get{}Count", "count", INT)
     yield _method("get{}", "get", value.given, index=INDEX)
     if value.name == "string":
         yield _method("get{}Bytes", "get_bytes", BYTES, index=INDEX)
     if _is_open(value):
-        yield _method("get{}ValueList", "get_value_list", typing("Sequence", INT))
+        yield _method("get{}ValueList", "get_value_list", _list_of(INT))
         yield _method("get{}Value", "get_value", INT, index=INDEX)
     if value.reader is not None:
-        readers = typing("Sequence", value.reader)
+        readers = _list_of(value.reader)
         yield _method("get{}OrBuilderList", "get_or_builder_list", readers)
         yield _method("get{}OrBuilder", "get_or_builder", value.reader, index=INDEX)
 
@@ -135,7 +135,7 @@ def _list_writers(value: ValueType, this: TypeRef) -> Iterator[Accessor]:
             Signature((Parameter("first", ANY), Parameter("second", ANY, True)), this),
             (_signature(this, value=item), _signature(this, index=INDEX, value=item)),
         )
-    yield _method("addAll{}", "add_all", this, values=_items_of(value))
+    yield _method("addAll{}", "add_all", this, values=_items_of(value, value.reader))
     if value.name == "string":
         yield _method("add{}Bytes", "add_bytes", this, value=BUFFER)
     if _is_open(value):
@@ -147,7 +147,7 @@ def _list_writers(value: ValueType, this: TypeRef) -> Iterator[Accessor]:
         child = value.builder
         yield _method("remove{}", "remove", this, index=INDEX)
         yield _method("get{}Builder", "get_builder_at", child, index=INDEX)
-        yield _method("get{}BuilderList", "get_builder_list", typing("Sequence", child))
+        yield _method("get{}BuilderList", "get_builder_list", _list_of(child))
         yield Accessor(
             "add{}Builder",
             "add_builder",
@@ -208,12 +208,16 @@ def _settable(value: ValueType) -> TypeRef:
     return value.taken if value.builder is None else union(value.taken, value.builder)
 
 
-def _items_of(value: ValueType) -> TypeRef:
+def _list_of(item: TypeRef) -> TypeRef:
+    return runtime("ImmutableList", item)
+
+
+def _items_of(value: ValueType, item: TypeRef | None = None) -> TypeRef:
     # A str is an iterable of str, so strings need a narrower type.
     return (
         runtime("Strings")
         if value.name == "string"
-        else typing("Iterable", value.taken)
+        else typing("Iterable", item or value.taken)
     )
 
 

@@ -114,6 +114,17 @@ class Field:
     deprecation: str
 
     @property
+    def is_kept(self) -> bool:
+        """Whether a message keeps what the property gives: a list, map or child."""
+        return self.shape.repeated or self.shape.type.builder is not None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the back end's constructor takes any checked value as it is."""
+        special = self.shape.type.name in ("bytes", "group", "message")
+        return not (special or self.oneof or self.shape.key_type)
+
+    @property
     def plain_reader(self) -> Accessor:
         """The getter that gives what the property gives."""
         return next(each for each in self.readers if each.operation == self.getter)

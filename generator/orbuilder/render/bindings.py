@@ -43,7 +43,9 @@ class BindingsRenderer:
         grpc: bool = False,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
-        files = runtime_files("", "fields")
+        files = runtime_files(
+            "", "api", "binary", "fields", "held", "ops", "schema", "state"
+        )
         for module in package.modules:
             path = module.name.replace(".", "/") + ".py"
             progress(path)

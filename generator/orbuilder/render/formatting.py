@@ -50,6 +50,9 @@ def _statements(source: str) -> Iterator[tuple[str, bool]]:
     held: list[str] = []
     closer = ""
     for line in source.removesuffix("\n").split("\n"):
+        if closer and closer not in line:
+            held.append(line + "\n")
+            continue
         text = line.strip()
         held.append(line + "\n")
         if not closer and text.startswith('"""'):

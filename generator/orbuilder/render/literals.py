@@ -36,9 +36,11 @@ def string(text: str) -> str:
 def docstring(comment: str, declaration: str = "") -> str:
     """The comment and then the declaration, which stay text whatever they hold."""
     text = "\n\n".join(filter(None, [comment, declaration and f"`{declaration}`"]))
-    lines = [_QUOTES.sub(r'\\"', _escaped(line)) for line in text.split("\n")]
+    text = "\n".join(map(_escaped, text.split("\n")))
+    if '"""' in text:
+        text = _QUOTES.sub(r'\\"', text)
     # mypy takes such a line for its options, even inside a string.
-    lines = [re.sub(r"^#(?= mypy: )", r"\\x23", line) for line in lines]
+    lines = f"\n{text}".replace("\n# mypy: ", "\n\\x23 mypy: ").split("\n")[1:]
     # black would pad a leading quote, and strip a leading space.
     if lines[0].startswith(('"', " ")):
         lines[0] = f"\\x{ord(lines[0][0]):02x}{lines[0][1:]}"

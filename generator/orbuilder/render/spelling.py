@@ -17,7 +17,7 @@ from ..model.nodes import (
     ValueType,
 )
 from ..model.types import Signature, TypeRef, builtin
-from ..runtime.fields.base import key_of
+from ..runtime.schema.layout import key_of, slot_of
 from .literals import string
 
 _BUILTINS = frozenset(
@@ -138,6 +138,13 @@ class Spelling:
     def key(self, field: Field) -> str:
         """The field's attribute on a parsed back-end message."""
         return key_of(field.number, field.name)
+
+    def slot(self, field: Field) -> str:
+        """Where a message keeps a list, a map or a child that has been read."""
+        return slot_of(field.number)
+
+    def kept(self, message: Message) -> list[Field]:
+        return [field for field in message.fields if field.is_kept]
 
     def receiver(self, message: Message) -> str:
         """The constructor's first parameter, which a keyword `self` pushes aside."""

@@ -10,7 +10,7 @@ import re
 _SHAPE = re.compile(
     r"""
     (?P<indent>\ *)
-    (?P<head>(?:def\ |class\ |(?:return\ )?\w+\.|\w+\ =\ _rt\.)\w+\()
+    (?P<head>(?:def\ |class\ |(?:return\ )?\w+\.|\w+\ =\ _\w+\.)\w+\()
     (?P<body>(?:[\w .,:|=/()\[\]]|"[\w.]+")+)
     (?P<tail>\)(?:\ ->\ [\w .,|\[\]]+)?:?)\n
     """,

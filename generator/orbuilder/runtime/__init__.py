@@ -5,19 +5,23 @@ Every generated package carries a copy. The names here are the ones that templat
 
 from enum import nonmember
 
-from .backend import FileDescriptor
-from .builder import Builder
-from .enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
-from .errors import (
-    InvalidProtocolBufferException,
-    LimitExceededError,
-    UninitializedMessageException,
-)
-from .extensions import (
+from .api.builder import Builder
+from .api.extensions import (
     ExtendableBuilder,
     ExtendableOrBuilder,
     Extension,
     RepeatedExtension,
+)
+from .api.file import File
+from .api.message import Message
+from .api.reader import MessageOrBuilder
+from .api.well_known import AnyMessage
+from .backend import FileDescriptor
+from .containers import ImmutableList
+from .errors import (
+    InvalidProtocolBufferException,
+    LimitExceededError,
+    UninitializedMessageException,
 )
 from .fields.maps import EnumMapField, MapField
 from .fields.messages import MessageField, MessageType, RepeatedMessageField
@@ -28,14 +32,11 @@ from .fields.repeated import (
     strings,
 )
 from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
-from .file import File
 from .hints import ABSENT, Buffer, Strings, deprecated
-from .message import Message
 from .parser import Parser
-from .reader import MessageOrBuilder
 from .registry import ExtensionRegistry, ExtensionRegistryLite
-from .unknown import UnknownFieldSet
-from .values import (
+from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
+from .schema.values import (
     BOOL,
     BYTES,
     DOUBLE,
@@ -54,7 +55,7 @@ from .values import (
     UTF8_STRING,
     EnumType,
 )
-from .well_known import AnyMessage
+from .unknown import UnknownFieldSet
 
 __all__ = [
     "ABSENT",
@@ -80,6 +81,7 @@ __all__ = [
     "FileDescriptor",
     "INT32",
     "INT64",
+    "ImmutableList",
     "InvalidProtocolBufferException",
     "LimitExceededError",
     "MapField",

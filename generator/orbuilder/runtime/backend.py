@@ -9,6 +9,7 @@ from google.protobuf import (
     descriptor_pb2,
     descriptor_pool,
     message_factory,
+    reflection,
     unknown_fields,
 )
 from google.protobuf.descriptor import (
@@ -39,6 +40,7 @@ __all__ = [
     "class_for",
     "features",
     "file_proto",
+    "list_to_edit",
     "new_pool",
     "serialize",
     "storage_class",
@@ -53,7 +55,6 @@ NATIVE: bool = api_implementation.Type() != "python"
 new_pool: Any = descriptor_pool.DescriptorPool
 file_proto: Any = descriptor_pb2.FileDescriptorProto
 features: Any = descriptor_pb2.FeatureSet
-class_for: Any = message_factory.GetMessageClass
 unknown_records: Any = unknown_fields.UnknownFieldSet
 
 
@@ -67,18 +68,44 @@ KEEPS_MINUS_ZERO: bool = NATIVE or _keeps_minus_zero()
 """Older pure Python takes -0.0 for zero, and drops it from a field without presence."""
 
 
-def storage_class(descriptor: Descriptor, lists: Iterable[str]) -> Any:
+def _own_class(descriptor: Any) -> Any:
+    metaclass: Any = reflection.GeneratedProtocolMessageType
+    members = {"DESCRIPTOR": descriptor, "__module__": None}
+    return metaclass(descriptor.name, (GoogleMessage,), members)
+
+
+@functools.cache
+def class_for(descriptor: Any) -> Any:
+    """What protobuf's own factory gives, which would recurse along every field."""
+    found, seen = [descriptor], {descriptor}
+    for each in found:
+        if not getattr(each, "_concrete_class", None):
+            _own_class(each)
+        for field in (*each.fields, *each.file.pool.FindAllExtensions(each)):
+            if field.message_type and field.message_type not in seen:
+                seen.add(field.message_type)
+                found.append(field.message_type)
+    return message_factory.GetMessageClass(descriptor)
+
+
+def storage_class(descriptor: Any, lists: Iterable[str]) -> Any:
     """A class whose messages threads can share. `lists` are its repeated fields."""
-    cls = class_for(descriptor)
+    for entry in descriptor.nested_types:
+        _own_class(entry)
+    cls = _own_class(descriptor)
     if not NATIVE:
         # Its own getters insert an empty list, which upsets a thread that is writing.
         for name in lists:
+            setattr(cls, f"edit_{name}", getattr(cls, name))
             setattr(cls, name, property(functools.partial(_list_in, name)))
     return cls
 
 
 def _list_in(name: str, raw: Raw) -> Any:
     return next((items for field, items in raw.ListFields() if field.name == name), ())
+
+
+list_to_edit: Any = getattr if NATIVE else lambda raw, key: getattr(raw, f"edit_{key}")
 
 
 def serialize(raw: Raw) -> bytes:

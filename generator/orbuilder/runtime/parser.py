@@ -1,17 +1,16 @@
-"""Java's `Parser`: every way to parse one message type."""
+"""Java's `Parser`: every way to parse one message type. Pickles name this module."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
-from . import parsing, streams
+from .binary import streams
 from .hints import Buffer, Readable
+from .ops import parsing
 from .registry import ExtensionRegistry
+from .state import State
 
-if TYPE_CHECKING:
-    from .message import Message
-
-M = TypeVar("M", bound="Message", covariant=True)
+M = TypeVar("M", bound=State, covariant=True)
 
 
 class Parser(Generic[M]):

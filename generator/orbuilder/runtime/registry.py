@@ -1,21 +1,31 @@
-"""The set of extensions that a parser should recognise."""
+"""The extensions that a parser should recognise. Stored pickles name this module."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+import importlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Protocol
 
-from . import reflection, wire
+from . import wire
 from .backend import Descriptor, FieldDescriptor
-from .enums import same_type
-from .records import Record
+from .binary.records import Record
+from .binary.splicing import ITEM, ITEM_NUMBER, ITEM_VALUE
+from .schema.enums import same_type
+from .schema.layout import Layout
 
-if TYPE_CHECKING:
-    from .extensions import BaseExtension, ExtensionSlot
-    from .layout import Layout
-    from .message import Message
+extensions: dict[Any, Any] = {}
+"""The `Extension` for each extension's descriptor, in every pool that holds it."""
 
-# A MessageSet sends each extension as a group that holds its number and its value.
-ITEM, ITEM_NUMBER, ITEM_VALUE = 1, 2, 3
+
+class Named(Protocol):
+    """An extension."""
+
+    def isRepeated(self) -> bool: ...
+
+
+def declared(module: str, full_name: str) -> Any:
+    """The extension that a pickle names, or None if the schema has lost it."""
+    return importlib.import_module(module)._FILE.extensions.get(full_name)
 
 
 class ExtensionRegistry:
@@ -25,10 +35,10 @@ class ExtensionRegistry:
         """A registered extension and, if it holds messages, the default one."""
 
         descriptor: FieldDescriptor
-        defaultInstance: Message | None
+        defaultInstance: Any
 
     def __init__(self) -> None:
-        self._slots: dict[tuple[Layout, int], ExtensionSlot] = {}
+        self._slots: dict[tuple[Layout, int], Any] = {}
         self._modifiable = True
 
     @classmethod
@@ -48,23 +58,25 @@ class ExtensionRegistry:
         view._modifiable = False
         return view
 
-    def add(self, extension: BaseExtension[Any] | FieldDescriptor) -> None:
+    def add(self, extension: Named | FieldDescriptor) -> None:
         """Recognise an extension from now on."""
         if not self._modifiable:
             raise TypeError("this registry is read-only; use newInstance()")
-        slot = getattr(reflection.extensions.get(extension, extension), "_field", None)
+        slot = getattr(extensions.get(extension, extension), "_field", None)
         if slot is None:
             raise TypeError(f"expected an extension, got {extension!r}")
         self._slots[slot.owner, slot.number] = slot
 
-    def findExtensionByName(self, fullName: str) -> ExtensionInfo | None:
+    def findExtensionByName(
+        self, fullName: str
+    ) -> ExtensionRegistry.ExtensionInfo | None:
         """The registered extension with that full name, or None."""
         slots = self._slots.values()
         return next((self._info(s) for s in slots if s.full_name == fullName), None)
 
     def findExtensionByNumber(
         self, containingType: Descriptor, fieldNumber: int
-    ) -> ExtensionInfo | None:
+    ) -> ExtensionRegistry.ExtensionInfo | None:
         """The registered extension of that type with that number, or None."""
         for (owner, number), slot in self._slots.items():
             if number == fieldNumber and same_type(owner.descriptor(), containingType):
@@ -74,19 +86,23 @@ class ExtensionRegistry:
     findImmutableExtensionByName = findExtensionByName
     findImmutableExtensionByNumber = findExtensionByNumber
 
-    def _info(self, slot: ExtensionSlot) -> ExtensionInfo:
+    def __reduce__(self) -> tuple[Any, ...]:
+        names = [slot.extension for slot in self._slots.values()]
+        return restored, (names, self._modifiable)
+
+    def _info(self, slot: Any) -> ExtensionRegistry.ExtensionInfo:
         default = None if slot.child is None else slot.child.default
         return self.ExtensionInfo(slot.descriptor(), default)
 
-    def _with_tag(self, layout: Layout, tag: int) -> ExtensionSlot | None:
+    def _with_tag(self, layout: Layout, tag: int) -> Any:
         slot = self._slots.get((layout, tag >> 3))
         return slot if slot is not None and slot.inner.tag == tag else None
 
     def _claim(
         self, layout: Layout, records: list[Record]
-    ) -> tuple[dict[ExtensionSlot, list[Record]], list[Record]]:
+    ) -> tuple[dict[Any, list[Record]], list[Record]]:
         """The records of each registered extension, and those that are left."""
-        claimed: dict[ExtensionSlot, list[Record]] = {}
+        claimed: dict[Any, list[Record]] = {}
         left = []
         for record in records:
             number, own = (
@@ -98,6 +114,14 @@ class ExtensionRegistry:
             else:
                 claimed.setdefault(slot, []).extend(own)
         return claimed, left
+
+
+def restored(names: Iterable[tuple[str, str]], modifiable: bool) -> ExtensionRegistry:
+    """A registry from a pickle. Stored pickles call this and `declared` by name."""
+    registry = ExtensionRegistry()
+    for extension in filter(None, (declared(*name) for name in names)):
+        registry.add(extension)
+    return registry if modifiable else registry.getUnmodifiable()
 
 
 def _in_item(record: Record) -> tuple[int, list[Record]]:

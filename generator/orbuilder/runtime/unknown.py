@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
+import bisect
+import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
-from . import streams, values, wire
-from .containers import FrozenList, MapView
+from . import wire
+from .binary import streams
+from .binary.records import Record, encode_records, in_order, parse_records
+from .containers import ImmutableList, MapView
 from .hints import Buffer, Readable, Writable
-from .records import Record, encode_records, parse_records
+from .schema import values
 
-_WRITE_ORDER = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wire.GROUP)
 _MAX_NUMBER = 2**29 - 1
-
-
-def _in_order(records: Iterable[Record]) -> tuple[Record, ...]:
-    """As Java keeps them: by number, then by wire type, then by arrival."""
-    nested = (
-        (number, kind, _in_order(value) if kind == wire.GROUP else value)
-        for number, kind, value in records
-    )
-    return tuple(sorted(nested, key=lambda r: (r[0], _WRITE_ORDER.index(r[1]))))
 
 
 def _unsigned(value: int, bits: int) -> int:
@@ -43,7 +37,7 @@ class _Records:
     __slots__ = ("_records",)
 
     def __init__(self, _records: Iterable[Record] = ()) -> None:
-        self._records = _in_order(_records)
+        self._records = in_order(_records)
 
     @classmethod
     def getDefaultInstance(cls) -> Self:
@@ -164,7 +158,7 @@ class UnknownFieldSet(_Records):
 
         def getGroupList(self) -> Sequence[UnknownFieldSet]:
             """The groups."""
-            return FrozenList(map(UnknownFieldSet, self._values(wire.GROUP)))
+            return ImmutableList(map(UnknownFieldSet, self._values(wire.GROUP)))
 
         def toByteString(self, fieldNumber: int) -> bytes:
             """The values, encoded under that number."""
@@ -176,7 +170,7 @@ class UnknownFieldSet(_Records):
             return len(self.toByteString(fieldNumber))
 
         def _values(self, wire_type: int) -> Sequence[Any]:
-            return FrozenList(v for _, kind, v in self._records if kind == wire_type)
+            return ImmutableList(v for _, kind, v in self._records if kind == wire_type)
 
     class Builder(_RecordsBuilder):
         """Collects unknown fields."""
@@ -256,11 +250,15 @@ class UnknownFieldSet(_Records):
 
     def hasField(self, number: int) -> bool:
         """Whether any value has that number."""
-        return number in self.asMap()
+        return bool(self.getField(number)._records)
 
     def getField(self, number: int) -> UnknownFieldSet.Field:
         """The values with that number, which may be none."""
-        return self.asMap().get(number, self.Field())
+        start, stop = (
+            bisect.bisect_left(self._records, limit, key=operator.itemgetter(0))
+            for limit in (number, number + 1)
+        )
+        return self.Field((0, *record[1:]) for record in self._records[start:stop])
 
     def toByteArray(self) -> bytes:
         """The fields, encoded in number order."""

@@ -13,6 +13,11 @@ GROUP: Final = 3
 END_GROUP: Final = 4
 FIXED32: Final = 5
 
+_TWO_BYTES: Final = 2**14 - 1
+_LONGER: Final = 2**40
+_REST: Final = [(byte << 7) - 125 if 0 < byte < 128 else _LONGER for byte in range(256)]
+"""What a record takes beyond the first byte of its length, by the second byte."""
+
 
 class Malformed(Exception):
     """The framing is broken or unusual. Only the back end may say which."""
@@ -128,8 +133,12 @@ def _record(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int, int
 
 def skip(data: Bytes, at: int, records: int) -> int:
     """The position after that many records."""
-    for _ in range(records):
-        at = _record(data, at, len(data), False)[2]
+    while records:
+        tag, _, at = _record(data, at, len(data), False)
+        records -= 1
+        if tag & 7 == LENGTH and tag < 128:
+            at, passed = _pass_short(data, at, len(data), tag, records)
+            records -= passed
     return at
 
 
@@ -137,26 +146,36 @@ def scan(
     data: Bytes, at: int, end: int, large: int = MAX_SIZE, strict: bool = False
 ) -> Iterator[Run]:
     """The records of one message. A value of `large` bytes is a run of its own."""
-    short = min(large, 128)
     while at < end:
         tag, body, stop = _record(data, at, end, strict)
         records = 1
-        if tag & 7 == LENGTH and tag < 128 and stop - body < large:
-            # A graph's nodes all pass through here, so lengths are decoded in line.
-            last = end - 2
-            while stop < last and data[stop] == tag:
-                size = data[stop + 1]
-                if size < short:
-                    stop += size + 2
-                elif size >= 128 and 0 < data[stop + 2] < 128:
-                    size += (data[stop + 2] - 1) << 7
-                    if size >= large:
-                        break
-                    stop += size + 3
-                else:
-                    break
-                records += 1
-            if stop > end:
-                raise Malformed
+        if (
+            tag & 7 == LENGTH
+            and tag < 128
+            and stop - body < large
+            and large > _TWO_BYTES
+        ):
+            stop, records = _pass_short(data, stop, end, tag, MAX_SIZE)
+            records += 1
         yield Run(tag, at, body, stop, records)
         at = stop
+
+
+def _pass_short(data: Bytes, at: int, end: int, tag: int, most: int) -> tuple[int, int]:
+    """Step over records with a one-byte tag and a short length, and count them.
+
+    A graph's nodes all pass through here, so lengths are decoded in line.
+    """
+    last, size = end - 2, 0
+    for records in range(most):  # noqa: B007
+        if at >= last or data[at] != tag:
+            break
+        size = data[at + 1]
+        at += size + (2 if size < 128 else _REST[data[at + 2]])
+    else:
+        records = most
+    if at >= _LONGER:
+        return at - _LONGER - size, records - 1
+    if at > end:
+        raise Malformed
+    return at, records

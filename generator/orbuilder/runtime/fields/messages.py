@@ -5,52 +5,36 @@ In a builder, any of these messages may have been replaced by a live child build
 
 from __future__ import annotations
 
-import itertools
 import operator
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+import weakref
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, TypeVar, cast
 
-from .. import encoding, wire
-from ..containers import FrozenList, ListView
+from .. import state
+from ..backend import Raw
+from ..containers import EMPTY, ImmutableList
+from ..held import runs
+from ..held.drafts import ListDraft
 from ..hints import ABSENT
-from ..layout import Layout
-from ..values import ValueType
-from .base import B
-from .message_lists import Draft, Flat, Gathered, Parsed, Patched
+from ..schema.values import ValueType
+from ..state import KeptSlot, S, State
+from ..wire import GROUP, LENGTH
 from .repeated import ListField
 from .singular import SingularField
 
-if TYPE_CHECKING:
-    from ..builder import Builder
-    from ..message import Message
-    from ..reader import MessageOrBuilder
-
-M = TypeVar("M", bound="Message")
-MB = TypeVar("MB", bound="Builder[Any]")
-
-_height = operator.attrgetter("_height")
-
-_BATCH = 512
-"""A long list is encoded so many at a time, for the back end to reuse its memory."""
+M = TypeVar("M", bound=State)
+MB = TypeVar("MB", bound=State)
 
 
 class MessageType(ValueType[M], Generic[M, MB]):
-    flat = False
-
     def __init__(self, cls: type[M], builder: type[MB], *, group: bool = False) -> None:
-        super().__init__(
-            *(("group", wire.GROUP) if group else ("message", wire.LENGTH))
-        )
+        super().__init__(*(("group", GROUP) if group else ("message", LENGTH)))
         self.cls = cls
-        self.builder = builder
-
-    @property
-    def layout(self) -> Layout:
-        return self.cls._layout
+        self.builder: Any = builder
 
     def check(self, value: Any) -> M:
         if type(value) is self.cls:
-            return value
+            return cast(M, value)
         expected = f"expected {self.cls.__module__}.{self.cls.__qualname__}"
         if type(value) is self.builder:
             raise TypeError(f"{expected}; call build() on the builder")
@@ -61,24 +45,18 @@ class MessageType(ValueType[M], Generic[M, MB]):
     def check_or_build(self, value: Any) -> M:
         return self.check(value.build() if type(value) is self.builder else value)
 
-    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
-        return values if set(map(type, values)) == {self.cls} else None
+    def check_quickly(self, values: Any) -> Any:
+        for value in values:
+            if type(value) is not self.cls:
+                return None
+        return values
 
     def reflect(self, stored: Any) -> M:
-        message: M = stored._snapshot()
+        message: M = stored if type(stored) is self.cls else state.snapshot(stored)
         return message
 
-    def same_items(self, left: Sequence[Any], right: Sequence[Any]) -> bool:
-        return all(map(operator.eq, left, right))
 
-    def lower(self, stored: Any) -> Any:
-        return encoding.lower(stored)
-
-    def rope(self, lowered: Any) -> wire.Rope:
-        return encoding.as_rope(self.layout, lowered)
-
-
-class MessageField(SingularField, Generic[M, MB]):
+class MessageField(SingularField, KeptSlot, Generic[M, MB]):
     type: MessageType[M, MB]
 
     def __init__(
@@ -90,56 +68,59 @@ class MessageField(SingularField, Generic[M, MB]):
         required: bool = False,
     ) -> None:
         super().__init__(number, name, type)
+        self.cls = type.cls
         self.required = required
 
-    def stored(self, source: MessageOrBuilder) -> Any:
-        values = source._values
-        if self.key in values:
-            value = values[self.key]
-            if value is not None:
-                return value
-        elif source._base.HasField(self.key):
-            return self.type.layout.wrap(getattr(source._base, self.key))
-        return self.type.layout.default
+    def link(self) -> None:
+        self.default = self.type.layout.default
+        self.first_read = self.child_reader()
 
-    def get(self, source: MessageOrBuilder) -> M:
+    def parsed(self, message: State) -> Any:
+        return self.already_read(message) or self.child_in(message)
+
+    def read(self, source: State) -> M:
         return self.type.reflect(self.stored(source))
 
-    def get_or_builder(self, source: MessageOrBuilder) -> M | MB:
+    get = read
+
+    def get_or_builder(self, source: State) -> M | MB:
         value: M | MB = self.stored(source)
         return value
 
-    def get_builder(self, builder: MessageOrBuilder) -> MB:
+    def get_builder(self, builder: State) -> MB:
         value = self.stored(builder)
-        if type(value) is not self.type.builder:
-            value = self.type.builder(value)
+        if type(value) is self.cls:
             self.put(builder, value)
-        return value
+            value = state.open_child(value, state.Watch(weakref.ref(builder)))
+            self.store_live(builder, value)
+        child: MB = value
+        return child
 
-    def put(self, builder: B, stored: Any) -> B:
-        self.hold(builder, stored._height)
-        return super().put(builder, stored)
+    def put(self, builder: S, stored: Any) -> S:
+        return super().put(builder, self.hold(builder, stored))
 
-    def set_or_build(self, builder: B, value: Any) -> B:
+    def flat(self, stored: Any) -> Any:
+        return state.flat_of(stored)
+
+    def set_or_build(self, builder: S, value: Any) -> S:
         return self.put(builder, self.checked(self.type.check_or_build, value))
 
-    def merge_value(self, builder: B, value: Any) -> B:
+    def merge_value(self, builder: S, value: Any) -> S:
         value = self.checked(self.type.check, value)
-        if self.has(builder):
-            self.get_builder(builder)._merge(value)
-            return builder
-        return self.put(builder, value)
+        if not self.has(builder):
+            return self.put(builder, value)
+        child: Any = self.get_builder(builder)
+        child.mergeFrom(value)
+        return builder
 
-    def merge(self, builder: Builder[Any], other: Message) -> None:
+    def merge(self, builder: State, other: State) -> None:
         self.merge_value(builder, self.stored(other))
 
-    def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
-        message = live._snapshot(depth + self.levels)
-        self.hold(builder, message._height)
-        return message
-
-    def children(self, source: Message) -> Iterable[tuple[Any, Message]]:
+    def children(self, source: State) -> Iterable[tuple[Any, M]]:
         return [(0, self.stored(source))] if self.has(source) else ()
+
+    def detached(self, stored: Any, base: Raw) -> Any:
+        return state.detached(stored)
 
 
 class RepeatedMessageField(ListField, Generic[M, MB]):
@@ -147,173 +128,104 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def __init__(self, number: int, name: str, type: MessageType[M, MB]) -> None:
         super().__init__(number, name, type)
+        self.cls, self.builder = type.cls, type.builder
 
-    def stored(self, source: MessageOrBuilder) -> Any:
-        values = source._values
-        if self.key not in values:
-            return Parsed(getattr(source._base, self.key), self.type.layout)
-        items = values[self.key]
-        if type(items) is Gathered:
-            items = values[self.key] = list(map(self.type.layout.flat_message, items))
-        return items
+    def link(self) -> None:
+        self.first_read = self.children_reader()
 
-    def count(self, source: MessageOrBuilder) -> int:
-        values = source._values
-        return len(
-            values[self.key] if self.key in values else getattr(source._base, self.key)
-        )
+    def parsed(self, message: State) -> Any:
+        if (known := self.already_read(message)) is not None:
+            return known
+        bases, wrap = self.unwrapped(message), self.wrapper(message)
+        if len(bases) > runs.SHORT:
+            return runs.Wrapped(bases, wrap)
+        return ImmutableList(wrap(bases[:])) if bases else EMPTY
 
-    def frozen(self, source: MessageOrBuilder) -> Any:
-        items = self.stored(source)
-        return self.freeze(source, items, 0) if type(items) in (list, Draft) else items
-
-    def get_list(self, source: MessageOrBuilder) -> Sequence[M]:
+    def read(self, source: State) -> ImmutableList[M]:
         items = self.frozen(source)
-        return items if isinstance(items, ListView) else ListView(items)
+        if type(items) is not runs.Wrapped:
+            return runs.listed(items)
+        return self.kept(source, self.attribute, lambda _: runs.listed(items))
 
-    def get(self, source: MessageOrBuilder, index: Any) -> M:
+    get_list = read
+
+    def get(self, source: State, index: Any) -> M:
         return self.type.reflect(self.item(source, index))
 
-    def get_or_builder(self, source: MessageOrBuilder, index: Any) -> M | MB:
+    def get_or_builder(self, source: State, index: Any) -> M | MB:
         value: M | MB = self.item(source, index)
         return value
 
-    def get_or_builder_list(self, source: MessageOrBuilder) -> Sequence[M | MB]:
-        items = self.stored(source)
-        if type(items) in (list, Draft):
-            return ListView(tuple(items))
-        return self.get_list(source)
+    def get_or_builder_list(self, source: State) -> ImmutableList[M | MB]:
+        items = self.edited(source)
+        return items.with_children() if type(items) is ListDraft else self.read(source)
 
-    def get_builder_at(self, builder: MessageOrBuilder, index: Any) -> MB:
+    def get_builder_at(self, builder: State, index: Any) -> MB:
         value = self.item(builder, index)
-        if type(value) is not self.type.builder:
-            value = self.type.builder(value)
-            self.replace(builder, operator.index(index), value)
-        return value
-
-    def get_builder_list(self, builder: MessageOrBuilder) -> Sequence[MB]:
-        indexes = range(self.count(builder))
-        return FrozenList([self.get_builder_at(builder, at) for at in indexes])
-
-    def replace(self, builder: MessageOrBuilder, index: Any, stored: Any) -> None:
-        self.hold(builder, stored._height)
-        items = self.stored(builder)
-        if type(items) is list:
-            items[index] = stored
-            return
-        if type(items) is Patched:
-            items = Draft(items.source, items.patches.copy())
-        elif type(items) is not Draft:
-            items = Draft(items, {})
-        items.patches[index] = stored
-        builder._values[self.key] = items
-
-    def set(self, builder: B, index: Any, value: Any) -> B:
-        return self.set_checked(builder, index, self.type.check_or_build, value)
-
-    def add(self, builder: B, first: Any, second: Any = ABSENT) -> B:
-        """Append `first`, or insert `second` at the index `first`."""
-        value = first if second is ABSENT else second
-        items = builder._values.get(self.key)
-        if type(value) is self.type.builder:
-            if second is ABSENT and value._flat and value is not builder:
-                if items is None:
-                    items = self._start_gathering(builder)
-                if type(items) is Gathered:
-                    items.append(value._values.copy())
-                    return builder
-            value = value.build()
-            # Building freezes the lists of the builder itself, if that is the value.
-            items = builder._values.get(self.key)
-        elif type(value) is not self.type.cls:
-            value = self.checked(self.type.check, value)
-        if second is ABSENT and type(items) is list and value._height < builder._height:
-            items.append(value)
-        else:
-            self._insert(builder, ABSENT if second is ABSENT else first, value)
-        return builder
-
-    def _start_gathering(self, builder: MessageOrBuilder) -> Gathered | None:
-        if self.count(builder) or self.type.layout.can_be_partial:
-            return None
-        self.hold(builder, 0)
-        items = builder._values[self.key] = Gathered()
-        return items
-
-    def add_builder(self, builder: MessageOrBuilder, index: Any = ABSENT) -> MB:
-        child = self.type.builder()
-        self._insert(builder, index, child)
+        if type(value) is self.cls:
+            value = self.draft(builder).child(operator.index(index))
+        child: MB = value
         return child
 
-    def _insert(self, builder: MessageOrBuilder, index: Any, value: Any) -> None:
-        if index is ABSENT:
-            self.owned(builder).append(value)
+    def get_builder_list(self, builder: State) -> ImmutableList[MB]:
+        if not self.count(builder):
+            return EMPTY
+        draft = self.draft(builder)
+        draft.open_children()
+        return draft.with_children()
+
+    def extend(self, builder: S, items: Sequence[Any]) -> S:
+        return super().extend(builder, self.hold_all(builder, items))
+
+    def replace(self, builder: State, index: Any, stored: Any) -> None:
+        super().replace(builder, index, self.hold(builder, stored))
+
+    def set(self, builder: S, index: Any, value: Any) -> S:
+        return self.set_checked(builder, index, self.type.check_or_build, value)
+
+    def add(self, builder: S, first: Any, second: Any = ABSENT) -> S:
+        """Append `first`, or insert `second` at the index `first`."""
+        value = first if second is ABSENT else second
+        if type(value) is self.builder:
+            value = value.build()
+        elif type(value) is not self.cls:
+            value = self.checked(self.type.check, value)
+        if second is not ABSENT:
+            at = self.position(first, self.count(builder) + 1)
+            self.draft(builder).insert(at, self.hold(builder, value))
+        elif self.copies(self.unwrapped(builder)):
+            self.extend(builder, (value,))
         else:
-            at = self.position(index, self.count(builder) + 1)
-            self.owned(builder).insert(at, value)
-        if value._height >= builder._height:
-            self.hold(builder, value._height)
-
-    def extend(self, builder: B, items: tuple[Any, ...]) -> B:
-        if items:
-            self.owned(builder).extend(items)
-            self.hold(builder, max(map(_height, items)))
+            self.draft(builder).append(self.hold(builder, value))
         return builder
 
-    def remove(self, builder: B, index: Any) -> B:
+    def add_builder(self, builder: State, index: Any = ABSENT) -> MB:
+        size = self.count(builder)
+        at = size if index is ABSENT else self.position(index, size + 1)
+        draft = self.draft(builder)
+        draft.insert(at, self.hold(builder, self.type.layout.default))
+        child: MB = draft.child(at)
+        return child
+
+    def add_all(self, builder: S, values: Any) -> S:
+        return self.extend(builder, self.check_all(values, self.type.check_or_build))
+
+    def assign(self, target: State, value: Any) -> None:
+        if type(value) is not list or (value and not self.type.check_quickly(value)):
+            value = self.check_all(value, self.type.check)
+        if value:
+            items = self.hold_all(target, value)
+            self.store(target, runs.mixed(items))
+            flat = [*map(state.flat_of, items)]
+            self.flatten(target, None if None in flat else flat)
+
+    def remove(self, builder: S, index: Any) -> S:
         at = self.position(index, self.count(builder))
-        del self.owned(builder)[at]
+        self.draft(builder).remove(at)
         return builder
 
-    def merge(self, builder: Builder[Any], other: Message) -> None:
-        self.extend(builder, tuple(self.stored(other)))
-
-    def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
-        if type(live) is Gathered:
-            flat = Flat(tuple(live), self.type.layout.flat_message)
-            builder._values[self.key] = flat
-            return flat
-        is_list = type(live) is list
-        items = list(live if is_list else live.patches.values())
-        has_builders = self.type.builder in map(type, items)
-        if has_builders:
-            for at, item in enumerate(items):
-                if type(item) is not self.type.cls:
-                    items[at] = item._snapshot(depth + 1)
-            self.hold(builder, max(map(_height, items)))
-        frozen = (
-            tuple(items)
-            if is_list
-            else Patched(live.source, dict(zip(live.patches, items, strict=True)))
-        )
-        if not has_builders:
-            builder._values[self.key] = frozen
-        return frozen
-
-    def lower(self, stored: Any) -> Any:
-        if type(stored) is not Patched or type(stored.source) is not Parsed:
-            return self._lower_all(stored)
-        replacements = encoding.Replacements()
-        for index, item in stored.patches.items():
-            replacements[index] = record = wire.Rope()
-            record.add_record(self.tag, encoding.encode(item))
-        return replacements
-
-    def _lower_all(self, stored: Any) -> Any:
-        is_flat = type(stored) is Flat
-        items = iter(stored.lowered()) if is_flat else map(encoding.lower, stored)
-        if len(stored) <= _BATCH:
-            return self.framed(list(items))
-        records = wire.Rope()
-        while batch := list(itertools.islice(items, _BATCH)):
-            lowered = self.framed(batch)
-            if lowered is batch:
-                lowered = encoding.as_rope(self.owner, {self.key: batch})
-            records.extend(lowered)
-        return records
-
-    def token(self, stored: Any) -> Hashable:
-        return tuple(map(hash, stored))
-
-    def children(self, source: Message) -> Iterable[tuple[Any, Message]]:
+    def children(self, source: State) -> Iterable[tuple[Any, M]]:
         return enumerate(self.stored(source))
+
+    def detached(self, stored: Any, base: Raw) -> Any:
+        return runs.frozen(list(map(state.detached, stored)))

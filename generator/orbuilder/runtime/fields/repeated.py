@@ -1,66 +1,86 @@
-"""Fields that hold a list of scalars.
-
-An edited list is a tuple, which messages and builders share, or a `list`, which
-belongs to one builder.
-"""
+"""Fields that hold a list of scalars, and what they share with lists of messages."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Final, Generic, TypeVar
 
-from ..containers import SHORT, FrozenList, ListView, read_only
-from ..values import E, EnumType, Text, ValueType, as_text, as_utf8
-from ..wire import Rope
-from .base import B, Field
-
-if TYPE_CHECKING:
-    from ..builder import Builder
-    from ..message import Message
-    from ..reader import MessageOrBuilder
+from .. import state
+from ..backend import Raw
+from ..containers import LAZY, ImmutableList, ListView
+from ..held import runs
+from ..held.drafts import ListDraft
+from ..held.runs import Run, Runs
+from ..schema.values import FLOAT, E, EnumType, Text, ValueType, as_utf8
+from ..state import KeptSlot, S, Slot, State
+from ..wire import LENGTH
+from .base import CheckedField
 
 T = TypeVar("T")
 
-_HASHED_ITEMS = 1024
-_WHOLE = slice(None)
-_join = "".join
+_COPIED: Final = 32
+"""Up to this many items, an edit copies the list rather than opening a draft."""
+
+_WHOLE: Final = slice(None)
 
 
-class ListField(Field):
-    """What lists of scalars and lists of messages have in common."""
-
+class ListField(CheckedField, KeptSlot):
     repeated = True
+    default = ()
+    builder: Any = None
+    """The class of its live children."""
 
-    def count(self, source: MessageOrBuilder) -> int:
-        return len(self.stored(source))
+    def count(self, source: State) -> int:
+        return len(self.unwrapped(source))
 
-    def has(self, source: MessageOrBuilder) -> bool:
-        return self.count(source) > 0
+    def has(self, source: State) -> bool:
+        return len(self.unwrapped(source)) > 0
 
-    def item(self, source: MessageOrBuilder, index: int) -> Any:
+    def item(self, source: State, index: Any) -> Any:
         items = self.stored(source)
+        if type(index) is int and 0 <= index < len(items):
+            return items[index]
         return items[self.position(index, len(items))]
 
-    def clear(self, builder: B) -> B:
-        builder._values[self.key] = ()
-        return builder
-
-    def owned(self, builder: MessageOrBuilder) -> list[Any]:
-        """The items, as a list that only this builder holds."""
-        items = builder._values.get(self.key)
-        if type(items) is not list:
-            items = builder._values[self.key] = list(self.stored(builder))
-            builder._flat = False
-        return items
-
-    def frozen(self, source: MessageOrBuilder) -> Any:
+    def frozen(self, source: State) -> Any:
         """The items, in a form that never changes."""
         items = self.stored(source)
-        return self.freeze(source, items, 0) if type(items) is list else items
+        return items.freeze(1) if type(items) is ListDraft else items
 
-    def extend(self, builder: B, items: tuple[Any, ...]) -> B:
+    def draft(self, builder: State) -> ListDraft:
+        """The items, for an edit that is sure to follow."""
+        items = self.stored(builder)
+        if type(items) is ListDraft:
+            state.touch(builder)
+            return items
+        draft = ListDraft(builder, items, self.is_parsed(builder), self.builder)
+        self.store_live(builder, draft)
+        return draft
+
+    def copies(self, items: Any) -> bool:
+        # Python would change the bits of a signalling NaN on its way through a copy.
+        exact = self.type is not FLOAT or type(items) is tuple or not items
+        return exact and len(items) < _COPIED and type(items) is not ListDraft
+
+    def extend(self, builder: S, items: Sequence[Any]) -> S:
         """Append checked items."""
-        raise NotImplementedError
+        held = self.stored(builder)
+        if self.copies(held):
+            return self.store(builder, runs.frozen((*held[_WHOLE], *items)))
+        self.draft(builder).extend(items)
+        return builder
+
+    def replace(self, builder: State, index: Any, stored: Any) -> None:
+        held = self.stored(builder)
+        if self.copies(held):
+            items = [*held[_WHOLE]]
+            items[index] = stored
+            self.store(builder, runs.frozen(items))
+        else:
+            self.draft(builder).replace(index, stored)
+
+    def merge(self, builder: State, other: State) -> None:
+        self.extend(builder, self.stored(other)[_WHOLE])
 
     def check_all(self, values: Any, check: Callable[[Any], Any]) -> tuple[Any, ...]:
         items = self.items_of(values)
@@ -68,171 +88,161 @@ class ListField(Field):
             [self.checked(check, item) for item in items]
         )
 
-    def add_all(self, builder: B, values: Any) -> B:
-        return self.extend(builder, self.check_all(values, self.type.check))
-
-    def assign(self, target: MessageOrBuilder, value: Any) -> object:
-        return self.add_all(target, value)
-
-    def same(self, left: Any, right: Any) -> bool:
-        return len(left) == len(right) and self.type.same_items(left, right)
-
-    def lower(self, stored: Any) -> Any:
-        if self.type.flat and not isinstance(self.type, Text):
-            return stored
-        return self.framed(list(map(self.type.lower, stored)))
-
-    def framed(self, lowered: list[Any]) -> Any:
-        """The lowered items as they are or, if one is a rope, all as records."""
-        if Rope not in map(type, lowered):
-            return lowered
-        records = Rope()
-        for item in lowered:
-            records.add_record(self.tag, self.type.rope(item))
-        return records
-
-    def reflect(self, source: MessageOrBuilder) -> Any:
-        return read_only(self.frozen(source), self.type.reflect)
-
-    def reflect_at(self, source: MessageOrBuilder, index: int) -> Any:
-        return self.type.reflect(self.item(source, index))
-
-    def set_reflected(self, builder: MessageOrBuilder, value: Any) -> None:
-        items = self.check_all(value, self.type.check_reflected)
-        self.extend(self.clear(builder), items)
-
-    def add_reflected(self, builder: MessageOrBuilder, value: Any) -> None:
-        self.extend(builder, (self.checked(self.type.check_reflected, value),))
-
-    def set_reflected_at(
-        self, builder: MessageOrBuilder, index: int, value: Any
-    ) -> None:
-        self.set_checked(builder, index, self.type.check_reflected, value)
-
     def set_checked(
-        self, builder: B, index: Any, check: Callable[[Any], Any], value: Any
-    ) -> B:
+        self, builder: S, index: Any, check: Callable[[Any], Any], value: Any
+    ) -> S:
         stored = self.checked(check, value)
         self.replace(builder, self.position(index, self.count(builder)), stored)
         return builder
 
+    def reflect(self, source: State) -> Any:
+        return ImmutableList(map(self.type.reflect, self.frozen(source)))
+
+    def reflect_at(self, source: State, index: int) -> Any:
+        return self.type.reflect(self.item(source, index))
+
+    def set_reflected(self, builder: State, value: Any) -> None:
+        items = self.check_all(value, self.type.check_reflected)
+        self.extend(self.clear(builder), items)
+
+    def add_reflected(self, builder: State, value: Any) -> None:
+        self.extend(builder, (self.checked(self.type.check_reflected, value),))
+
+    def set_reflected_at(self, builder: State, index: int, value: Any) -> None:
+        self.set_checked(builder, index, self.type.check_reflected, value)
+
 
 class RepeatedScalarField(ListField, Generic[T]):
+    stored = Slot.stored
+
     def __init__(
         self, number: int, name: str, type: ValueType[T], *, packed: bool = False
     ) -> None:
         super().__init__(number, name, type)
         self.packed = packed
 
-    def get_list(self, source: MessageOrBuilder) -> Sequence[T]:
-        return read_only(self.frozen(source), self.type.read)
+    def link(self) -> None:
+        if self.type.name != "enum":
+            self.first_read = self.scalars_reader()
 
-    def get(self, source: MessageOrBuilder, index: Any) -> T:
+    def read(self, source: State) -> ImmutableList[T]:
+        items: ImmutableList[T] = self.listed(source, self.type.read, self.attribute)
+        return items
+
+    get_list = read
+
+    def listed(self, source: State, read: runs.Read, name: str) -> Any:
+        items = self.frozen(source)
+        if len(items) > LAZY and read is None:
+            return ListView(items)
+        if self.type.wire_type == LENGTH and type(items) not in _OURS:
+            read = None
+        if len(items) > runs.SHORT and self.is_parsed(source):
+            return self.kept(source, name, lambda _: runs.listed(items, read))
+        return runs.listed(items, read)
+
+    def get(self, source: State, index: Any) -> T:
         read = self.type.read
         value: T = self.item(source, index)
         return value if read is None else read(value)
 
-    def set(self, builder: B, index: Any, value: Any) -> B:
+    def set(self, builder: S, index: Any, value: Any) -> S:
         return self.set_checked(builder, index, self.type.check, value)
 
-    def add(self, builder: B, value: Any) -> B:
+    def add(self, builder: S, value: Any) -> S:
         return self.extend(builder, (self.checked(self.type.check, value),))
 
-    def extend(self, builder: B, items: tuple[Any, ...]) -> B:
-        values = builder._values
-        if builder._flat:
-            # Nothing is parsed or owned yet, and a short tuple is cheap to grow.
-            held = values.get(self.key, ())
-            if len(held) < SHORT:
-                values[self.key] = held + items
-                builder._flat = self.type.flat
-                return builder
-        self.owned(builder).extend(items)
-        return builder
+    def add_all(self, builder: S, values: Any) -> S:
+        return self.extend(builder, self.check_all(values, self.type.check))
 
-    def replace(self, builder: MessageOrBuilder, index: Any, stored: Any) -> None:
-        self.owned(builder)[index] = stored
+    def admit(self, plain: dict[str, Any], value: Any) -> None:
+        plain[self.key] = self.check_all(value, self.type.check)
 
-    def merge(self, builder: Builder[Any], other: Message) -> None:
-        self.owned(builder).extend(self.stored(other)[:])
+    def assign(self, target: State, value: Any) -> None:
+        items = runs.frozen(self.check_all(value, self.type.check))
+        self.store(target, items)
+        self.flatten(target, items if type(items) is tuple else None)
 
-    def freeze(self, builder: MessageOrBuilder, live: Any, depth: int) -> Any:
-        frozen = builder._values[self.key] = tuple(live)
-        return frozen
-
-    def token(self, stored: Any) -> Hashable:
-        # A long list of scalars is a tensor's weights: its start says enough.
-        return len(stored), *map(self.type.token, stored[:_HASHED_ITEMS])
+    def detached(self, stored: Any, base: Raw) -> Any:
+        if type(stored) is not Runs:
+            return stored
+        items = getattr(base, self.key)
+        moved = (
+            Run(items, r.at, r.size, r.at) if r.is_parsed else r for r in stored.runs
+        )
+        return Runs(list(moved))
 
 
-def strings(items: Any) -> Sequence[str]:
-    """What `read_only(items, as_text)` gives, in fewer steps."""
-    if len(items) > SHORT:
-        return ListView(items, as_text)
-    items = items[_WHOLE]
-    try:
-        _join(items)  # The quickest way to find an item that is held as bytes.
-    except TypeError:
-        return FrozenList(map(as_text, items))
-    return FrozenList(items)
+def strings(items: Any) -> ImmutableList[str]:
+    """A parsed list of strings. Users' copies of `reader.py.j2` may call this."""
+    return ImmutableList(items[_WHOLE])
 
 
 class RepeatedStringField(RepeatedScalarField[str]):
     type: Text
 
-    # These three repeat the general case in line: they are the hottest calls.
+    # These repeat the general case in line, for the names in a graph.
 
-    def assign(self, target: MessageOrBuilder, value: Any) -> object:
-        if type(value) is list and self.type.flat:
-            items = tuple(value)
-            for item in items:
+    def admit(self, plain: dict[str, Any], value: Any) -> None:
+        if type(value) is list:
+            for item in value:
                 if type(item) is not str or not item.isascii():
                     break
             else:
-                target._values[self.key] = items
-                return target
-        return self.add_all(target, value)
+                plain[self.key] = tuple(value)
+                return
+        super().admit(plain, value)
 
-    def get_list(self, source: MessageOrBuilder) -> Sequence[str]:
-        if source._values:
-            return strings(self.frozen(source))
-        return strings(getattr(source._base, self.key))
+    def get(self, source: State, index: Any) -> str:
+        items = self.stored(source)
+        if type(index) is int and 0 <= index < len(items):
+            if type(value := items[index]) is str:
+                return value
+        return super().get(source, index)
 
-    def add(self, builder: B, value: Any) -> B:
-        if type(value) is str and value.isascii() and builder._flat and self.type.flat:
-            values, key = builder._values, self.key
-            if key not in values:
-                values[key] = (value,)
-                return builder
-            if len(held := values[key]) < SHORT:
-                values[key] = held + (value,)
-                return builder
+    def set(self, builder: S, index: Any, value: Any) -> S:
+        held = self.stored(builder)
+        if type(value) is str and value.isascii() and type(index) is int:
+            if 0 <= index < len(held) < _COPIED and type(held) not in _OURS:
+                items = [*held[_WHOLE]]
+                items[index] = value
+                return self.store(builder, tuple(items))
+        return super().set(builder, index, value)
+
+    def add(self, builder: S, value: Any) -> S:
+        held = self.stored(builder)
+        if type(value) is str and value.isascii():
+            if len(held) < _COPIED and type(held) not in _OURS:
+                return self.store(builder, (*held[_WHOLE], value))
         return super().add(builder, value)
 
-    def get_bytes(self, source: MessageOrBuilder, index: Any) -> bytes:
+    def get_bytes(self, source: State, index: Any) -> bytes:
         return as_utf8(self.item(source, index))
 
-    def add_bytes(self, builder: B, value: Any) -> B:
-        stored = self.checked(self.type.check_utf8, value)
-        self.owned(builder).append(stored)
-        return builder
+    def add_bytes(self, builder: S, value: Any) -> S:
+        return self.extend(builder, (self.checked(self.type.check_utf8, value),))
+
+
+_OURS: Final = frozenset({ImmutableList, ListDraft, Runs})
+"""The forms of list that may hold more than plain values."""
 
 
 class RepeatedEnumField(RepeatedScalarField[E]):
     type: EnumType[E]
 
-    def get_value_list(self, source: MessageOrBuilder) -> Sequence[int]:
-        return read_only(self.frozen(source))
+    def get_value_list(self, source: State) -> ImmutableList[int]:
+        numbers: ImmutableList[int] = self.listed(source, None, self.key)
+        return numbers
 
-    def get_value(self, source: MessageOrBuilder, index: Any) -> int:
+    def get_value(self, source: State, index: Any) -> int:
         number: int = self.item(source, index)
         return number
 
-    def set_value(self, builder: B, index: Any, value: Any) -> B:
+    def set_value(self, builder: S, index: Any, value: Any) -> S:
         return self.set_checked(builder, index, self.type.check_number, value)
 
-    def add_value(self, builder: B, value: Any) -> B:
+    def add_value(self, builder: S, value: Any) -> S:
         return self.extend(builder, (self.checked(self.type.check_number, value),))
 
-    def add_all_values(self, builder: B, values: Any) -> B:
+    def add_all_values(self, builder: S, values: Any) -> S:
         return self.extend(builder, self.check_all(values, self.type.check_number))

@@ -57,7 +57,7 @@ def _elements(tensor: Any) -> Any:
     kind = NUMERIC[number]
     dtype = dtype_of(kind)
     raw = tensor.getRawDataView()
-    if not raw and len(getattr(tensor, kind.field)):
+    if not raw and len(classes.numbers_in(tensor, kind.field)):
         return _from_field(tensor, kind, dtype, count)
     _require_size(tensor, "bytes in raw_data", len(raw), kind.size(count))
     if kind.bits < 8:
@@ -73,12 +73,12 @@ def dtype_of(kind: DataType) -> Any:
 
 def _from_field(tensor: Any, kind: DataType, dtype: Any, count: int) -> Any:
     np = importlib.import_module("numpy")
-    values = getattr(tensor, kind.field)
+    values = classes.numbers_in(tensor, kind.field)
     # An item holds a byte's worth of 2-bit or 4-bit elements, but one 6-bit element.
     packed = kind.bits in (2, 4)
     needed = kind.size(count) if packed else count * (2 if dtype.kind == "c" else 1)
     _require_size(tensor, f"items in {kind.field}", len(values), needed)
-    items = np.fromiter(values, _FIELD_DTYPES[kind.field], needed)
+    items = np.asarray(values, _FIELD_DTYPES[kind.field])
     if items.dtype.kind == "f":
         return items.view(dtype)
     codes = items.astype(f"u{dtype.itemsize}", copy=False)

@@ -39,9 +39,16 @@ def number_in(reader: Any, field_number: int) -> int:
     return int(reader._layout.by_number[field_number].stored(reader))
 
 
+def numbers_in(reader: Any, field_name: str) -> Any:
+    """A list of numbers for NumPy to read, with no Python object made for each."""
+    field = next(each for each in reader._layout.fields if each.name == field_name)
+    return field.frozen(reader)
+
+
 def runtime_module(cls: Any, name: str) -> Any:
     """A module of the copy of the runtime that `cls` runs on."""
-    return importlib.import_module(f"..{name}", type(cls._layout).__module__)
+    package = type(cls._layout).__module__.rpartition("._runtime.")[0]
+    return importlib.import_module(f"{package}._runtime.{name}")
 
 
 def lacks(cls: type, feature: str) -> ValueError:

@@ -1,5 +1,5 @@
 # pyright: reportMissingImports=false
-"""NumPy's types, for type checkers alone. Where NumPy is missing they are Any."""
+"""NumPy's types. At run time, and where NumPy is missing, they are Any."""
 
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -8,3 +8,5 @@ if TYPE_CHECKING:
 
     Array: TypeAlias = numpy.ndarray[Any, numpy.dtype[Any]]
     ArrayOrScalar: TypeAlias = Array | numpy.generic
+else:
+    Array = ArrayOrScalar = Any

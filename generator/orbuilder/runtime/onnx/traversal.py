@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
-from typing import Any, Final
+from typing import Any
 
-from ..fields.base import Field
-from ..layout import Layout
-
-_TENSOR: Final = "onnx.TensorProto"
+from ..ops.routes import Routes, routes_from
+from ..schema.layout import Layout
+from ..state import layout_of
 
 Skip = Callable[[Any, tuple[str, ...]], bool]
 """Given a message and the names that lead to a field of it, whether to pass it by."""
@@ -19,49 +17,25 @@ def rewrite_tensors(
     message: Any,
     change: Callable[[Any], Any],
     skip: Skip = lambda holder, route: False,
-    route: tuple[str, ...] = (),
 ) -> Any:
     """The message with `change` applied to each tensor. All else is shared."""
-    layout = message._layout
-    if layout.full_name == _TENSOR:
-        return change(message)
-    builder = None
-    for field in _routes(layout):
-        onward = (*route, field.name)
-        if not field.has(message) or skip(message, onward):
-            continue
-        for index, child in field.children(message):
-            if not child._values and not _holds_tensor(child._layout, child._base):
+
+    def rewrite(message: Any, routes: Routes, names: tuple[str, ...]) -> Any:
+        if routes.is_target:
+            return change(message)
+        builder = None
+        for field, onward in routes.onward.items():
+            if not field.has(message) or skip(message, (*names, field.name)):
                 continue
-            changed = rewrite_tensors(child, change, skip, onward)
-            if changed is not child:
-                builder = builder or message.toBuilder()
-                field.replace(builder, index, changed)
-    return message if builder is None else builder.buildPartial()
+            for index, child in routes.children(field, message):
+                changed = rewrite(child, onward, (*names, field.name))
+                if changed is not child:
+                    builder = builder or message.toBuilder()
+                    field.replace(builder, index, changed)
+        return message if builder is None else builder.buildPartial()
+
+    return rewrite(message, routes_from(layout_of(message), _is_tensor), ())
 
 
-def _holds_tensor(layout: Layout, raw: Any) -> bool:
-    """Asks the back end directly, because most of a graph's many nodes hold none."""
-    for field in _routes(layout):
-        if not field.repeated:
-            if raw.HasField(field.key):
-                return True
-        elif items := getattr(raw, field.key):
-            child: Any = field.child
-            for item in items:
-                if _holds_tensor(child, item):
-                    return True
-    return layout.full_name == _TENSOR
-
-
-@functools.cache
-def _routes(layout: Layout) -> tuple[Field, ...]:
-    return tuple(f for f in layout.fields if f.child and _reaches_tensor(f.child))
-
-
-def _reaches_tensor(start: Layout) -> bool:
-    seen = [start]
-    for layout in seen:
-        children = (field.child for field in layout.fields)
-        seen += {child for child in children if child and child not in seen}
-    return any(layout.full_name == _TENSOR for layout in seen)
+def _is_tensor(layout: Layout) -> bool:
+    return layout.full_name == "onnx.TensorProto"

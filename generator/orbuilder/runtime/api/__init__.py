@@ -1,0 +1,1 @@
+"""The base classes of generated code. They are thin, and call downwards."""

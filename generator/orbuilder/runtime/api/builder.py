@@ -1,0 +1,194 @@
+"""The base class of generated builders."""
+
+from __future__ import annotations
+
+from typing import Any, Generic, Self, TypeVar, overload
+
+from .. import state
+from ..backend import FieldDescriptor, OneofDescriptor
+from ..binary import records, streams
+from ..hints import Buffer, Readable
+from ..ops import merging, parsing, reflection, required
+from ..registry import ExtensionRegistry
+from ..unknown import UnknownFieldSet
+from .reader import MessageOrBuilder
+
+M = TypeVar("M", bound=MessageOrBuilder)
+
+
+class Builder(MessageOrBuilder, Generic[M]):
+    """Collects a message's fields. Setters chain, and check their arguments."""
+
+    __slots__ = ()
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __init__(self, prototype: M | None = None) -> None:
+        state.start(self, None if prototype is None else self._own_type(prototype))
+
+    def _own_type(self, value: object) -> state.State:
+        cls: type[state.State] = self._layout.message
+        if type(value) is not cls:
+            kind = type(value)
+            raise TypeError(
+                f"expected {cls.__module__}.{cls.__qualname__},"
+                f" got {kind.__module__}.{kind.__qualname__}"
+            )
+        return value
+
+    def _snapshot(self) -> M:
+        message: M = state.snapshot(self)
+        return message
+
+    def build(self) -> M:
+        """The message so far. The builder and its children can go on being used.
+
+        Raises `UninitializedMessageException` if a required field is not set.
+        """
+        message = self._snapshot()
+        if self._layout.can_be_partial:
+            required.require(message)
+        return message
+
+    def buildPartial(self) -> M:
+        """The message so far, even if a required field is not set."""
+        return self._snapshot()
+
+    def getDefaultInstanceForType(self) -> M:
+        """The message of this type with no field set."""
+        message: M = self._layout.default
+        return message
+
+    def clear(self) -> Self:
+        """Unset every field, and detach all child builders."""
+        state.restart(self, self._layout.default)
+        return self
+
+    def clone(self) -> Self:
+        """An independent builder with the same values."""
+        return type(self)(self._snapshot())
+
+    @overload
+    def mergeFrom(self, other: M, /) -> Self: ...
+
+    @overload
+    def mergeFrom(
+        self,
+        data: Buffer | Readable,
+        /,
+        extensionRegistry: ExtensionRegistry | None = None,
+    ) -> Self: ...
+
+    @overload
+    def mergeFrom(
+        self,
+        data: Buffer,
+        offset: int,
+        length: int,
+        extensionRegistry: ExtensionRegistry | None = None,
+        /,
+    ) -> Self: ...
+
+    def mergeFrom(
+        self, source: Any, /, *rest: Any, extensionRegistry: Any = None
+    ) -> Self:
+        """Merge in a message, or an encoded one.
+
+        Scalars that it sets win, lists are appended and messages are merged.
+        """
+        if isinstance(source, MessageOrBuilder) and not (rest or extensionRegistry):
+            merging.merge(self, self._own_type(source))
+        else:
+            merging.merge_encoded(
+                self, *parsing.arguments(source, rest, extensionRegistry)
+            )
+        return self
+
+    def mergeDelimitedFrom(
+        self, input: Readable, extensionRegistry: ExtensionRegistry | None = None
+    ) -> bool:
+        """Merge in what `writeDelimitedTo` wrote; False at the end of the file."""
+        data = streams.read_delimited(input)
+        if data is not None:
+            merging.merge_encoded(self, data, extensionRegistry)
+        return data is not None
+
+    def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
+        """Replace the unknown fields."""
+        records.set_unknown(self, _encoded(unknownFields))
+        return self
+
+    def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
+        """Add to the unknown fields."""
+        records.add_unknown(self, _encoded(unknownFields))
+        return self
+
+    def setField(self, field: FieldDescriptor, value: Any) -> Self:
+        """Set a field to a value of the kind that `getField` gives."""
+        found, holder = self.__locate__(field, True)
+        found.set_reflected(holder, value)
+        return self
+
+    def clearField(self, field: FieldDescriptor) -> Self:
+        """Unset a field."""
+        reflection.field_for(self._layout, field).clear(self)
+        return self
+
+    def clearOneof(self, oneof: OneofDescriptor) -> Self:
+        """Unset whichever field of the oneof is set."""
+        for field in reflection.members_of(self._layout, oneof):
+            field.clear(self)
+        return self
+
+    def setRepeatedField(self, field: FieldDescriptor, index: int, value: Any) -> Self:
+        """Replace one item of a repeated field."""
+        found, holder = self.__locate__(field, True)
+        found.set_reflected_at(holder, index, value)
+        return self
+
+    def addRepeatedField(self, field: FieldDescriptor, value: Any) -> Self:
+        """Append an item to a repeated field."""
+        found, holder = self.__locate__(field, True)
+        found.add_reflected(holder, value)
+        return self
+
+    def getFieldBuilder(self, field: FieldDescriptor) -> Builder[Any]:
+        """The live builder of a message field, which this makes present."""
+        found, holder = self.__locate__(field, True)
+        child: Builder[Any] = found.get_builder(holder)
+        return child
+
+    def getRepeatedFieldBuilder(
+        self, field: FieldDescriptor, index: int
+    ) -> Builder[Any]:
+        """The live builder of one item of a repeated message field."""
+        found, holder = self.__locate__(field, True)
+        child: Builder[Any] = found.get_builder_at(holder, index)
+        return child
+
+    def newBuilderForField(self, field: FieldDescriptor) -> Builder[Any]:
+        """An empty, unattached builder for a message field's type or a map's entry."""
+        found = reflection.field_for(self._layout, field)
+        if found.child is None:
+            raise found.misuse("is not a message field")
+        builder: Builder[Any] = found.child.builder()
+        return builder
+
+    def hashCode(self) -> int:
+        """A 32-bit hash of the builder's identity."""
+        return object.__hash__(self) % 2**32 - 2**31
+
+    def __copy__(self) -> Self:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._snapshot(),)
+
+
+def _encoded(fields: object) -> bytes:
+    if not isinstance(fields, UnknownFieldSet):
+        raise TypeError(f"expected UnknownFieldSet, got {type(fields).__qualname__}")
+    return fields.toByteArray()

@@ -1,0 +1,180 @@
+"""The base class of generated messages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Self, TypeVar
+
+from .. import limits, registry, state, wire
+from ..backend import NATIVE, DecodeError, GoogleMessage
+from ..binary import encoding, streams
+from ..hints import Buffer, Readable, Writable
+from ..ops import conversion, equality, formats, hashing, parsing, required
+from ..parser import Parser
+from ..registry import ExtensionRegistry
+from .builder import Builder
+from .reader import MessageOrBuilder
+
+T = TypeVar("T")
+
+
+class Message(MessageOrBuilder):
+    """An immutable, hashable message, which threads can share."""
+
+    __slots__ = ()
+
+    def _finish(self) -> None:
+        """A constructor calls this last."""
+        if self._layout.can_be_partial:
+            required.require(self)
+
+    @classmethod
+    def getDefaultInstance(cls) -> Self:
+        """The message with no field set."""
+        message: Self = cls._layout.default
+        return message
+
+    def getDefaultInstanceForType(self) -> Self:
+        """The message of this type with no field set."""
+        return self.getDefaultInstance()
+
+    def newBuilderForType(self) -> Builder[Any]:
+        """An empty builder for this type."""
+        return self.getDefaultInstance().toBuilder()
+
+    def toBuilder(self) -> Builder[Any]:
+        """A builder that starts with this message's values, and shares them."""
+        builder: Builder[Any] = self._layout.builder(self)
+        return builder
+
+    @classmethod
+    def parser(cls) -> Parser[Self]:
+        """The parser for this type, which also reads partial messages."""
+        return Parser(cls)
+
+    def getParserForType(self) -> Parser[Self]:
+        """The parser for this type."""
+        return self.parser()
+
+    @classmethod
+    def parseFrom(
+        cls, data: Buffer | Readable, extensionRegistry: ExtensionRegistry | None = None
+    ) -> Self:
+        """Parse a buffer or the rest of a binary file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field. Large bytes fields stay views of immutable input.
+        """
+        layout = cls._layout
+        if NATIVE and type(data) is bytes and len(data) < limits.large_size:
+            if extensionRegistry is None and not layout.can_be_partial:
+                try:
+                    return state.wrap(cls, layout.raw.FromString(data))
+                except DecodeError:
+                    pass  # The long way finds the cause.
+        message = parsing.parse(cls, streams.read_source(data), extensionRegistry)
+        return parsing.complete(message)
+
+    @classmethod
+    def parseDelimitedFrom(
+        cls, input: Readable, extensionRegistry: ExtensionRegistry | None = None
+    ) -> Self | None:
+        """Read what `writeDelimitedTo` wrote; None at the end of the file."""
+        return cls.parser().parseDelimitedFrom(input, extensionRegistry)
+
+    @classmethod
+    def parseJson(
+        cls, text: str | bytes, *, ignoringUnknownFields: bool = False
+    ) -> Self:
+        """Parse protobuf's JSON form. Raises `InvalidProtocolBufferException`."""
+        return formats.from_json(cls, text, ignoringUnknownFields)
+
+    @classmethod
+    def parseText(cls, text: str | bytes) -> Self:
+        """Parse text format. Raises `InvalidProtocolBufferException`."""
+        return formats.from_text(cls, text)
+
+    @classmethod
+    def convertFrom(
+        cls, other: object, extensionRegistry: ExtensionRegistry | None = None
+    ) -> Self:
+        """The same message from another flavour, release or `google.protobuf` class.
+
+        Fields that this class lacks are kept as unknown fields, and so are another
+        class's extensions unless the registry has them.
+        """
+        if type(other) is cls and extensionRegistry is None:
+            return other
+        data = conversion.encoded_as(cls._layout.full_name, other)
+        return parsing.parse(cls, data, extensionRegistry)
+
+    def convertTo(self, cls: type[T]) -> T:
+        """This message as another flavour, release or `google.protobuf` class."""
+        target: Any = cls
+        converted: T
+        if isinstance(target, type) and issubclass(target, GoogleMessage):
+            converted = conversion.to_google(self, target)
+        elif hasattr(target, "convertFrom"):
+            converted = target.convertFrom(self)
+        else:
+            raise TypeError(f"expected a message class, got {cls!r}")
+        return converted
+
+    def getSerializedSize(self) -> int:
+        """The length of the encoding, even if that is too long to write."""
+        return encoding.encode(self).size
+
+    def toByteArray(self) -> bytes:
+        """The encoding. To keep a large message out of memory, use `writeTo`."""
+        base, values, _ = state.parts(self)
+        if not values and not self._layout.has_maps:
+            data: bytes = base.SerializePartialToString()
+            if len(data) <= limits.MAX_SIZE:
+                return data
+        return encoding.encode_checked(self).join()
+
+    def toByteString(self) -> bytes:
+        """The same as `toByteArray`."""
+        return self.toByteArray()
+
+    def writeTo(self, output: Writable) -> None:
+        """Write the encoding to a binary file, streaming large values."""
+        streams.write(encoding.encode_checked(self), output)
+
+    def writeDelimitedTo(self, output: Writable) -> None:
+        """Write the length and then the encoding, so that more can follow."""
+        body = encoding.encode_checked(self)
+        streams.write(wire.Rope(wire.varint(body.size), *body.chunks), output)
+
+    def hashCode(self) -> int:
+        """A 32-bit hash that agrees with `equals`, within one process."""
+        return hash(self) % 2**32 - 2**31
+
+    def __bytes__(self) -> bytes:
+        return self.toByteArray()
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Message) or type(other) is not type(self):
+            return NotImplemented
+        try:
+            return equality.equal(self, other)
+        except RecursionError:
+            raise state.too_deep("compare", self) from None
+
+    def __hash__(self) -> int:
+        return state.kept_hash(self, hashing.digest)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._unpickle, (self.toByteArray(), conversion.extensions_in(self))
+
+    @classmethod
+    def _unpickle(cls, data: bytes, extensions: Sequence[tuple[str, str]]) -> Self:
+        """Stored pickles call this by name, so it must keep its name and arguments."""
+        known = registry.restored(extensions, True) if extensions else None
+        return parsing.parse(cls, data, known)

@@ -1,0 +1,123 @@
+"""What a message and its builder can both be asked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from .. import state
+from ..backend import Descriptor, FieldDescriptor, OneofDescriptor
+from ..binary.records import records_of
+from ..containers import EMPTY, ImmutableList, MapView
+from ..ops import display, formats, reflection, required
+from ..unknown import UnknownFieldSet
+
+
+class MessageOrBuilder(state.State):
+    """The read-only side of any message or builder."""
+
+    __slots__ = ()
+
+    def __init__(self) -> None:
+        raise TypeError(f"{type(self).__qualname__} is only an interface")
+
+    def _snapshot(self) -> state.State:
+        return self
+
+    def __locate__(self, field: FieldDescriptor, editing: bool = False) -> Any:
+        """The field that a descriptor stands for, and what holds its value."""
+        return reflection.field_for(self._layout, field).located(self, editing=editing)
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        """The message type's descriptor."""
+        descriptor: Descriptor = cls._layout.descriptor()
+        return descriptor
+
+    def getDescriptorForType(self) -> Descriptor:
+        """The message type's descriptor."""
+        return self.getDescriptor()
+
+    def getDefaultInstanceForType(self) -> Any:
+        """The message of this type with no field set."""
+        return self._layout.default
+
+    def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
+        """The fields and extensions that are set, in number order."""
+        descriptors = [field.descriptor() for field in self._layout.present(self)]
+        return MapView({field: self.getField(field) for field in descriptors})
+
+    def hasField(self, field: FieldDescriptor) -> bool:
+        """Whether a singular field is set or, if it has no presence, is not zero."""
+        found, holder = self.__locate__(field)
+        if found.repeated:
+            raise found.misuse("is repeated; use getRepeatedFieldCount")
+        return bool(found.has(holder))
+
+    def getField(self, field: FieldDescriptor) -> Any:
+        """A field's value. An enum gives its value's descriptor, a map its entries."""
+        found, holder = self.__locate__(field)
+        return found.reflect(holder)
+
+    def getRepeatedFieldCount(self, field: FieldDescriptor) -> int:
+        """The number of items in a repeated field."""
+        found, holder = self.__locate__(field)
+        return int(found.count(holder))
+
+    def getRepeatedField(self, field: FieldDescriptor, index: int) -> Any:
+        """One item of a repeated field."""
+        found, holder = self.__locate__(field)
+        return found.reflect_at(holder, index)
+
+    def hasOneof(self, oneof: OneofDescriptor) -> bool:
+        """Whether any field of the oneof is set."""
+        return self.getOneofFieldDescriptor(oneof) is not None
+
+    def getOneofFieldDescriptor(self, oneof: OneofDescriptor) -> FieldDescriptor | None:
+        """The field of the oneof that is set, or None."""
+        for field in reflection.members_of(self._layout, oneof):
+            if field.has(self):
+                return field.descriptor()
+        return None
+
+    def getUnknownFields(self) -> UnknownFieldSet:
+        """The fields that arrived but that the schema does not declare."""
+        return UnknownFieldSet(records_of(self))
+
+    def isInitialized(self) -> bool:
+        """Whether every required field is set, here and in every message below."""
+        return not self.findInitializationErrors()
+
+    def findInitializationErrors(self) -> Sequence[str]:
+        """The path of each required field that is not set."""
+        if not self._layout.can_be_partial:
+            return EMPTY
+        return ImmutableList(required.missing(self._snapshot()))
+
+    def getInitializationErrorString(self) -> str:
+        """`findInitializationErrors`, joined with commas."""
+        return ", ".join(self.findInitializationErrors())
+
+    def equals(self, other: object) -> bool:
+        """The same as `==`: by value for messages, by identity for builders."""
+        return self == other
+
+    def toString(self) -> str:
+        """The same as `str`: text format, with unknown fields."""
+        return str(self)
+
+    def toText(self) -> str:
+        """Text format without unknown fields, which is what `parseText` reads."""
+        return formats.to_text(self._snapshot(), unknown_fields=False)
+
+    def toJson(
+        self, *, indent: int | None = 2, preservingProtoFieldNames: bool = False
+    ) -> str:
+        """Protobuf's JSON form, which has no place for unknown fields."""
+        return formats.to_json(self._snapshot(), indent, preservingProtoFieldNames)
+
+    def __str__(self) -> str:
+        return formats.to_text(self._snapshot(), unknown_fields=True)
+
+    def __repr__(self) -> str:
+        return display.summary(self)

@@ -1,0 +1,1 @@
+"""The wire format: framing, decoding, encoding and streams."""

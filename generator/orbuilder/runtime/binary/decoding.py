@@ -1,0 +1,161 @@
+"""Parses bytes, keeping large bytes values as views of the input.
+
+Large values are cut out, and the back end parses the skeleton that is left in one
+call. So it alone decides what is valid: wherever the framing is unusual, or a value
+might be overridden or merged by a later record, nothing is cut.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from .. import limits, state, wire
+from ..backend import NATIVE, DecodeError, Raw, serialize, unknown_records
+from ..buffers import Bytes, passed_over, read_now
+from ..errors import InvalidProtocolBufferException
+from ..schema import storage, values
+from ..schema.layout import Field, Layout
+from ..wire import Rope
+from .streams import refuse_oversize
+from .strings import Cut, cut_invalid
+
+# Not empty, or a field without presence would count as unset.
+_PLACEHOLDER = b"\0"
+
+# Stepping over a run costs about as much as copying some kilobytes, so a message of
+# countless tiny records is left to the back end.
+_FREE_RUNS = 4096
+_BYTES_PER_RUN = 512
+
+
+_REFUSALS = (DecodeError, UnicodeDecodeError, RecursionError, wire.Malformed)
+
+
+def decode(layout: Layout, data: Bytes) -> Any:
+    """The message, whether or not its required fields are set."""
+    cuts: list[Cut] = []
+    skeleton = data
+    if len(data) >= limits.large_size:
+        refuse_oversize(len(data))
+        rope, cuts = _cut(layout, data, 0, len(data), 0)
+        if cuts:
+            skeleton = rope.join()
+    try:
+        try:
+            base = _parse(layout.raw, skeleton)
+        except (DecodeError, UnicodeDecodeError):
+            lenient = _parse(storage.lenient_class(layout), skeleton)
+            cuts += cut_invalid(layout, lenient)
+            base = _parse(layout.raw, serialize(lenient))
+        message = state.wrap(layout.message, base, state.arena_of(base, len(skeleton)))
+        if not NATIVE:
+            _check_unknown_groups(message)
+    except _REFUSALS:
+        deep = _too_deep(layout, data, 0, len(data), limits.MAX_DEPTH)
+        cause = limits.TOO_DEEP if deep else "the data is truncated or corrupt"
+        raise InvalidProtocolBufferException(
+            f"cannot parse {layout.full_name}: {cause}"
+        ) from None
+    return _restore(message, cuts) if cuts else message
+
+
+def _parse(cls: Any, data: Bytes) -> Raw:
+    base = cls()
+    # Pure Python stops early at a stray end-group tag, and says how far it got.
+    if base.MergeFromString(data) != len(data):
+        raise DecodeError
+    return base
+
+
+def _check_unknown_groups(message: state.State) -> None:
+    """Pure Python takes a group as closed if its last bytes look like the end tag."""
+    base = state.parts(message)[0]
+    if any(each.wire_type == wire.GROUP for each in unknown_records(base)):
+        data = serialize(base)
+        list(wire.scan(data, 0, len(data)))
+    for field in state.layout_of(message).fields:
+        for _, child in field.children(message):
+            _check_unknown_groups(child)
+
+
+def _cut(
+    layout: Layout, data: Bytes, start: int, end: int, depth: int
+) -> tuple[Rope, list[Cut]]:
+    """The skeleton of one message, and its cuts. With no cuts, use the input."""
+    skeleton, cuts = Rope(), []
+    view = memoryview(data)
+    for field, item, run in _large_records(layout, data, start, end):
+        content: memoryview | list[Cut]
+        if field.type is values.BYTES:
+            body, content = Rope(_PLACEHOLDER), view[run.body : run.stop]
+        elif field.child is not None and depth < limits.MAX_DEPTH:
+            body, content = _cut(field.child, data, run.body, run.stop, depth + 1)
+        else:
+            continue
+        if len(content):
+            skeleton.add(read_now(data, start, run.start))
+            skeleton.add_record(run.tag, body)
+            cuts.append(Cut(field, item, content))
+            start = run.stop
+    if cuts:
+        skeleton.add(read_now(data, start, end))
+    return skeleton, cuts
+
+
+def _large_records(
+    layout: Layout, data: Bytes, start: int, end: int
+) -> list[tuple[Field, int, wire.Run]]:
+    """The large records that no other record affects, each with its list index."""
+    large = limits.large_size
+    budget = _FREE_RUNS + (end - start) // _BYTES_PER_RUN
+    seen: Counter[int] = Counter()
+    found = []
+    try:
+        for steps, run in enumerate(wire.scan(data, start, end, large, strict=True)):
+            if steps > budget:
+                return []
+            if run.records == 1 and run.stop - run.body >= large:
+                passed_over(data, run.start, run.stop)
+                field = layout.by_tag.get(run.tag)
+                if field and run.tag & 7 == wire.LENGTH and field.key_type is None:
+                    found.append((field, seen[run.tag], run))
+            seen[run.tag] += run.records
+    except wire.Malformed:
+        return []
+    return [
+        (field, item, run)
+        for field, item, run in found
+        if field.repeated
+        or (seen[run.tag] == 1 and not any(seen[r.tag] for r in field.rivals))
+    ]
+
+
+def _restore(message: Any, cuts: list[Cut]) -> Any:
+    builder = message.toBuilder()
+    for field, item, content in cuts:
+        if isinstance(content, list):
+            field.replace(builder, item, _restore(field.item(builder, item), content))
+        else:
+            field.replace(builder, item, content)
+    return builder.buildPartial()
+
+
+def _too_deep(
+    layout: Layout | None, data: Bytes, start: int, end: int, room: int
+) -> bool:
+    """Whether nesting explains a failure. Not every back end says so itself."""
+    if room < 0:
+        return True
+    try:
+        # A level takes two bytes at least, so shorter records cannot be the cause.
+        for run in wire.scan(data, start, end, large=2 * room):
+            field = layout.by_tag.get(run.tag) if layout else None
+            child = field.child if field else None
+            nests = child is not None or run.tag & 7 == wire.GROUP
+            if nests and run.records == 1 and run.stop - run.body >= 2 * room:
+                if _too_deep(child, data, run.body, run.stop, room - 1):
+                    return True
+    except wire.Malformed as fault:
+        return isinstance(fault, wire.GroupsTooDeep)
+    return False

@@ -1,0 +1,1 @@
+"""Operations on whole messages, one to a module."""

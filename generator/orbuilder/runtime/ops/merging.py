@@ -1,0 +1,77 @@
+"""Merges a message, or an encoded one, into a builder."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .. import state, wire
+from ..binary import records
+from ..buffers import Bytes
+from ..registry import ExtensionRegistry
+from ..schema.layout import Field
+from ..schema.values import EnumType
+from ..state import State, layout_of
+from . import parsing
+
+
+def merge(builder: State, other: State) -> None:
+    if state.is_blank(builder):
+        state.restart(builder, other)
+        return
+    for field in layout_of(other).present(other):
+        field.merge(builder, other)
+    records.add_unknown(builder, records.encode_records(records.records_of(other)))
+
+
+def merge_encoded(
+    builder: State, data: Bytes, registry: ExtensionRegistry | None
+) -> None:
+    # Parsed in full first, so that bad input leaves the builder as it was.
+    other = parsing.parse(layout_of(builder).message, data, registry)
+    _clear_overwritten(builder, data, 0, len(data), registry)
+    merge(builder, other)
+
+
+def _clear_overwritten(
+    builder: Any,
+    data: Bytes,
+    start: int,
+    end: int,
+    registry: ExtensionRegistry | None,
+) -> None:
+    """Clear what valid records overwrite but a merge of their message would keep.
+
+    That is a field without presence that is sent as zero, and a oneof's message when
+    another member is sent before it.
+    """
+    layout = layout_of(builder)
+    if state.is_blank(builder):
+        return
+    try:
+        for run in wire.scan(data, start, end):
+            field = layout.by_tag.get(run.tag)
+            if field is None and registry is not None:
+                field = registry._with_tag(layout, run.tag)
+            if field is None or field.repeated:
+                continue
+            if field.implicit:
+                field.clear(builder)
+            if field.rivals and not _is_undeclared(field, data, run):
+                for rival in field.rivals:
+                    rival.clear(builder)
+            if field.child is not None and field.has(builder):
+                inner, holder = field.located(builder, editing=True)
+                child = inner.get_builder(holder)
+                for record in wire.scan(data, run.start, run.stop, large=0):
+                    _clear_overwritten(child, data, record.body, record.stop, registry)
+    except wire.Malformed:
+        # The data has been parsed, so this is the end tag of the enclosing group.
+        return
+
+
+def _is_undeclared(field: Field, data: Bytes, run: wire.Run) -> bool:
+    """Whether the record is a number that a closed enum lacks, and so sets nothing."""
+    if not (isinstance(field.type, EnumType) and field.type.closed):
+        return False
+    number = wire.read_varint(data, run.body, run.stop, strict=False)[0]
+    return (number + 2**31) % 2**32 - 2**31 not in field.type.members

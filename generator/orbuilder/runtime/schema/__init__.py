@@ -1,0 +1,1 @@
+"""What the runtime knows of a schema: layouts, value types and enums."""

@@ -1,0 +1,147 @@
+"""The base classes of generated enums."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable, Sequence
+from typing import Any, Final, NamedTuple, Self, overload
+
+from ..backend import EnumDescriptor, EnumValueDescriptor
+from ..containers import ImmutableList
+
+UNRECOGNIZED: Final = -(2**31) - 1
+"""The value of an open enum's catch-all member. No schema can declare it."""
+
+descriptors: dict[type, Callable[[], EnumDescriptor]] = {}
+"""How to get each enum's descriptor. On the class it would pass for a member."""
+
+
+class UnknownEnumValue(NamedTuple):
+    """What reflection gives for a number that an open enum does not declare."""
+
+    name: str
+    number: int
+    type: EnumDescriptor
+
+
+class _JavaEnum(enum.IntEnum):
+    def getNumber(self) -> int:
+        """The number in the schema. `UNRECOGNIZED` has none, and raises."""
+        if self == UNRECOGNIZED:
+            raise ValueError("an unrecognized enum value has no number")
+        return int(self)
+
+    @classmethod
+    def forNumber(cls, value: int) -> Self | None:
+        """The member with this number, or None."""
+        found: Any = cls._value2member_map_.get(value)
+        return None if found == UNRECOGNIZED else found
+
+    @classmethod
+    def values(cls) -> Sequence[Self]:
+        """The members in the order of the schema, without aliases."""
+        return ImmutableList(cls)
+
+    def ordinal(self) -> int:
+        """The position in `values()`, which is not the number."""
+        return self.values().index(self)
+
+    def compareTo(self, other: Self) -> int:
+        """The difference of the two ordinals."""
+        if type(other) is not type(self):
+            raise TypeError(f"expected a {type(self).__qualname__}, got {other!r}")
+        return self.ordinal() - other.ordinal()
+
+    def equals(self, other: object) -> bool:
+        """Whether `other` is this very member. Unlike `==`, a number is not."""
+        return self is other
+
+    def hashCode(self) -> int:
+        """A hash that agrees with `equals`."""
+        return self.ordinal()
+
+    def toString(self) -> str:
+        """The member's name."""
+        return self.name
+
+    @classmethod
+    def _named(cls, name: str) -> Self:
+        if name not in cls.__members__ or cls[name].name != name:
+            raise ValueError(f"{cls.__qualname__} has no value named {name!r}")
+        return cls[name]
+
+
+class OneofCase(_JavaEnum):
+    """Says which field of a oneof is set. A member's number is its field's."""
+
+    @overload
+    @classmethod
+    def valueOf(cls, value: str, /) -> Self: ...
+
+    @overload
+    @classmethod
+    def valueOf(cls, value: int, /) -> Self | None: ...
+
+    @classmethod
+    def valueOf(cls, value: str | int, /) -> Self | None:
+        """The member with this name; for a number, `forNumber`."""
+        return cls._named(value) if isinstance(value, str) else cls.forNumber(value)
+
+
+class ProtocolMessageEnum(_JavaEnum):
+    """An enum of the schema."""
+
+    @classmethod
+    def getDescriptor(cls) -> EnumDescriptor:
+        """The enum's descriptor."""
+        return descriptors[cls]()
+
+    def getDescriptorForType(self) -> EnumDescriptor:
+        """The enum's descriptor."""
+        return self.getDescriptor()
+
+    def getValueDescriptor(self) -> EnumValueDescriptor:
+        """This value's descriptor. `UNRECOGNIZED` has none, and raises."""
+        number = self.getNumber()
+        values: Sequence[Any] = self.getDescriptor().values
+        found: EnumValueDescriptor = next(v for v in values if v.number == number)
+        return found
+
+    @overload
+    @classmethod
+    def valueOf(cls, value: int, /) -> Self | None: ...
+
+    @overload
+    @classmethod
+    def valueOf(
+        cls, value: str | EnumValueDescriptor | UnknownEnumValue, /
+    ) -> Self: ...
+
+    @classmethod
+    def valueOf(cls, value: Any, /) -> Self | None:
+        """The member with this name or descriptor; for a number, `forNumber`."""
+        if isinstance(value, int):
+            return cls.forNumber(value)
+        descriptor = cls.getDescriptor()
+        if isinstance(value, str):
+            declared = descriptor.values_by_name.get(value)
+            if declared is None:
+                return cls._named(value)
+            member = cls(declared.number)
+            if member.getValueDescriptor().name != value:
+                raise ValueError(f"{value} is only an alias of {member.name}")
+            return member
+        if not isinstance(value, (EnumValueDescriptor, UnknownEnumValue)):
+            raise TypeError(f"expected a name, number or descriptor, got {value!r}")
+        if not same_type(value.type, descriptor):
+            raise ValueError(f"{value.name} is not a value of {descriptor.full_name}")
+        known = cls.forNumber(value.number)
+        return cls(UNRECOGNIZED) if known is None else known
+
+
+def same_type(left: Any, right: Any) -> bool:
+    """Whether two descriptors are one declaration; two pools may hold one file."""
+    return left is right or (
+        left.full_name == right.full_name
+        and left.file.serialized_pb == right.file.serialized_pb
+    )

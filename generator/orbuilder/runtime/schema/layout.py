@@ -1,0 +1,201 @@
+"""What the runtime knows about a message type, and about any field of one."""
+
+from __future__ import annotations
+
+import enum
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any, Final
+
+from .. import state
+from ..backend import Descriptor, FieldDescriptor, Raw
+from ..state import S, State
+from .values import ValueType
+
+UNKNOWN: Final = "?"
+"""The key of a message's unknown fields, which are held as pieces of their encoding."""
+
+FORMAT_METHODS: Final = (
+    "ClearField DESCRIPTOR Extensions HasField ListFields SetInParent WhichOneof"
+).split()
+"""What protobuf's JSON and text code uses on a message, and a field could hide."""
+
+
+class Trait(enum.Flag):
+    """What a message may hold, itself or at any depth below."""
+
+    REQUIRED = enum.auto()
+    EXTENSIONS = enum.auto()
+    MAP = enum.auto()
+    ANY = enum.auto()
+    HIDDEN_METHOD = enum.auto()
+
+
+def key_of(number: int, name: str) -> str:
+    """A field's name in a message's values and in the storage schema."""
+    return sys.intern(f"f{number}_{name}")
+
+
+def slot_of(number: int) -> str:
+    """Where a generated class keeps a list, a map or a child that has been read."""
+    return f"__f{number}__"
+
+
+class Field(state.Slot):
+    """What whole-message operations ask of a field. They work on stored values."""
+
+    owner: Layout
+
+    repeated = packed = required = False
+    implicit = False
+    """Without presence: zero counts as unset."""
+    declared_default: str | None = None
+    qualified_name = ""
+    """Set for an extension, whose name does not start with its owner's."""
+    extension: tuple[str, str] | None = None
+    """The module and name of the extension whose holder this field keeps."""
+    oneof: object = None
+    rivals: tuple[Field, ...] = ()
+    """The other members of its oneof."""
+    key_type: ValueType[Any] | None = None
+    child: Layout | None = None
+    """The layout of the messages in its records. A map's are its entries."""
+
+    def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
+        self.name = name
+        self.key = key_of(number, name)
+        self.type = type
+        self.renumber(number)
+
+    def renumber(self, number: int) -> None:
+        self.number = number
+        self.tag = number << 3 | self.type.wire_type
+
+    @property
+    def full_name(self) -> str:
+        return self.qualified_name or f"{self.owner.full_name}.{self.name}"
+
+    def descriptor(self) -> FieldDescriptor:
+        found: FieldDescriptor = self.owner.descriptor().fields_by_number[self.number]
+        return found
+
+    def link(self) -> None:
+        """Finish the field, once every layout of its file has its default message."""
+
+    def located(self, source: Any, *, editing: bool = False) -> tuple[Any, Any]:
+        """The plain field, and its holder, that really store this one's value."""
+        return self, source
+
+    def has(self, source: State) -> bool:
+        raise NotImplementedError
+
+    def clear(self, builder: S) -> S:
+        return self.store(builder, None)
+
+    def merge(self, builder: State, other: State) -> None:
+        """Merge in the value that `other` has."""
+        raise NotImplementedError
+
+    def item(self, source: State, index: Any) -> Any:
+        """The stored item at `index`; for a singular field, the value."""
+        return self.stored(source)
+
+    def replace(self, builder: State, index: Any, stored: Any) -> None:
+        """Overwrite the item at `index`, unchecked."""
+        raise NotImplementedError
+
+    def children(self, source: State) -> Iterable[tuple[Any, Any]]:
+        """The messages that it holds, each with the index that `replace` takes."""
+        return ()
+
+
+class Layout:
+    raw: Any
+    """The back end's class for this type, in the storage schema."""
+    empty: Raw
+    default: Any
+
+    def __init__(
+        self,
+        file: Any,
+        full_name: str,
+        message: Any,
+        builder: Any,
+        fields: Sequence[Field],
+        *,
+        extendable: bool = False,
+        message_set: bool = False,
+    ) -> None:
+        self.file = file
+        self.full_name = full_name
+        self.message = message
+        self.builder = builder
+        self.declared = tuple(fields)
+        self.fields = tuple(sorted(fields, key=lambda field: field.number))
+        self.by_number = {field.number: field for field in fields}
+        self.by_tag = {field.tag: field for field in fields}
+        # Extensions add themselves here, and only here, as they are imported.
+        self.by_key = {field.key: field for field in fields}
+        self.extendable = extendable
+        self.message_set = message_set
+        self.storage_name = ""
+        self.can_be_partial = self.has_maps = False
+        self.traits = Trait.EXTENSIONS if extendable else Trait(0)
+        if full_name == "google.protobuf.Any":
+            self.traits |= Trait.ANY
+        for field in fields:
+            field.owner = self
+            if field.required:
+                self.traits |= Trait.REQUIRED
+            if field.key_type is not None:
+                self.traits |= Trait.MAP
+            if field.name in FORMAT_METHODS:
+                self.traits |= Trait.HIDDEN_METHOD
+
+    def descriptor(self) -> Descriptor:
+        found: Descriptor = self.file.pool().FindMessageTypeByName(self.full_name)
+        return found
+
+    def present(self, source: State) -> list[Field]:
+        """The fields and extensions that are set, by number."""
+        fields: Iterable[Field] = self.fields
+        if self.extendable:
+            keys = state.parts(source)[1].keys() - {UNKNOWN}
+            touched = map(self.by_key.__getitem__, keys)
+            fields = sorted({*fields, *touched}, key=lambda field: field.number)
+        return [field for field in fields if field.has(source)]
+
+    def reachable(self) -> list[Layout]:
+        """This layout, and all that its declared fields can lead to."""
+        found: list[Layout] = [self]
+        seen = set(found)
+        for layout in found:
+            for field in layout.fields:
+                if field.child is not None and field.child not in seen:
+                    seen.add(field.child)
+                    found.append(field.child)
+        return found
+
+    def link(self, raw: Any) -> None:
+        """Finish the layout, once its storage class exists."""
+        self.raw = raw
+        self.empty = raw()
+        self.default = state.wrap(self.message, self.empty)
+        self.can_be_partial = bool(self.traits & (Trait.REQUIRED | Trait.EXTENSIONS))
+        self.has_maps = Trait.MAP in self.traits
+
+
+def spread_traits(layouts: Sequence[Layout]) -> None:
+    """Give each layout the traits of all that it can contain."""
+    parents: dict[Layout, list[Layout]] = {}
+    for layout in layouts:
+        for field in layout.fields:
+            if field.child is not None:
+                parents.setdefault(field.child, []).append(layout)
+    pending = [layout for layout in parents if layout.traits]
+    while pending:
+        child = pending.pop()
+        for parent in parents.get(child, ()):
+            if child.traits & ~parent.traits:
+                parent.traits |= child.traits
+                pending.append(parent)

@@ -1,0 +1,64 @@
+"""The private state of messages and builders. No code outside this folder touches it.
+
+A message is a parsed base, which nobody changes, and the values set since. The one
+exception is `getter.py.j2`, whose getters read those two themselves, to save a call.
+"""
+
+from .builders import (
+    Draft,
+    Watch,
+    is_blank,
+    open_child,
+    open_children,
+    restart,
+    rewatch,
+    snapshot,
+    snapshots,
+    start,
+    touch,
+)
+from .messages import (
+    S,
+    State,
+    arena_of,
+    base_and_values,
+    detached,
+    flat_of,
+    kept_hash,
+    layout_of,
+    memo,
+    parts,
+    tallest,
+    too_deep,
+    wrap,
+)
+from .slots import KeptSlot, Slot
+
+__all__ = [
+    "Draft",
+    "KeptSlot",
+    "S",
+    "Slot",
+    "State",
+    "Watch",
+    "arena_of",
+    "base_and_values",
+    "detached",
+    "flat_of",
+    "is_blank",
+    "kept_hash",
+    "layout_of",
+    "memo",
+    "open_child",
+    "open_children",
+    "parts",
+    "restart",
+    "rewatch",
+    "snapshot",
+    "snapshots",
+    "start",
+    "tallest",
+    "too_deep",
+    "touch",
+    "wrap",
+]
