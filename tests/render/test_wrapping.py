@@ -51,11 +51,21 @@ def assignment(rng):
     return f'{name(rng, 80)} = _rt.{name(rng, 20)}(7, "{name(rng)}", {kind}{flags})'
 
 
+def keywords(rng):
+    def keyword():
+        kind = rng.choice(["{}", "_t.Iterable[{}]", "_t.Mapping[str, {}]"])
+        return f"    {name(rng)}: {kind.format(name(rng, 50))} | None = _rt.ABSENT,\n"
+
+    return f"def replace(\n    self,\n    *,\n{keyword()}{keyword()}) -> M:"
+
+
 def first_read(rng):
     return f"kept = _f_{name(rng, 30)}{'x' * 40}.first_read(self)"
 
 
-@pytest.mark.parametrize("draw", [method, header, call, assignment, first_read])
+@pytest.mark.parametrize(
+    "draw", [method, header, call, assignment, first_read, keywords]
+)
 def test_lines_are_broken_as_black_breaks_them(draw):
     rng, compared = random.Random(0), 0
     for _ in range(500):

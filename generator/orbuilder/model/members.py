@@ -98,6 +98,7 @@ class MemberBuilder:
             extendable=bool(proto.extension_range),
             message_set=proto.options.message_set_wire_format,
             reserved_numbers=tuple(range(r.start, r.end) for r in proto.reserved_range),
+            replace=scope.space.claim("replace"),
             members=frozenset(scope.space.taken),
             comment=self._comments.get(scope.path, ""),
             declaration=f"message {scope.full_name}",

@@ -202,6 +202,8 @@ class Message:
     extendable: bool
     message_set: bool
     reserved_numbers: tuple[range, ...]
+    replace: str
+    """The name of its `replace` method, which yields to the schema's own."""
     members: frozenset[str]
     """Every name in its three classes, inherited ones too."""
     comment: str

@@ -25,6 +25,10 @@ EXPORTS = (
     "RepeatedExtension",
     "UninitializedMessageException",
     "UnknownFieldSet",
+    "Difference",
+    "differences",
+    "transform",
+    "walk",
 )
 
 # Listed, not looked up, so that output does not depend on the version of Python.

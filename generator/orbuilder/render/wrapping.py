@@ -17,9 +17,13 @@ _SHAPE = re.compile(
     re.VERBOSE | re.ASCII,
 )
 
+_PARAMETER = re.compile(r"( +)(\w+): ([\w .,|\[\]]+ \| None) = ([\w.]+),", re.ASCII)
+
 
 def wrapped(line: str, width: int) -> str | None:
     """The line in parts that fit, or None if it needs black."""
+    if line.count("\n") > 1:
+        return _header(line, width)
     match = _SHAPE.fullmatch(line)
     if match is None:
         return None
@@ -35,6 +39,17 @@ def wrapped(line: str, width: int) -> str | None:
     else:
         return None
     lines = [indent + head, *middle, indent + tail]
+    return "\n".join(lines) + "\n" if max(map(len, lines)) <= width else None
+
+
+def _header(header: str, width: int) -> str | None:
+    """A header that has a line for each parameter, with long unions in parentheses."""
+    lines = []
+    for line in header.splitlines():
+        if len(line) > width and (match := _PARAMETER.fullmatch(line)):
+            indent, name, union, default = match.groups()
+            line = f"{indent}{name}: (\n{indent}    {union}\n{indent}) = {default},"
+        lines += line.split("\n")
     return "\n".join(lines) + "\n" if max(map(len, lines)) <= width else None
 
 

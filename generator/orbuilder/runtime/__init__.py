@@ -6,6 +6,7 @@ Every generated package carries a copy. The names here are the ones that templat
 from enum import nonmember
 
 from .api.builder import Builder
+from .api.editing import differences, replaced, transform, walk
 from .api.extensions import (
     ExtendableBuilder,
     ExtendableOrBuilder,
@@ -33,6 +34,7 @@ from .fields.repeated import (
 )
 from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
 from .hints import ABSENT, Buffer, Strings, deprecated
+from .ops.comparison import Difference
 from .parser import Parser
 from .registry import ExtensionRegistry, ExtensionRegistryLite
 from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
@@ -66,6 +68,7 @@ __all__ = [
     "Builder",
     "BytesField",
     "DOUBLE",
+    "Difference",
     "EnumField",
     "EnumMapField",
     "EnumType",
@@ -113,6 +116,10 @@ __all__ = [
     "UninitializedMessageException",
     "UnknownFieldSet",
     "deprecated",
+    "differences",
     "nonmember",
+    "replaced",
     "strings",
+    "transform",
+    "walk",
 ]

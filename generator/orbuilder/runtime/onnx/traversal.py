@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from ..ops.routes import Routes, routes_from
-from ..schema.layout import Layout
 from ..state import layout_of
 
 Skip = Callable[[Any, tuple[str, ...]], bool]
@@ -34,8 +33,4 @@ def rewrite_tensors(
                     field.replace(builder, index, changed)
         return message if builder is None else builder.buildPartial()
 
-    return rewrite(message, routes_from(layout_of(message), _is_tensor), ())
-
-
-def _is_tensor(layout: Layout) -> bool:
-    return layout.full_name == "onnx.TensorProto"
+    return rewrite(message, routes_from(layout_of(message), "onnx.TensorProto"), ())

@@ -65,6 +65,13 @@ def _value(field: Field, stored: Any, level: int) -> str:
     return _text(value)
 
 
+def brief(value: object) -> str:
+    """A short form of what a getter gives."""
+    if isinstance(value, (bytes, memoryview)) and len(value) > _CHARACTERS // 2:
+        return f"<{len(value):,} bytes>"
+    return value.name if isinstance(value, enum.Enum) else _text(value)
+
+
 def _text(value: object) -> str:
     if isinstance(value, str) and len(value) > _CHARACTERS:
         value = value[:_CHARACTERS] + "..."

@@ -7,7 +7,7 @@ messages may run on the runtime of another package, of this release or an earlie
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from ..backend import Raw
@@ -20,7 +20,7 @@ class Routes:
 
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
-        self.is_target = False
+        self.is_target = self.reaches_target = False
         self.onward: dict[Field, Routes] = {}
         """The declared fields that can lead to the target, by number."""
         self._singles: list[str] = []
@@ -64,10 +64,12 @@ class Routes:
 
 
 @functools.cache
-def routes_from(start: Layout, is_target: Callable[[Layout], bool]) -> Routes:
-    found, parents = {start: Routes(start)}, {}  # type: ignore[var-annotated]
+def routes_from(start: Layout, target: Layout | str) -> Routes:
+    """The target is one layout, or all those of one name."""
+    found = {start: Routes(start)}
+    parents: dict[Layout, list[Layout]] = {}
     for layout in (pending := [start]):
-        found[layout].is_target = is_target(layout)
+        found[layout].is_target = target in (layout, layout.full_name)
         for child in filter(None, (field.type.layout for field in layout.fields)):
             parents.setdefault(child, []).append(layout)
             if child not in found:
@@ -83,4 +85,5 @@ def routes_from(start: Layout, is_target: Callable[[Layout], bool]) -> Routes:
         for field in layout.fields:
             if field.type.layout in leads:
                 routes.add(field, found[field.type.layout])
+    found[start].reaches_target = any(each.is_target for each in found.values())
     return found[start]

@@ -30,6 +30,7 @@ from .messages import (
     parts,
     tallest,
     too_deep,
+    unfinished_copy,
     wrap,
 )
 from .slots import KeptSlot, Slot
@@ -60,5 +61,6 @@ __all__ = [
     "tallest",
     "too_deep",
     "touch",
+    "unfinished_copy",
     "wrap",
 ]

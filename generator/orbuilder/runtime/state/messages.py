@@ -117,6 +117,12 @@ def derive(cls: type[S], parsed: State, values: dict[str, Any], height: int) -> 
     return message
 
 
+def unfinished_copy(message: S) -> S:
+    """A copy to which a constructor's arguments may still be assigned."""
+    parsed, values = message.__parsed__ or message, message._values.copy()
+    return derive(type(message), parsed, values, message._height)
+
+
 def memo(message: State) -> dict[Any, Any]:
     """What has been worked out about a message. Threads may race to add the same."""
     if (found := message.__memo__) is None:

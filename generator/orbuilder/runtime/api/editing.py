@@ -1,0 +1,121 @@
+"""The functions that find, rewrite and compare the parts of any message."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from .. import state
+from ..hints import ABSENT
+from ..ops import comparison, required, walking
+from ..ops.comparison import Difference
+from ..ops.routes import Routes, routes_from
+from .message import Message
+from .reader import MessageOrBuilder
+
+M = TypeVar("M", bound=Message)
+T = TypeVar("T", bound=Message)
+
+
+def walk(message: MessageOrBuilder, type: type[T], /) -> Iterator[T]:
+    """Each message of that type in `message`, which may be a builder or one itself.
+
+    Parents come before their children, and fields in the order of their numbers. Lists,
+    map values and extensions are searched, so a graph's subgraphs are too.
+
+    Raises `TypeError` if the type is from another flavour or package.
+    """
+    top = _frozen(message)
+    routes = _routes(top, type)
+    below = walking.walk(top, routes, state.layout_of(type))
+    return itertools.chain([top], below) if routes.is_target else below
+
+
+def transform(message: M, type: type[T], fn: Callable[[T], T | Sequence[T]], /) -> M:
+    """The message with each message of that type replaced by what `fn` returns for it.
+
+    `fn` sees children before their parents. It returns its argument to keep it, `[]` to
+    remove it, or several messages to splice them into a list. All that did not change
+    is shared, and if nothing did, the result is `message` itself.
+
+    Raises `TypeError` if the type is from another flavour or package, or `fn` returns
+    something else, and `ValueError` for several messages outside a list.
+    """
+    if _frozen(message) is not message:
+        raise TypeError("expected a message; call build() on the builder")
+    routes = _routes(message, type)
+    result: M = walking.transform(message, routes, state.layout_of(type), fn, ())
+    if routes.is_target:
+        items = walking.results(fn(result), type, ())  # type: ignore[arg-type]
+        if len(items) != 1:
+            raise ValueError(
+                f"the function returned {len(items)} messages for the message itself"
+            )
+        result = items[0]
+    if required.is_complete(message):
+        required.require(result)
+    return result
+
+
+def differences(
+    old: MessageOrBuilder, new: MessageOrBuilder, /
+) -> Iterator[Difference]:
+    """The leaves in which two messages of one type differ, in field order.
+
+    An item that is added to a list, or removed from it, is one difference. A path has
+    the indexes of `old`, except for the index of an added item.
+
+    Raises `TypeError` if the two are of different classes.
+    """
+    left, right = _frozen(old), _frozen(new)
+    if type(left) is not type(right):
+        raise TypeError(f"cannot compare {_name(type(left))} with {_name(type(right))}")
+    return comparison.differences(left, right, "")
+
+
+def replaced(message: M, *values: Any) -> M:
+    """What a generated `replace` gives. It has one value for each declared field."""
+    layout, copy = state.layout_of(message), state.unfinished_copy(message)
+    given = [p for p in zip(layout.declared, values, strict=True) if p[1] is not ABSENT]
+    for field, value in given:
+        field.clear(copy)
+        for rival in field.rivals if value is not None else ():
+            rival.clear(copy)
+    for field, value in given:
+        if value is not None:
+            field.assign(copy, value)
+    required.require(copy)
+    return copy
+
+
+def _frozen(source: Any) -> Any:
+    if not isinstance(source, MessageOrBuilder):
+        raise TypeError(
+            f"expected a message of this package, got {_name(type(source))}"
+        )
+    return source._snapshot()
+
+
+def _routes(message: Message, cls: Any) -> Routes:
+    if not (isinstance(cls, type) and hasattr(cls, "newBuilder")):
+        raise TypeError(f"expected a generated message class, got {cls!r}")
+    layout, target = state.layout_of(message), state.layout_of(cls)
+    routes = routes_from(layout, target)
+    if not routes.reaches_target:
+        twin = any(each.full_name == target.full_name for each in layout.reachable())
+        pools = {each.descriptor().file.pool for each in (layout, target)}
+        if (
+            twin
+            or not issubclass(cls, Message)
+            or (len(pools) > 1 and not routes.onward)
+        ):
+            raise TypeError(
+                f"{_name(cls)} is from another flavour or package than"
+                f" {_name(type(message))}, so it can never be found there"
+            )
+    return routes
+
+
+def _name(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"
