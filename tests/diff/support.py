@@ -61,6 +61,8 @@ def public_names(module):
             for name, annotation in scope.__init__.__annotations__.items():
                 if name != "return":
                     found[f"{prefix[:-1]}({name}=)"] = annotation
+                    assert scope.__replace__.__annotations__[name] == annotation
+            found[prefix + scope.__replace__.__name__] = "the constructor's keywords"
     # A class that moves is reached through its new module, but is the same class.
     return {n: re.sub(r"\b_Onnx\w*\.", "", str(each)) for n, each in found.items()}
 

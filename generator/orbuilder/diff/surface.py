@@ -63,6 +63,8 @@ def built_in(declaration: Message | Enum) -> Iterator[Member]:
         if declaration.unrecognized:
             yield _enum_member(declaration, declaration.unrecognized)
         return
+    # Its keywords are the constructor's, and count as those.
+    yield Member(declaration.ref, declaration.replace, "method")
     reader, base, builder = (reserved.inherited(b.name) for b in declaration.bases)
     for owner, names in (
         (declaration.ref, reader | base),

@@ -140,6 +140,7 @@ def _message_methods(message: Message) -> tuple[Member, ...]:
         Argument(field.attribute, union(field.keyword_type, NONE), "None")
         for field in message.fields
     ]
+    changes = [keyword._replace(default="...") for keyword in keywords]
     prototype = Argument("prototype", union(message.ref, NONE), "None")
     narrowed = (Call((), message.builder),)
     return (
@@ -148,6 +149,13 @@ def _message_methods(message: Message) -> tuple[Member, ...]:
             "constructor",
             (Call((Argument("*"), *keywords) if keywords else (), NONE),),
             comment="A message with these fields set. None leaves a field unset.",
+        ),
+        Member(
+            message.replace,
+            "method",
+            (Call((Argument("*"), *changes) if changes else (), message.ref),),
+            comment="A message with these fields changed, and the rest shared. None"
+            " clears one.",
         ),
         Member(
             "newBuilder",
