@@ -5,8 +5,14 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 __all__ = ["ABSENT", "Buffer", "Readable", "Strings", "Writable", "deprecated"]
 
-ABSENT: Any = object()
-"""The default of an argument that only some overloads take."""
+
+class _Absent:
+    def __repr__(self) -> str:
+        return "..."
+
+
+ABSENT: Any = _Absent()
+"""The default of an argument that was not given, where None is a value."""
 
 
 class _Exporter(Protocol):
