@@ -80,7 +80,7 @@
       script.remove();
     };
     for (const type of ["load", "error"]) {
-      script.addEventListener(type, () => document.activeElement === input && show());
+      script.addEventListener(type, () => popup.hidden || show());
     }
     document.head.append(script);
   }

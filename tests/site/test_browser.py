@@ -87,6 +87,8 @@ SEARCHES = {
         "load": "helpers/index.html#load",
         "to_array": "helpers/index.html#to_array",
         "onnx_builders.helpers.save(model, path)": "helpers/index.html#save",
+        "walk(model, NodeProto)": "package-root/index.html#walk",
+        "NodeProto.replace": "Onnx/NodeProto.html#replace",
         "helpers": "helpers/index.html",
         "ModelProto.parseFrom": "Onnx/ModelProto.html#parseFrom",
         "NodeProto.Builder.getName": "Onnx/NodeProto.Builder.html#getName",
@@ -153,6 +155,17 @@ def test_the_box_says_that_the_index_is_loading(visit):
         }""")
     assert said == "Loading the index…"
     expect(page.get_by_role("option").first).to_contain_text("NodeProto")
+
+
+def test_a_list_that_was_closed_while_loading_stays_closed(visit):
+    page = visit("index.html")
+    page.get_by_role("combobox").evaluate("""box => new Promise((done) => {
+          box.value = "NodeProto";
+          box.focus();
+          box.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+          document.getElementById("search-index").addEventListener("load", done);
+        })""")
+    expect(page.locator("#search-popup")).to_be_hidden()
 
 
 def test_searching_does_not_scroll_the_page(visit):
@@ -236,6 +249,7 @@ def test_the_keyboard_skips_searches_and_switches(visit):
     page.keyboard.type("/op_type")
     expect(box).to_have_value("op_type")
     expect(box).to_have_attribute("aria-expanded", "true")
+    expect(options.first).to_be_visible()
     page.keyboard.press("Escape")
     expect(options).to_have_count(0)
     for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):

@@ -72,6 +72,12 @@ def test_a_helper_is_a_use_of_the_classes_that_it_takes_and_returns(shipped):
     assert ("../helpers/index", "save") in shipped.uses(path, "taking")
 
 
+def test_what_takes_a_message_or_its_builder_is_a_use_of_each(shipped):
+    for name in ("TensorProto", "TensorProto.Builder"):
+        taking = shipped.uses(f"OnnxMl/{name}-uses.html", "taking")
+        assert ("../helpers/index", "to_array") in taking
+
+
 def test_a_signature_is_read_from_source_with_its_aliases_seen_through():
     files = {
         "tools.py": "from ._inner import hints as _h\n"

@@ -202,6 +202,14 @@ def test_each_method_shows_the_start_of_its_docstring_and_a_link(kinds, name):
             assert all(part in text_of(item) for part in line.split(". ")), member
 
 
+def test_a_message_s_own_methods_show_their_whole_docstrings(kinds):
+    site, package = kinds
+    words = re.sub(r"\W", "", text_of(site.section("Kinds/Box.html", "own-members")))
+    for name in ("__init__", "replace", "newBuilder", "toBuilder"):
+        docstring = inspect.getdoc(getattr(package.Kinds.Box, name))
+        assert re.sub(r"\W", "", docstring) in words, name
+
+
 def test_an_inherited_method_says_what_it_raises(shipped):
     item = shipped.pages["Onnx/ModelProto.html"].split('<li id="parseFrom">')[1]
     assert "InvalidProtocolBufferException" in item.partition("</li>")[0]

@@ -155,7 +155,8 @@ def _message_methods(message: Message) -> tuple[Member, ...]:
             "method",
             (Call((Argument("*"), *changes) if changes else (), message.ref),),
             comment="A message with these fields changed, and the rest shared. None"
-            " clears one.",
+            " clears one.\n\nRaises `TypeError` or `ValueError` for a value that the"
+            " constructor refuses.",
         ),
         Member(
             "newBuilder",

@@ -29,6 +29,11 @@ class Call(NamedTuple):
     arguments: tuple[Argument, ...]
     returns: TypeRef
 
+    @property
+    def takes_fields(self) -> bool:
+        """As a constructor and `replace` do, it takes nothing but keywords."""
+        return self.arguments[:1] == (Argument("*"),)
+
 
 class Member(NamedTuple):
     name: str

@@ -63,7 +63,7 @@ class Links:
         """What follows the member's name."""
         arguments = list(map(self._argument, call.arguments))
         listed = ", ".join(arguments)
-        if member.kind == "constructor" and len(arguments) > _ARGUMENTS_ON_A_LINE:
+        if call.takes_fields and len(arguments) > _ARGUMENTS_ON_A_LINE:
             listed = " ".join(f"<span>{each},</span>" for each in arguments)
         return Markup(f"({listed}) -&gt; {self.type(call.returns)}")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,8 +26,9 @@ class Uses:
     holding: list[Use] = field(default_factory=list)
 
 
-def find_uses(entries: Iterable[Entry]) -> defaultdict[TypeRef, Uses]:
+def find_uses(entries: Sequence[Entry]) -> defaultdict[TypeRef, Uses]:
     uses: defaultdict[TypeRef, Uses] = defaultdict(Uses)
+    passed = {e.ref: e.family[:2] for e in entries if e.kind == "interface"}
     for entry in entries:
         for base in entry.bases:
             if base.origin == "schema":
@@ -37,7 +38,7 @@ def find_uses(entries: Iterable[Entry]) -> defaultdict[TypeRef, Uses]:
                 uses[ref].holding.append(Use(entry.ref, member, comment))
             for ref, narrowed in _by_type(member, _returned(member)):
                 uses[ref].returning.append(Use(entry.ref, narrowed, comment))
-            for ref, narrowed in _by_type(member, _taken(member)):
+            for ref, narrowed in _by_type(member, _taken(member, passed)):
                 uses[ref].taking.append(Use(entry.ref, narrowed, comment))
     return uses
 
@@ -52,15 +53,19 @@ def _returned(member: Member) -> Iterable[tuple[TypeRef, Call]]:
     return ((ref, call) for call in member.calls for ref in _named_in(call.returns))
 
 
-def _taken(member: Member) -> Iterable[tuple[TypeRef, Call]]:
+def _taken(
+    member: Member, passed: Mapping[TypeRef, Sequence[TypeRef]]
+) -> Iterable[tuple[TypeRef, Call]]:
+    """What takes an `OrBuilder` is listed under the two classes that are `passed`."""
     for call in member.calls:
         arguments = defaultdict(list)
         for argument in call.arguments:
-            for ref in _named_in(argument.type):
+            named = _named_in(argument.type)
+            for ref in {each for one in named for each in passed.get(one, [one])}:
                 arguments[ref].append(argument)
         for ref, found in arguments.items():
-            # A constructor has a keyword for every field, which would bury these.
-            if member.kind == "constructor" and len(found) + 1 < len(call.arguments):
+            # It has a keyword for every field, which would bury these.
+            if call.takes_fields and len(found) + 1 < len(call.arguments):
                 short = (Argument("*"), *found, Argument("…"))
                 yield ref, call._replace(arguments=short)
             else:
