@@ -126,7 +126,7 @@ class Message(MessageOrBuilder):
 
     def toByteArray(self) -> bytes:
         """The encoding. To keep a large message out of memory, use `writeTo`."""
-        base, values, _ = state.parts(self)
+        base, values = state.parts(self)
         if not values and not self._layout.has_maps:
             data: bytes = base.SerializePartialToString()
             if len(data) <= limits.MAX_SIZE:

@@ -26,7 +26,7 @@ _WHOLE: Final = slice(None)
 
 def encode(message: State) -> Rope:
     """The encoding, at any size."""
-    base, values, _ = parts(message)
+    base, values = parts(message)
     if not values:
         return Rope(serialize(base))
     layout = layout_of(message)
@@ -93,7 +93,7 @@ def _placeholder(field: Field) -> str | bytes:
 
 
 def _write_message(layout: Layout, target: Raw, message: State) -> Rope | None:
-    base, values, _ = parts(message)
+    base, values = parts(message)
     target.SetInParent()
     target.CopyFrom(base)
     return _apply(layout, target, values)
@@ -110,34 +110,29 @@ def _changes(items: Any) -> Iterator[tuple[int, Any, Any]]:
 
 def _write_messages(layout: Layout, targets: Any, messages: Any) -> dict[int, Rope]:
     holes, size, empty = {}, len(targets), layout.empty
-    for start, items, was in _changes(messages):
-        pairs = zip(items, itertools.chain(was, _NEVER), strict=False)
-        for at, (item, former) in enumerate(pairs, start):
-            if item is former:
-                continue
-            base, values, parsed = parts(item)
-            if at < size:
-                target = targets[at]
-                if former is None or parsed is not former:
-                    target.CopyFrom(base)
-            elif base is not empty:
-                target = targets.add()
+    for at, items, was in _changes(messages):
+        for item, former in zip(items, itertools.chain(was, _NEVER), strict=False):
+            base, values = parts(item)
+            if base is former:
+                target = targets[at] if values else None
+            elif at < size or base is not empty:
+                target = targets[at] if at < size else targets.add()
                 target.CopyFrom(base)
-            elif (flat := flat_of(item)) is not None:
-                targets.add(**flat)
-                continue
-            elif _PLAIN_OR_TUPLE.issuperset(map(type, values.values())) and (
-                UNKNOWN not in values
-            ):
-                targets.add(**values)
-                continue
+            elif (flat := flat_of(item) or _flat(values)) is not None:
+                target, values = targets.add(**flat), {}
             else:
                 target = targets.add()
             if values and (rope := _apply(layout, target, values)):
                 holes[at] = rope
+            at += 1
     if size > len(messages):
         del targets[len(messages) :]
     return holes
+
+
+def _flat(values: dict[str, Any]) -> dict[str, Any] | None:
+    plain = _PLAIN_OR_TUPLE.issuperset(map(type, values.values()))
+    return values if plain and UNKNOWN not in values else None
 
 
 def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:

@@ -17,7 +17,7 @@ from ..held import runs
 from ..held.drafts import ListDraft
 from ..hints import ABSENT
 from ..schema.values import ValueType
-from ..state import KeptSlot, S, State
+from ..state import KeptSlot, S, State, shortcuts
 from ..wire import GROUP, LENGTH
 from .repeated import ListField
 from .singular import SingularField
@@ -45,7 +45,7 @@ class MessageType(ValueType[M], Generic[M, MB]):
     def check_or_build(self, value: Any) -> M:
         return self.check(value.build() if type(value) is self.builder else value)
 
-    def check_quickly(self, values: Any) -> Any:
+    def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
         for value in values:
             if type(value) is not self.cls:
                 return None
@@ -73,7 +73,9 @@ class MessageField(SingularField, KeptSlot, Generic[M, MB]):
 
     def link(self) -> None:
         self.default = self.type.layout.default
-        self.first_read = self.child_reader()
+        self.first_read = shortcuts.read_child(
+            self.key, self.cls, self.default, self.read
+        )
 
     def parsed(self, message: State) -> Any:
         return self.already_read(message) or self.child_in(message)
@@ -131,7 +133,8 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         self.cls, self.builder = type.cls, type.builder
 
     def link(self) -> None:
-        self.first_read = self.children_reader()
+        self.first_read = shortcuts.read_children(self.key, self.cls, self.read)
+        self.assign = shortcuts.assign_children(self.key, self.cls, self.assign)  # type: ignore[method-assign]
 
     def parsed(self, message: State) -> Any:
         if (known := self.already_read(message)) is not None:
@@ -211,9 +214,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return self.extend(builder, self.check_all(values, self.type.check_or_build))
 
     def assign(self, target: State, value: Any) -> None:
-        if type(value) is not list or (value and not self.type.check_quickly(value)):
-            value = self.check_all(value, self.type.check)
-        if value:
+        if value := self.check_all(value, self.type.check):
             items = self.hold_all(target, value)
             self.store(target, runs.mixed(items))
             flat = [*map(state.flat_of, items)]

@@ -12,7 +12,7 @@ from ..held import runs
 from ..held.drafts import ListDraft
 from ..held.runs import Run, Runs
 from ..schema.values import FLOAT, E, EnumType, Text, ValueType, as_utf8
-from ..state import KeptSlot, S, Slot, State
+from ..state import KeptSlot, S, Slot, State, shortcuts
 from ..wire import LENGTH
 from .base import CheckedField
 
@@ -123,7 +123,8 @@ class RepeatedScalarField(ListField, Generic[T]):
 
     def link(self) -> None:
         if self.type.name != "enum":
-            self.first_read = self.scalars_reader()
+            self.first_read = shortcuts.read_scalars(self.key, self.read)
+            self.get = shortcuts.get_scalar_at(self.key, self.get)  # type: ignore[method-assign]
 
     def read(self, source: State) -> ImmutableList[T]:
         items: ImmutableList[T] = self.listed(source, self.type.read, self.attribute)
@@ -156,7 +157,8 @@ class RepeatedScalarField(ListField, Generic[T]):
         return self.extend(builder, self.check_all(values, self.type.check))
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
-        plain[self.key] = self.check_all(value, self.type.check)
+        items = type(value) is list and self.type.check_quickly(tuple(value))
+        plain[self.key] = items or self.check_all(value, self.type.check)
 
     def assign(self, target: State, value: Any) -> None:
         items = runs.frozen(self.check_all(value, self.type.check))
@@ -181,7 +183,9 @@ def strings(items: Any) -> ImmutableList[str]:
 class RepeatedStringField(RepeatedScalarField[str]):
     type: Text
 
-    # These repeat the general case in line, for the names in a graph.
+    def link(self) -> None:
+        super().link()
+        self.set = shortcuts.set_string_at(self.key, self.set)  # type: ignore[method-assign]
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
         if type(value) is list:
@@ -192,22 +196,6 @@ class RepeatedStringField(RepeatedScalarField[str]):
                 plain[self.key] = tuple(value)
                 return
         super().admit(plain, value)
-
-    def get(self, source: State, index: Any) -> str:
-        items = self.stored(source)
-        if type(index) is int and 0 <= index < len(items):
-            if type(value := items[index]) is str:
-                return value
-        return super().get(source, index)
-
-    def set(self, builder: S, index: Any, value: Any) -> S:
-        held = self.stored(builder)
-        if type(value) is str and value.isascii() and type(index) is int:
-            if 0 <= index < len(held) < _COPIED and type(held) not in _OURS:
-                items = [*held[_WHOLE]]
-                items[index] = value
-                return self.store(builder, tuple(items))
-        return super().set(builder, index, value)
 
     def add(self, builder: S, value: Any) -> S:
         held = self.stored(builder)

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from ..schema.enums import OneofCase
 from ..schema.values import E, EnumType, Text, ValueType, as_text, as_utf8
-from ..state import S, State
+from ..state import S, State, shortcuts
 from .base import CheckedField
 
 T = TypeVar("T")
@@ -69,6 +69,9 @@ class ScalarField(SingularField, Generic[T]):
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
         """Add a constructor's argument to those that the back end takes as they are."""
+        if type(value) is int and value in self.type.integers:
+            plain[self.key] = value
+            return
         stored = self.checked(self.type.check, value)
         if not (self.implicit and self.type.is_zero(stored)):
             plain[self.key] = stored
@@ -94,10 +97,10 @@ class StringField(ScalarField[str]):
         value = self.stored(source)
         return value if type(value) is str else as_text(value)
 
-    def set(self, builder: S, value: Any) -> S:
-        if type(value) is str and value.isascii() and not self.rivals:
-            return self.store(builder, value)
-        return super().set(builder, value)
+    def link(self) -> None:
+        super().link()
+        if not self.rivals:
+            self.set = shortcuts.set_string(self.key, self.set)  # type: ignore[method-assign]
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
         if type(value) is str and value.isascii():
@@ -119,12 +122,6 @@ class EnumField(ScalarField[E]):
     def link(self) -> None:
         super().link()
         self.members = self.type.members
-
-    def admit(self, plain: dict[str, Any], value: Any) -> None:
-        if type(value) is int and value in self.members:
-            plain[self.key] = value
-        else:
-            super().admit(plain, value)
 
     def get_value(self, source: State) -> int:
         number: int = self.stored(source)

@@ -10,7 +10,7 @@ from typing import Any
 from .. import state
 from ..containers import ImmutableList
 from ..state import Draft, State, Watch
-from .runs import Mirror, Run, Runs, is_only_holder, run_size, runs_over
+from .runs import Mirror, Run, Runs, Wrapped, is_only_holder, run_size, runs_over
 
 
 class _RunWatch(Watch):
@@ -76,6 +76,8 @@ class ListDraft(Draft):
         if type(run) is Run:
             items = tuple(run.items())
             was = items if run.is_parsed else run.was
+            if run.is_parsed and self._builder:
+                was = [state.parts(item)[0] for item in items]
             run = self._runs[place] = _Open(list(items), self._owner, run.at, was)
         run.view = run.watch.frozen = None
         run.all_live = False
@@ -143,10 +145,20 @@ class ListDraft(Draft):
 
     def open_children(self) -> None:
         for place, run in enumerate(self._runs):
-            if type(run) is Run or not run.all_live:
+            if type(run) is _Open and run.all_live:
+                continue
+            span = type(run.source) is Wrapped and slice(
+                run.start, run.start + run.size
+            )
+            if bases := span and run.source.unread(span):
+                run = self._runs[place] = _Open([], self._owner, run.at, bases)
+                run.source = state.open_parsed(bases, self._builder, run.watch)
+            else:
                 run = self._open(place)
-                state.open_children(run.source, self._builder, run.watch)
-                run.live = run.all_live = True
+                for at, item in enumerate(run.source):
+                    if type(item) is not self._builder:
+                        run.source[at] = state.open_child(item, run.watch)
+            run.live = run.all_live = True
 
     def with_children(self) -> ImmutableList[Any]:
         """The items, each as its live builder if it has one."""

@@ -54,6 +54,10 @@ class Wrapped(Sequence[Any]):
             found = self._made[index] = fresh
         return found
 
+    def unread(self, span: slice) -> list[Any] | None:
+        """The back end's messages, if none of these has been wrapped."""
+        return None if any(self._made[span]) else self._bases[span]
+
     def __iter__(self) -> Iterator[Any]:
         items: list[Any] = self[:]
         return iter(items)
@@ -73,7 +77,7 @@ class Run:
         self.at = at
         """Where the run lay in the parsed base, if it came from there."""
         self.was = was
-        """The items that it had there, if it has been edited since."""
+        """The scalars or bases that it had there, if it has been edited since."""
         self.complete = False
         """Known to lack no required field."""
 

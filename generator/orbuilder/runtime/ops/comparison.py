@@ -10,7 +10,7 @@ from ..binary.records import in_order, records_of
 from ..held.runs import Run, runs_over
 from ..schema.layout import Field
 from ..schema.values import BYTES, EnumType
-from ..state import base_and_values, layout_of
+from ..state import layout_of, parts
 from . import alignment, display, equality
 from .walking import step
 
@@ -111,5 +111,5 @@ def _is_shared(run: Run, other: Run) -> bool:
 
 def _lineage(message: Any) -> int:
     """The same for a parsed message and for all that were made by editing it."""
-    base = base_and_values(message)[0]
+    base = parts(message)[0]
     return id(message if base is layout_of(message).empty else base)

@@ -28,7 +28,7 @@ def equal(left: State, right: State) -> bool:
 def surely_equal(left: State, right: State) -> bool:
     if left is right:
         return True
-    (base, values, _), (other_base, other_values, _) = parts(left), parts(right)
+    (base, values), (other_base, other_values) = parts(left), parts(right)
     if values or other_values:
         return False
     # upb compares bits, so its yes is final. Its no is not: NaNs may differ in bits.

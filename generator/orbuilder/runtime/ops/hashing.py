@@ -20,7 +20,7 @@ _BLOCK: Final = 4096
 
 def digest(message: State) -> int:
     """An edited message uses the hashes that its children keep."""
-    layout, (base, values, _) = layout_of(message), parts(message)
+    layout, (base, values) = layout_of(message), parts(message)
     if NATIVE and not values:
         return _of_base(layout, base)
     tokens: list[Hashable] = [layout.full_name]

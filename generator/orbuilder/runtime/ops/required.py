@@ -15,15 +15,21 @@ def is_complete(message: State) -> bool:
     layout = state.layout_of(message)
     if not layout.can_be_partial:
         return True
-    known = state.memo(message)
-    if is_complete not in known:
-        base, values = state.base_and_values(message)
-        known[is_complete] = _check(message) if values else base.IsInitialized()
+    if not state.parts(message)[1]:
+        return _base_is_complete(message)
+    if is_complete not in (known := state.memo(message)):
+        known[is_complete] = _check(message)
     return bool(known[is_complete])
 
 
+def _base_is_complete(message: State) -> bool:
+    if _base_is_complete not in (known := state.memo(state.original(message))):
+        known[_base_is_complete] = state.parts(message)[0].IsInitialized()
+    return bool(known[_base_is_complete])
+
+
 def _check(message: State) -> bool:
-    layout, trusted = state.layout_of(message), is_complete(state.parts(message)[2])
+    layout, trusted = state.layout_of(message), _base_is_complete(message)
     if not all(field.has(message) for field in layout.fields if field.required):
         return False
     for field in layout.present(message):

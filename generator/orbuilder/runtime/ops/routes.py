@@ -12,7 +12,7 @@ from typing import Any
 
 from ..backend import Raw
 from ..schema.layout import Field, Layout
-from ..state import base_and_values
+from ..state import parts
 
 
 class Routes:
@@ -49,12 +49,12 @@ class Routes:
 
     def children(self, field: Field, message: Any) -> Iterator[tuple[Any, Any]]:
         """Those of a field's messages that are worth a visit, with their indexes."""
-        (base, values), routes = base_and_values(message), self.onward.get(field)
+        (base, values), routes = parts(message), self.onward.get(field)
         if routes is None or routes.is_target or not field.repeated:
             yield from field.children(message)
         elif field.key in values or hasattr(field, "get_map"):
             for index, child in field.children(message):
-                base, values = base_and_values(child)
+                base, values = parts(child)
                 if values or routes.may_lie_below(base):
                     yield index, child
         else:

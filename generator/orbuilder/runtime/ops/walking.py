@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..schema.layout import Field, Layout
-from ..state import base_and_values, layout_of
+from ..state import layout_of, parts
 from .routes import Routes, routes_from
 
 Path = tuple[Any, ...]
@@ -34,7 +34,7 @@ def walk(message: Any, routes: Routes, target: Layout) -> Iterator[Any]:
             continue
         for _, child in field.children(message):
             yield child
-            base, values = base_and_values(child)
+            base, values = parts(child)
             if values or onward.may_lie_below(base):
                 yield from walk(child, onward, target)
 
@@ -46,7 +46,7 @@ def transform(message: Any, routes: Routes, target: Layout, fn: Any, path: Path)
         changes = []
         for index, child in routes.children(field, message):
             result = child
-            base, values = base_and_values(child)
+            base, values = parts(child)
             if values or not onward.is_target or onward.may_lie_below(base):
                 result = transform(child, onward, target, fn, (path, field, index))
             if onward.is_target:

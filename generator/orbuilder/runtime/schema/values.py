@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 import re
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, Final, Generic, TypeVar
 
 from .. import limits, wire
@@ -33,6 +33,9 @@ class ValueType(Generic[T]):
 
     back_end_knows_zero = True
     """Whether the back end agrees with `is_zero`. If not, we leave zeros out."""
+
+    integers: Container[int] = ()
+    """The values of type `int` that are stored as they are."""
 
     cls: Any = None
     """The class of the values, if they are messages or enums."""
@@ -79,6 +82,7 @@ class Integer(ValueType[int]):
         bits = int(name[-2:])
         self.low = 0 if name.startswith(("uint", "fixed")) else -(2 ** (bits - 1))
         self.high = self.low + 2**bits - 1
+        self.integers = range(self.low, self.high + 1)
 
     def check(self, value: Any) -> int:
         if type(value) is not int:
@@ -224,6 +228,7 @@ class EnumType(ValueType[E]):
         self.closed = closed
         self.members = _Members({int(m): m for m in cls if m != enums.UNRECOGNIZED})
         self.members.cls = cls
+        self.integers = self.members
         self.read = self.members.__getitem__
 
     def check(self, value: Any) -> int:

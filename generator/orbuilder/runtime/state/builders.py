@@ -61,19 +61,20 @@ def open_child(message: State, watch: Watch) -> Any:
     return child
 
 
-def open_children(items: list[Any], cls: type[State], watch: Watch) -> None:
-    """`open_child` in place, for each item that is not of the builder class."""
-    for at, message in enumerate(items):
-        if type(message) is not cls:
-            items[at] = child = new(cls)
-            child._base = message._base
-            child._values = message._values
-            child._height = message._height
-            child.__parsed__ = message.__parsed__ or message
-            child.__arena__ = message.__arena__
-            child.__live__ = False
-            child.__built__ = message
-            child.__watch__ = watch
+def open_parsed(bases: list[Any], cls: type[State], watch: Watch) -> list[Any]:
+    """Live builders for items of the parent's base, of which no message was made."""
+    parent, children = watch.parent(), []
+    arena = parent and parent.__arena__
+    for base in bases:
+        children.append(child := new(cls))
+        child._base = base
+        child._values = {}
+        child._height = 0
+        child.__arena__ = arena
+        child.__live__ = False
+        child.__built__ = child.__parsed__ = None
+        child.__watch__ = watch
+    return children
 
 
 def rewatch(child: State, watch: Watch) -> None:
@@ -115,8 +116,7 @@ def snapshot(builder: State, depth: int = 0) -> Any:
             else:
                 continue
             builder._height = max(builder._height, height + levels)
-    parsed: Any = builder.__parsed__
-    message = derive(layout.message, parsed, values, builder._height)
+    message = derive(layout.message, builder, values, builder._height)
     if message._height > limits.MAX_DEPTH:
         check_height(message)
         builder._height = message._height
@@ -126,7 +126,10 @@ def snapshot(builder: State, depth: int = 0) -> Any:
 
 def snapshots(items: list[Any], cls: type[State], depth: int) -> list[Any]:
     """The items, with each that is of the builder class replaced by its message."""
-    return [
-        (item.__built__ or snapshot(item, depth)) if type(item) is cls else item
-        for item in items
-    ]
+    messages, made = items.copy(), cls._layout.message
+    for at, item in enumerate(items):
+        if type(item) is cls:
+            if item.__built__ is None and not (item.__live__ or item._height):
+                item.__built__ = derive(made, item, item._values, 0)
+            messages[at] = item.__built__ or snapshot(item, depth)
+    return messages

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import types
 from collections.abc import Callable, Iterable
 from typing import Any, ClassVar, Final, NamedTuple, TypeVar
 
@@ -43,8 +42,8 @@ class State:
     measuring it would mean walking it. So no message is deeper than twice the limit,
     and any walk can simply recurse."""
     __parsed__: State | None
-    """The message that is the base alone, unless this is it. It keeps what is read of
-    the base for all versions, none of which refers to an earlier one."""
+    """The first message on this base, unless this is it. It keeps what is read of the
+    base for all later versions, which refer to no other."""
     __arena__: Arena | None
     """Where the base lies. A message holds no small part of any other arena."""
     _hash: int | None
@@ -79,14 +78,10 @@ for _pair in {
 }.items():
     setattr(State, _pair[0], vars(State)[_pair[1]])
 
-parts: Callable[[Any], tuple[Raw, dict[str, Any], Any]] = operator.attrgetter(
-    "_base", "_values", "__parsed__"
-)
-"""A message's base, its values and its parsed original, all only to be read."""
-
-base_and_values: Callable[[Any], tuple[Raw, dict[str, Any]]] = operator.attrgetter(
+parts: Callable[[Any], tuple[Raw, dict[str, Any]]] = operator.attrgetter(
     "_base", "_values"
 )
+"""A message's base and its values, both only to be read."""
 
 flat_of: Callable[[Any], dict[str, Any] | None] = operator.attrgetter("_flat")
 
@@ -105,22 +100,29 @@ def wrap(cls: type[S], base: Raw, arena: Arena | None = None) -> S:
     return message
 
 
-def derive(cls: type[S], parsed: State, values: dict[str, Any], height: int) -> S:
+def derive(cls: type[S], source: State, values: dict[str, Any], height: int) -> S:
+    """A message with these values, on the base of a builder or of another message."""
     message = new(cls)
-    message._base = parsed._base
+    message._base = source._base
     message._values = values
     message._height = height
-    message.__parsed__ = parsed
-    message.__arena__ = parsed.__arena__
+    message.__parsed__ = source.__parsed__ or (source if type(source) is cls else None)
+    message.__arena__ = source.__arena__
     message._hash = message._flat = message.__memo__ = None
     message.__forget__()
     return message
 
 
+def original(source: State) -> State:
+    """The message that keeps what has been read of the base."""
+    if source.__parsed__ is None and type(source) is source._layout.builder:
+        source.__parsed__ = wrap(source._layout.message, source._base, source.__arena__)
+    return source.__parsed__ or source
+
+
 def unfinished_copy(message: S) -> S:
     """A copy to which a constructor's arguments may still be assigned."""
-    parsed, values = message.__parsed__ or message, message._values.copy()
-    return derive(type(message), parsed, values, message._height)
+    return derive(type(message), message, message._values.copy(), message._height)
 
 
 def memo(message: State) -> dict[Any, Any]:
@@ -190,11 +192,3 @@ def _fits(message: State, room: int) -> bool:
 def too_deep(verb: str, source: State) -> LimitExceededError:
     name = source._layout.full_name
     return LimitExceededError(f"cannot {verb} {name}: {limits.TOO_DEEP}")
-
-
-def own_copy(function: Any) -> Any:
-    """CPython tunes code to the one class that it meets, so each gets a copy."""
-    code, scope = function.__code__.replace(), function.__globals__
-    return types.FunctionType(
-        code, scope, None, function.__defaults__, function.__closure__
-    )

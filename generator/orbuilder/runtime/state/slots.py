@@ -3,28 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 from .. import limits
 from ..backend import Raw
-from ..containers import EMPTY, LAZY, ImmutableList
 from .builders import Draft, touch
 from .messages import (
-    NO_VALUES,
     S,
     State,
     check_height,
     detached,
     memo,
-    new,
-    own_copy,
+    original,
     wrap,
 )
 
 T = TypeVar("T")
-
-_WHOLE: Final = slice(None)
-_append: Final[Any] = list.append
 
 
 class Slot:
@@ -124,7 +118,7 @@ class KeptSlot(Slot):
 
     def kept(self, source: State, name: str, make: Callable[[Any], T]) -> T:
         """What `make` gives for the parsed original, made once for all versions."""
-        parsed = source.__parsed__ or source
+        parsed = source.__parsed__ or original(source)
         if name not in (known := memo(parsed)):
             known[name] = make(parsed)
         value: T = known[name]
@@ -150,58 +144,6 @@ class KeptSlot(Slot):
         """Makes the messages of some items of the base."""
         cls, arena = self.cls, message.__arena__
         return lambda bases: [wrap(cls, base, arena) for base in bases]
-
-    # Each of these gives a `first_read`: `read`, with the commonest case in line.
-
-    def child_reader(self) -> Any:
-        key, cls, default, read = self.key, self.cls, self.default, self.read
-
-        def first_read(message: State) -> Any:
-            if message._values or message.__memo__:
-                return read(message)
-            if not message._base.HasField(key):
-                return default
-            return wrap(cls, getattr(message._base, key), message.__arena__)
-
-        return own_copy(first_read)
-
-    def children_reader(self) -> Any:
-        key, cls, read = self.key, self.cls, self.read
-
-        def first_read(message: State) -> Any:
-            if message._values or message.__memo__:
-                return read(message)
-            bases = getattr(message._base, key)
-            if not bases:
-                return EMPTY
-            children: ImmutableList[Any] = ImmutableList()
-            arena = message.__arena__
-            for base in bases[_WHOLE]:
-                child = new(cls)
-                child._base = base
-                child._values = NO_VALUES
-                child._height = 0
-                child.__arena__ = arena
-                child._hash = child._flat = child.__memo__ = child.__parsed__ = None
-                child.__forget__()
-                _append(children, child)
-            return children
-
-        return own_copy(first_read)
-
-    def scalars_reader(self) -> Any:
-        key, read = self.key, self.read
-
-        def first_read(message: State) -> Any:
-            if not message._values:
-                items = getattr(message._base, key)
-                if not items:
-                    return EMPTY
-                if len(items) <= LAZY:
-                    return ImmutableList(items[_WHOLE])
-            return read(message)
-
-        return own_copy(first_read)
 
     def child_in(self, message: State) -> Any:
         if not message._base.HasField(self.key):
