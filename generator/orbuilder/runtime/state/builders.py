@@ -64,7 +64,7 @@ def open_child(message: State, watch: Watch) -> Any:
 def open_parsed(bases: list[Any], cls: type[State], watch: Watch) -> list[Any]:
     """Live builders for items of the parent's base, of which no message was made."""
     parent, children = watch.parent(), []
-    arena = parent and parent.__arena__
+    arena = parent.__arena__ if parent else None
     for base in bases:
         children.append(child := new(cls))
         child._base = base

@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from ..containers import EMPTY, LAZY, ImmutableList
 from .builders import touch
-from .messages import NO_VALUES, State, new, wrap
+from .messages import NO_VALUES, State, new
 
 _WHOLE: Final = slice(None)
 _append: Final[Any] = list.append
@@ -32,7 +32,14 @@ def read_child(key: str, cls: type[State], default: State, general: _General) ->
             return general(message)
         if not message._base.HasField(key):
             return default
-        return wrap(cls, getattr(message._base, key), message.__arena__)
+        child = new(cls)
+        child._base = getattr(message._base, key)
+        child._values = NO_VALUES
+        child._height = 0
+        child.__arena__ = message.__arena__
+        child._hash = child._flat = child.__memo__ = child.__parsed__ = None
+        child.__forget__()
+        return child
 
     return _own(read)
 
