@@ -27,7 +27,7 @@ def register(add_parser: options.AddParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     from ..model.build import build_package
-    from ..onnx import reference
+    from ..onnx_site import reference
     from ..site.pages import render_site
     from ..site.scope import Imports, in_one_package
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..model.nodes import Module, Package
+from ..onnx import releases
+from ..onnx.helper_files import helper_files
+from ..onnx.subpackages import subpackages
 from ..render.bindings import BindingsRenderer
 from ..site.background import Background, SourceModule
 from ..targets import Target
-from . import releases
-from .helper_files import helper_files
 from .history import distinct_releases, history
-from .subpackages import subpackages
 
 _ALL = "all"
 _PARTS = {

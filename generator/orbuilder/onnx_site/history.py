@@ -10,9 +10,9 @@ from typing import NamedTuple
 from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto
 
 from ..model.declarations import declaration
+from ..onnx import releases
+from ..onnx.flavors import compile_release
 from ..site.background import Event
-from . import releases
-from .flavors import compile_release
 
 _Kind = DescriptorProto | EnumDescriptorProto
 

@@ -1,0 +1,1 @@
+"""What ONNX adds to the reference site, which itself knows nothing of it."""
