@@ -28,7 +28,9 @@ def as_python(kind, text):
     if kind == "sh run":
         return f"subprocess.run({text!r}, shell=True, check=True); invalidate_caches()"
     if name := re.search(r"file=(\S+)", kind):
-        return f"Path({name[1]!r}).write_text({text!r}, 'utf-8')"
+        path = f"Path({name[1]!r})"
+        folder = f"{path}.parent.mkdir(parents=True, exist_ok=True)"
+        return f"{folder}; {path}.write_text({text!r}, 'utf-8')"
     return ""
 
 
