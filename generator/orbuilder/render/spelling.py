@@ -1,10 +1,12 @@
 """Spells the model's types and fields as the code of one module must write them.
 
 A member named `str`, or named like a top-level type, hides that name throughout its
-class. Where any class of the module does so, the name is reached through its module.
+class. Where any class of the module does so, the name is reached another way.
 """
 
 from __future__ import annotations
+
+import copy
 
 from ..model.names import Namespace
 from ..model.nodes import (
@@ -35,9 +37,10 @@ class Spelling:
         top_level = [enum.ref.name for enum in module.enums]
         top_level += (r.name for m in module.messages for r in (m.ref, m.reader))
         self.needs_builtins = bool(self._hidden_builtins)
-        self.needs_self = not self._hidden.isdisjoint(top_level) or any(
-            message.extendable for message in module.messages
+        indirect = self._hidden.intersection(top_level).union(
+            message.ref.name for message in module.messages if message.extendable
         )
+        self.needs_self = bool(indirect)
         self.needs_typing = bool(messages or module.extensions)
         self.root = "." * (module.name.count(".") + 1)
 
@@ -67,6 +70,38 @@ class Spelling:
                 for extension in message.extensions
             }
         )
+        self._second_names = private.claim_all(
+            {name: f"_own_{name}" for name in sorted(indirect)}
+        )
+        self.future = private.claim_all({"": "_annotations"})[""]
+
+    def with_second_names(self) -> Spelling:
+        """For a template that defines `second_name` after each top-level class.
+
+        The module of any other template reaches a hidden class by importing itself.
+        """
+        spelling = copy.copy(self)
+        spelling.needs_self, spelling._spelled = False, {}
+        return spelling
+
+    def second_name(self, ref: TypeRef) -> str | None:
+        """A name that no class hides, if this top-level class needs one."""
+        return self._second_names.get(ref.name)
+
+    def _indirect(self, name: str) -> str:
+        if self.needs_self:
+            return f"_self.{name}"
+        top, dot, rest = name.partition(".")
+        return self._second_names[top] + dot + rest
+
+    def exports(self) -> list[str]:
+        """The module's `__all__`."""
+        module = self._module
+        names = ["getDescriptor", "registerAllExtensions"]
+        names += (enum.ref.name for enum in module.enums)
+        names += (r.name for m in module.messages for r in (m.ref, m.reader))
+        names += (n for x in module.extensions for n in (x.ref.name, x.constant))
+        return sorted(names)
 
     def imports(self) -> list[str]:
         """The `from` clause and the rest of each relative import that it needs."""
@@ -105,7 +140,7 @@ class Spelling:
             # pyright finds a cycle if a nested class is named among its own bases.
             return f"{base}[_t.Any]"
         # mypy would take a bare `Warning` for the builtin.
-        return f'{base}["_self.{message.ref.name}"]'
+        return f'{base}["{self._indirect(message.ref.name)}"]'
 
     def extension_type(self, extension: Extension) -> str:
         """The alias that a nested extension is annotated with.
@@ -118,7 +153,7 @@ class Spelling:
         if ref.origin == "schema" and ref.module != self._module.name:
             return f"{self._aliases[ref.module]}.{ref.name}"
         if ref.origin == "schema" and ref.name.partition(".")[0] in self._hidden:
-            return f"_self.{ref.name}"
+            return self._indirect(ref.name)
         if ref.origin == "builtins" and ref.name in self._hidden_builtins:
             return f"_builtins.{ref.name}"
         return {"typing": "_t.", "runtime": "_rt."}.get(ref.origin, "") + ref.name
@@ -144,7 +179,8 @@ class Spelling:
         return slot_of(field.number)
 
     def kept(self, message: Message) -> list[Field]:
-        return [field for field in message.fields if field.is_kept]
+        kept = (field for field in message.fields if field.is_kept)
+        return sorted(kept, key=lambda field: field.number)
 
     def receiver(self, message: Message) -> str:
         """The constructor's first parameter, which a keyword `self` pushes aside."""

@@ -1,7 +1,8 @@
 """Types for the arguments of generated methods."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, get_overloads
 
 __all__ = ["ABSENT", "Buffer", "Readable", "Strings", "Writable", "deprecated"]
 
@@ -50,6 +51,16 @@ class Writable(Protocol):
     """A binary file object that is open for writing."""
 
     def write(self, data: bytes, /) -> object: ...
+
+
+def forget_receivers(*classes: type) -> None:
+    """Drop the annotations of `self` and `cls`, which only jedi needs."""
+    for cls in classes:
+        for member in vars(cls).values():
+            if isinstance(member, (FunctionType, classmethod)):
+                for form in (member, *get_overloads(member)):  # type: ignore[arg-type]
+                    function: Any = getattr(form, "__func__", form)
+                    function.__annotations__.pop(function.__code__.co_varnames[0], None)
 
 
 _T = TypeVar("_T")

@@ -10,15 +10,15 @@ from .ops import parsing
 from .registry import ExtensionRegistry
 from .state import State
 
-M = TypeVar("M", bound=State, covariant=True)
+M_co = TypeVar("M_co", bound=State, covariant=True)
 
 
-class Parser(Generic[M]):
+class Parser(Generic[M_co]):
     """Parses one message type. The `Partial` forms allow missing required fields."""
 
     __slots__ = ("_cls",)
 
-    def __init__(self, cls: type[M]) -> None:
+    def __init__(self, cls: type[M_co]) -> None:
         self._cls = cls
 
     @overload
@@ -27,7 +27,12 @@ class Parser(Generic[M]):
         data: Buffer | Readable,
         /,
         extensionRegistry: ExtensionRegistry | None = None,
-    ) -> M: ...
+    ) -> M_co:
+        """Parse a buffer or the rest of a binary file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field, and `TypeError` if it is neither a buffer nor a binary file.
+        """
 
     @overload
     def parseFrom(
@@ -37,10 +42,22 @@ class Parser(Generic[M]):
         length: int,
         extensionRegistry: ExtensionRegistry | None = None,
         /,
-    ) -> M: ...
+    ) -> M_co:
+        """Parse a part of a buffer.
 
-    def parseFrom(self, data: Any, /, *rest: Any, extensionRegistry: Any = None) -> M:
-        """Parse a buffer, a part of one, or the rest of a binary file."""
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field, and `ValueError` if the part is not within the buffer.
+        """
+
+    def parseFrom(
+        self, data: Any, /, *rest: Any, extensionRegistry: Any = None
+    ) -> M_co:
+        """Parse a buffer, a part of one, or the rest of a binary file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field, `TypeError` if it is neither a buffer nor a binary file, and
+        `ValueError` if the part is not within the buffer.
+        """
         return parsing.complete(self._parse(data, rest, extensionRegistry))
 
     @overload
@@ -49,7 +66,12 @@ class Parser(Generic[M]):
         data: Buffer | Readable,
         /,
         extensionRegistry: ExtensionRegistry | None = None,
-    ) -> M: ...
+    ) -> M_co:
+        """Parse a buffer or the rest of a file. Required fields may be missing.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
+        if it is neither a buffer nor a binary file.
+        """
 
     @overload
     def parsePartialFrom(
@@ -59,31 +81,49 @@ class Parser(Generic[M]):
         length: int,
         extensionRegistry: ExtensionRegistry | None = None,
         /,
-    ) -> M: ...
+    ) -> M_co:
+        """Parse a part of a buffer. Required fields may be missing.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `ValueError`
+        if the part is not within the buffer.
+        """
 
     def parsePartialFrom(
         self, data: Any, /, *rest: Any, extensionRegistry: Any = None
-    ) -> M:
-        """Like `parseFrom`, but required fields may be missing."""
+    ) -> M_co:
+        """Like `parseFrom`, but required fields may be missing.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, `TypeError` if
+        it is neither a buffer nor a binary file, and `ValueError` if the part is not
+        within the buffer.
+        """
         return self._parse(data, rest, extensionRegistry)
 
     def parseDelimitedFrom(
         self, input: Readable, extensionRegistry: ExtensionRegistry | None = None
-    ) -> M | None:
-        """Read what `writeDelimitedTo` wrote; None at the end of the file."""
+    ) -> M_co | None:
+        """Read what `writeDelimitedTo` wrote; None at the end of the file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field, and `TypeError` if `input` is not a binary file.
+        """
         message = self.parsePartialDelimitedFrom(input, extensionRegistry)
         return None if message is None else parsing.complete(message)
 
     def parsePartialDelimitedFrom(
         self, input: Readable, extensionRegistry: ExtensionRegistry | None = None
-    ) -> M | None:
-        """Like `parseDelimitedFrom`, but required fields may be missing."""
+    ) -> M_co | None:
+        """Like `parseDelimitedFrom`, but required fields may be missing.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
+        if `input` is not a binary file.
+        """
         data = streams.read_delimited(input)
         if data is None:
             return None
         return parsing.parse(self._cls, data, extensionRegistry)
 
-    def _parse(self, data: Any, rest: tuple[Any, ...], registry: Any) -> M:
+    def _parse(self, data: Any, rest: tuple[Any, ...], registry: Any) -> M_co:
         return parsing.parse(self._cls, *parsing.arguments(data, rest, registry))
 
     def __eq__(self, other: object) -> bool:

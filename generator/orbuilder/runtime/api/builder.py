@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
 from .. import state
 from ..backend import FieldDescriptor, OneofDescriptor
@@ -14,6 +14,8 @@ from ..unknown import UnknownFieldSet
 from .reader import MessageOrBuilder
 
 M = TypeVar("M", bound=MessageOrBuilder)
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound="Builder[Any]")
 
 
 class Builder(MessageOrBuilder, Generic[M]):
@@ -24,6 +26,10 @@ class Builder(MessageOrBuilder, Generic[M]):
     __hash__ = None  # type: ignore[assignment]
 
     def __init__(self, prototype: M | None = None) -> None:
+        """A builder that is empty, or starts with the values of `prototype`.
+
+        Raises `TypeError` if that is a builder, or a message of another class.
+        """
         state.start(self, None if prototype is None else self._own_type(prototype))
 
     def _own_type(self, value: object) -> state.State:
@@ -43,7 +49,8 @@ class Builder(MessageOrBuilder, Generic[M]):
     def build(self) -> M:
         """The message so far. The builder and its children can go on being used.
 
-        Raises `UninitializedMessageException` if a required field is not set.
+        Raises `UninitializedMessageException` if a required field is not set, and
+        `LimitExceededError` if the message is too deep for a parser.
         """
         message = self._snapshot()
         if self._layout.can_be_partial:
@@ -51,7 +58,10 @@ class Builder(MessageOrBuilder, Generic[M]):
         return message
 
     def buildPartial(self) -> M:
-        """The message so far, even if a required field is not set."""
+        """The message so far, even if a required field is not set.
+
+        Raises `LimitExceededError` if the message is too deep for a parser.
+        """
         return self._snapshot()
 
     def getDefaultInstanceForType(self) -> M:
@@ -59,42 +69,61 @@ class Builder(MessageOrBuilder, Generic[M]):
         message: M = self._layout.default
         return message
 
-    def clear(self) -> Self:
+    def clear(self: Self) -> Self:
         """Unset every field, and detach all child builders."""
         state.restart(self, self._layout.default)
         return self
 
-    def clone(self) -> Self:
+    def clone(self: Self) -> Self:
         """An independent builder with the same values."""
         return type(self)(self._snapshot())
 
     @overload
-    def mergeFrom(self, other: M, /) -> Self: ...
+    def mergeFrom(self: Self, other: M, /) -> Self:
+        """Merge in a message.
+
+        Scalars that it sets win, lists are appended and messages are merged. Raises
+        `TypeError` for a builder, or a message of another class.
+        """
 
     @overload
     def mergeFrom(
-        self,
+        self: Self,
         data: Buffer | Readable,
         /,
         extensionRegistry: ExtensionRegistry | None = None,
-    ) -> Self: ...
+    ) -> Self:
+        """Merge in an encoded message, from a buffer or the rest of a binary file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
+        if it is neither a buffer nor a binary file.
+        """
 
     @overload
     def mergeFrom(
-        self,
+        self: Self,
         data: Buffer,
         offset: int,
         length: int,
         extensionRegistry: ExtensionRegistry | None = None,
         /,
-    ) -> Self: ...
+    ) -> Self:
+        """Merge in an encoded message that is a part of a buffer.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `ValueError`
+        if the part is not within the buffer.
+        """
 
     def mergeFrom(
-        self, source: Any, /, *rest: Any, extensionRegistry: Any = None
+        self: Self, source: Any, /, *rest: Any, extensionRegistry: Any = None
     ) -> Self:
         """Merge in a message, or an encoded one.
 
         Scalars that it sets win, lists are appended and messages are merged.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, `TypeError` for
+        a builder or any other type, and `ValueError` if a part is not within its
+        buffer.
         """
         if isinstance(source, MessageOrBuilder) and not (rest or extensionRegistry):
             merging.merge(self, self._own_type(source))
@@ -107,53 +136,90 @@ class Builder(MessageOrBuilder, Generic[M]):
     def mergeDelimitedFrom(
         self, input: Readable, extensionRegistry: ExtensionRegistry | None = None
     ) -> bool:
-        """Merge in what `writeDelimitedTo` wrote; False at the end of the file."""
+        """Merge in what `writeDelimitedTo` wrote; False at the end of the file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
+        if `input` is not a binary file.
+        """
         data = streams.read_delimited(input)
         if data is not None:
             merging.merge_encoded(self, data, extensionRegistry)
         return data is not None
 
-    def setUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        """Replace the unknown fields."""
+    def setUnknownFields(self: Self, unknownFields: UnknownFieldSet) -> Self:
+        """Replace the unknown fields.
+
+        Raises `TypeError` for anything but an `UnknownFieldSet`.
+        """
         records.set_unknown(self, _encoded(unknownFields))
         return self
 
-    def mergeUnknownFields(self, unknownFields: UnknownFieldSet) -> Self:
-        """Add to the unknown fields."""
+    def mergeUnknownFields(self: Self, unknownFields: UnknownFieldSet) -> Self:
+        """Add to the unknown fields.
+
+        Raises `TypeError` for anything but an `UnknownFieldSet`.
+        """
         records.add_unknown(self, _encoded(unknownFields))
         return self
 
-    def setField(self, field: FieldDescriptor, value: Any) -> Self:
-        """Set a field to a value of the kind that `getField` gives."""
+    def setField(self: Self, field: FieldDescriptor, value: Any) -> Self:
+        """Set a field to a value of the kind that `getField` gives.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the field is another
+        message's or cannot hold the value.
+        """
         found, holder = self.__locate__(field, True)
         found.set_reflected(holder, value)
         return self
 
-    def clearField(self, field: FieldDescriptor) -> Self:
-        """Unset a field."""
+    def clearField(self: Self, field: FieldDescriptor) -> Self:
+        """Unset a field.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is
+        another message's.
+        """
         reflection.field_for(self._layout, field).clear(self)
         return self
 
-    def clearOneof(self, oneof: OneofDescriptor) -> Self:
-        """Unset whichever field of the oneof is set."""
+    def clearOneof(self: Self, oneof: OneofDescriptor) -> Self:
+        """Unset whichever field of the oneof is set.
+
+        Raises `TypeError` if `oneof` is no descriptor, and `ValueError` if it is
+        another message's.
+        """
         for field in reflection.members_of(self._layout, oneof):
             field.clear(self)
         return self
 
-    def setRepeatedField(self, field: FieldDescriptor, index: int, value: Any) -> Self:
-        """Replace one item of a repeated field."""
+    def setRepeatedField(
+        self: Self, field: FieldDescriptor, index: int, value: Any
+    ) -> Self:
+        """Replace one item of a repeated field.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the field is another message's, is not repeated or cannot hold
+        the value.
+        """
         found, holder = self.__locate__(field, True)
         found.set_reflected_at(holder, index, value)
         return self
 
-    def addRepeatedField(self, field: FieldDescriptor, value: Any) -> Self:
-        """Append an item to a repeated field."""
+    def addRepeatedField(self: Self, field: FieldDescriptor, value: Any) -> Self:
+        """Append an item to a repeated field.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the field is another
+        message's, is not repeated or cannot hold the value.
+        """
         found, holder = self.__locate__(field, True)
         found.add_reflected(holder, value)
         return self
 
     def getFieldBuilder(self, field: FieldDescriptor) -> Builder[Any]:
-        """The live builder of a message field, which this makes present."""
+        """The live builder of a message field, which this makes present.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is not a
+        singular message field of this type.
+        """
         found, holder = self.__locate__(field, True)
         child: Builder[Any] = found.get_builder(holder)
         return child
@@ -161,13 +227,21 @@ class Builder(MessageOrBuilder, Generic[M]):
     def getRepeatedFieldBuilder(
         self, field: FieldDescriptor, index: int
     ) -> Builder[Any]:
-        """The live builder of one item of a repeated message field."""
+        """The live builder of one item of a repeated message field.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the field is not a repeated message field of this type.
+        """
         found, holder = self.__locate__(field, True)
         child: Builder[Any] = found.get_builder_at(holder, index)
         return child
 
     def newBuilderForField(self, field: FieldDescriptor) -> Builder[Any]:
-        """An empty, unattached builder for a message field's type or a map's entry."""
+        """An empty, unattached builder for a message field's type or a map's entry.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is not a
+        message field of this type.
+        """
         found = reflection.field_for(self._layout, field)
         if found.child is None:
             raise found.misuse("is not a message field")
@@ -178,10 +252,10 @@ class Builder(MessageOrBuilder, Generic[M]):
         """A 32-bit hash of the builder's identity."""
         return object.__hash__(self) % 2**32 - 2**31
 
-    def __copy__(self) -> Self:
+    def __copy__(self: Self) -> Self:
         return self.clone()
 
-    def __deepcopy__(self, memo: object) -> Self:
+    def __deepcopy__(self: Self, memo: object) -> Self:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -42,12 +42,20 @@ class MapEntryBuilder(MapEntryOrBuilder, Builder[MapEntry]):
         return super()._snapshot()
 
     def setKey(self, key: Any) -> Self:
-        """Set the key."""
+        """Set the key.
+
+        Raises `TypeError` for a wrong type, and `ValueError` for a key that the map
+        cannot hold.
+        """
         self._layout.fields[0].set_reflected(self, key)
         return self
 
     def setValue(self, value: Any) -> Self:
-        """Set the value."""
+        """Set the value.
+
+        Raises `TypeError` for a wrong type, and `ValueError` for a value that the map
+        cannot hold.
+        """
         self._layout.fields[1].set_reflected(self, value)
         return self
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, Self, TypeVar, overload
+from typing import Any, Generic, TypeVar, overload
 
 from .. import registry
 from ..backend import FieldDescriptor
 from ..binary.splicing import ITEM_VALUE
 from ..fields.extensions import ExtensionSlot
-from ..hints import ABSENT
+from ..hints import ABSENT, forget_receivers
 from ..schema.layout import Field
 from .builder import Builder
 from .file import File
@@ -18,6 +18,8 @@ from .reader import MessageOrBuilder
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound="ExtendableBuilder[Any]")
 
 
 class BaseExtension(Generic[M]):
@@ -103,28 +105,55 @@ class ExtendableOrBuilder(MessageOrBuilder, Generic[M]):
         return self.getAllFields()
 
     def hasExtension(self, extension: Extension[M, Any]) -> bool:
-        """Whether a singular extension is set."""
+        """Whether a singular extension is set.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message or is repeated.
+        """
         slot = self._slot(extension)
         if slot.repeated:
             raise slot.misuse("is repeated; use getExtensionCount")
         return slot.has(self)
 
     def getExtensionCount(self, extension: RepeatedExtension[M, Any]) -> int:
-        """The number of items in a repeated extension."""
+        """The number of items in a repeated extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message or is not repeated.
+        """
         inner, holder = self._slot(extension).located(self)
         return int(inner.count(holder))
 
     @overload
-    def getExtension(self, extension: Extension[M, T], /) -> T: ...
+    def getExtension(self, extension: Extension[M, T], /) -> T:
+        """An extension's value, or its default if it is not set.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message.
+        """
 
     @overload
-    def getExtension(self, extension: RepeatedExtension[M, T], /) -> Sequence[T]: ...
+    def getExtension(self, extension: RepeatedExtension[M, T], /) -> Sequence[T]:
+        """All items of a repeated extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message.
+        """
 
     @overload
-    def getExtension(self, extension: RepeatedExtension[M, T], index: int, /) -> T: ...
+    def getExtension(self, extension: RepeatedExtension[M, T], index: int, /) -> T:
+        """One item of a repeated extension.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the extension extends another message or is not repeated.
+        """
 
     def getExtension(self, extension: Any, index: Any = ABSENT, /) -> Any:
-        """An extension's value or default, or one item of a repeated one."""
+        """An extension's value or default, or one item of a repeated one.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the extension extends another message.
+        """
         slot = self._slot(extension)
         if index is ABSENT:
             return extension._get(self)
@@ -139,20 +168,41 @@ class ExtendableBuilder(ExtendableOrBuilder[M], Builder[M]):
     __slots__ = ()
 
     @overload
-    def setExtension(self, extension: Extension[M, T], value: T, /) -> Self: ...
+    def setExtension(self: Self, extension: Extension[M, T], value: T, /) -> Self:
+        """Set an extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message or cannot hold the value.
+        """
 
     @overload
     def setExtension(
-        self, extension: RepeatedExtension[M, T], values: Iterable[T], /
-    ) -> Self: ...
+        self: Self, extension: RepeatedExtension[M, T], values: Iterable[T], /
+    ) -> Self:
+        """Replace all items of a repeated extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message or cannot hold a value.
+        """
 
     @overload
     def setExtension(
-        self, extension: RepeatedExtension[M, T], index: int, value: T, /
-    ) -> Self: ...
+        self: Self, extension: RepeatedExtension[M, T], index: int, value: T, /
+    ) -> Self:
+        """Replace one item of a repeated extension.
 
-    def setExtension(self, extension: Any, first: Any, second: Any = ABSENT, /) -> Self:
-        """Set an extension, or one item of a repeated one."""
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the extension extends another message or cannot hold the value.
+        """
+
+    def setExtension(
+        self: Self, extension: Any, first: Any, second: Any = ABSENT, /
+    ) -> Self:
+        """Set an extension, or one item of a repeated one.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the extension extends another message or cannot hold the value.
+        """
         inner, holder = self._slot(extension).located(self, editing=True)
         if second is ABSENT:
             inner.set_reflected(holder, first)
@@ -160,12 +210,23 @@ class ExtendableBuilder(ExtendableOrBuilder[M], Builder[M]):
             inner.set_reflected_at(holder, first, second)
         return self
 
-    def addExtension(self, extension: RepeatedExtension[M, T], value: T) -> Self:
-        """Append an item to a repeated extension."""
+    def addExtension(self: Self, extension: RepeatedExtension[M, T], value: T) -> Self:
+        """Append an item to a repeated extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message, is not repeated or cannot hold the value.
+        """
         inner, holder = self._slot(extension).located(self, editing=True)
         inner.add_reflected(holder, value)
         return self
 
-    def clearExtension(self, extension: BaseExtension[M]) -> Self:
-        """Unset an extension."""
+    def clearExtension(self: Self, extension: BaseExtension[M]) -> Self:
+        """Unset an extension.
+
+        Raises `TypeError` for a wrong type, and `ValueError` if the extension extends
+        another message.
+        """
         return self._slot(extension).clear(self)
+
+
+forget_receivers(ExtendableBuilder)

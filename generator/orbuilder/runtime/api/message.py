@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from .. import limits, registry, state, wire
 from ..backend import NATIVE, DecodeError, GoogleMessage
 from ..binary import encoding, streams
-from ..hints import Buffer, Readable, Writable
+from ..hints import Buffer, Readable, Writable, forget_receivers
 from ..ops import conversion, equality, formats, hashing, parsing, required
 from ..parser import Parser
 from ..registry import ExtensionRegistry
+from . import habits
 from .builder import Builder
 from .reader import MessageOrBuilder
 
 T = TypeVar("T")
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound="Message")
 
 
 class Message(MessageOrBuilder):
@@ -23,18 +26,22 @@ class Message(MessageOrBuilder):
 
     __slots__ = ()
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        habits.answer_fields(cls)
+
     def _finish(self) -> None:
         """A constructor calls this last."""
         if self._layout.can_be_partial:
             required.require(self)
 
     @classmethod
-    def getDefaultInstance(cls) -> Self:
+    def getDefaultInstance(cls: type[Self]) -> Self:
         """The message with no field set."""
         message: Self = cls._layout.default
         return message
 
-    def getDefaultInstanceForType(self) -> Self:
+    def getDefaultInstanceForType(self: Self) -> Self:
         """The message of this type with no field set."""
         return self.getDefaultInstance()
 
@@ -48,60 +55,83 @@ class Message(MessageOrBuilder):
         return builder
 
     @classmethod
-    def parser(cls) -> Parser[Self]:
+    def parser(cls: type[Self]) -> Parser[Self]:
         """The parser for this type, which also reads partial messages."""
         return Parser(cls)
 
-    def getParserForType(self) -> Parser[Self]:
+    def getParserForType(self: Self) -> Parser[Self]:
         """The parser for this type."""
         return self.parser()
 
     @classmethod
     def parseFrom(
-        cls, data: Buffer | Readable, extensionRegistry: ExtensionRegistry | None = None
+        cls: type[Self],
+        data: Buffer | Readable,
+        extensionRegistry: ExtensionRegistry | None = None,
     ) -> Self:
         """Parse a buffer or the rest of a binary file.
 
-        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
-        required field. Large bytes fields stay views of immutable input.
+        Large bytes fields stay views of immutable input. Raises
+        `InvalidProtocolBufferException` if the data is corrupt or lacks a required
+        field, and `TypeError` if it is neither a buffer nor a binary file.
         """
         layout = cls._layout
-        if NATIVE and type(data) is bytes and len(data) < limits.large_size:
-            if extensionRegistry is None and not layout.can_be_partial:
-                try:
-                    return state.wrap(cls, layout.raw.FromString(data))
-                except DecodeError:
-                    pass  # The long way finds the cause.
+        if (
+            NATIVE
+            and type(data) is bytes
+            and len(data) < limits.large_size
+            and extensionRegistry is None
+            and not layout.can_be_partial
+        ):
+            try:
+                return state.wrap(cls, layout.raw.FromString(data))
+            except DecodeError:
+                pass  # The long way finds the cause.
         message = parsing.parse(cls, streams.read_source(data), extensionRegistry)
         return parsing.complete(message)
 
     @classmethod
     def parseDelimitedFrom(
-        cls, input: Readable, extensionRegistry: ExtensionRegistry | None = None
+        cls: type[Self],
+        input: Readable,
+        extensionRegistry: ExtensionRegistry | None = None,
     ) -> Self | None:
-        """Read what `writeDelimitedTo` wrote; None at the end of the file."""
+        """Read what `writeDelimitedTo` wrote; None at the end of the file.
+
+        Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
+        required field, and `TypeError` if `input` is not a binary file.
+        """
         return cls.parser().parseDelimitedFrom(input, extensionRegistry)
 
     @classmethod
     def parseJson(
-        cls, text: str | bytes, *, ignoringUnknownFields: bool = False
+        cls: type[Self], text: str | bytes, *, ignoringUnknownFields: bool = False
     ) -> Self:
         """Parse protobuf's JSON form. Raises `InvalidProtocolBufferException`."""
         return formats.from_json(cls, text, ignoringUnknownFields)
 
     @classmethod
-    def parseText(cls, text: str | bytes) -> Self:
-        """Parse text format. Raises `InvalidProtocolBufferException`."""
+    def parseText(cls: type[Self], text: str | bytes) -> Self:
+        """Parse text format.
+
+        Raises `InvalidProtocolBufferException` if the text is not a message of this
+        type, and `TypeError` if it is not text.
+        """
         return formats.from_text(cls, text)
 
     @classmethod
     def convertFrom(
-        cls, other: object, extensionRegistry: ExtensionRegistry | None = None
+        cls: type[Self],
+        other: object,
+        extensionRegistry: ExtensionRegistry | None = None,
     ) -> Self:
         """The same message from another flavour, release or `google.protobuf` class.
 
         Fields that this class lacks are kept as unknown fields, and so are another
         class's extensions unless the registry has them.
+
+        Raises `TypeError` if `other` is not a message of the same name, and
+        `InvalidProtocolBufferException` if its fields do not parse as this class's.
         """
         if type(other) is cls and extensionRegistry is None:
             return other
@@ -109,7 +139,11 @@ class Message(MessageOrBuilder):
         return parsing.parse(cls, data, extensionRegistry)
 
     def convertTo(self, cls: type[T]) -> T:
-        """This message as another flavour, release or `google.protobuf` class."""
+        """This message as another flavour, release or `google.protobuf` class.
+
+        Raises `TypeError` if `cls` is not a message class of the same name, and
+        `InvalidProtocolBufferException` if the fields do not parse as that class's.
+        """
         target: Any = cls
         converted: T
         if isinstance(target, type) and issubclass(target, GoogleMessage):
@@ -125,7 +159,10 @@ class Message(MessageOrBuilder):
         return encoding.encode(self).size
 
     def toByteArray(self) -> bytes:
-        """The encoding. To keep a large message out of memory, use `writeTo`."""
+        """The encoding. To keep a large message out of memory, use `writeTo`.
+
+        Raises `LimitExceededError` if it would be over 2 GiB.
+        """
         base, values = state.parts(self)
         if not values and not self._layout.has_maps:
             data: bytes = base.SerializePartialToString()
@@ -134,15 +171,26 @@ class Message(MessageOrBuilder):
         return encoding.encode_checked(self).join()
 
     def toByteString(self) -> bytes:
-        """The same as `toByteArray`."""
+        """The same as `toByteArray`.
+
+        Raises `LimitExceededError` if it would be over 2 GiB.
+        """
         return self.toByteArray()
 
     def writeTo(self, output: Writable) -> None:
-        """Write the encoding to a binary file, streaming large values."""
+        """Write the encoding to a binary file, streaming large values.
+
+        Raises `LimitExceededError` if it would be over 2 GiB, and `TypeError` if
+        `output` is not a binary file.
+        """
         streams.write(encoding.encode_checked(self), output)
 
     def writeDelimitedTo(self, output: Writable) -> None:
-        """Write the length and then the encoding, so that more can follow."""
+        """Write the length and then the encoding, so that more can follow.
+
+        Raises `LimitExceededError` if it would be over 2 GiB, and `TypeError` if
+        `output` is not a binary file.
+        """
         body = encoding.encode_checked(self)
         streams.write(wire.Rope(wire.varint(body.size), *body.chunks), output)
 
@@ -164,17 +212,23 @@ class Message(MessageOrBuilder):
     def __hash__(self) -> int:
         return state.kept_hash(self, hashing.digest)
 
-    def __copy__(self) -> Self:
+    def __copy__(self: Self) -> Self:
         return self
 
-    def __deepcopy__(self, memo: object) -> Self:
+    def __deepcopy__(self: Self, memo: object) -> Self:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._unpickle, (self.toByteArray(), conversion.extensions_in(self))
 
     @classmethod
-    def _unpickle(cls, data: bytes, extensions: Sequence[tuple[str, str]]) -> Self:
+    def _unpickle(
+        cls: type[Self], data: bytes, extensions: Sequence[tuple[str, str]]
+    ) -> Self:
         """Stored pickles call this by name, so it must keep its name and arguments."""
         known = registry.restored(extensions, True) if extensions else None
         return parsing.parse(cls, data, known)
+
+
+forget_receivers(Message, Builder)
+habits.answer_methods(Message, Builder)

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any, Final, NamedTuple, Self, overload
+from typing import Any, Final, NamedTuple, TypeVar, overload
 
 from ..backend import EnumDescriptor, EnumValueDescriptor
 from ..containers import ImmutableList
+from ..hints import forget_receivers
+
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound="_JavaEnum")
 
 UNRECOGNIZED: Final = -(2**31) - 1
 """The value of an open enum's catch-all member. No schema can declare it."""
@@ -26,19 +30,19 @@ class UnknownEnumValue(NamedTuple):
 
 class _JavaEnum(enum.IntEnum):
     def getNumber(self) -> int:
-        """The number in the schema. `UNRECOGNIZED` has none, and raises."""
+        """The number in the schema. Raises `ValueError` for `UNRECOGNIZED`."""
         if self == UNRECOGNIZED:
             raise ValueError("an unrecognized enum value has no number")
         return int(self)
 
     @classmethod
-    def forNumber(cls, value: int) -> Self | None:
+    def forNumber(cls: type[Self], value: int) -> Self | None:
         """The member with this number, or None."""
         found: Any = cls._value2member_map_.get(value)
         return None if found == UNRECOGNIZED else found
 
     @classmethod
-    def values(cls) -> Sequence[Self]:
+    def values(cls: type[Self]) -> Sequence[Self]:
         """The members in the order of the schema, without aliases."""
         return ImmutableList(cls)
 
@@ -46,8 +50,8 @@ class _JavaEnum(enum.IntEnum):
         """The position in `values()`, which is not the number."""
         return self.values().index(self)
 
-    def compareTo(self, other: Self) -> int:
-        """The difference of the two ordinals."""
+    def compareTo(self: Self, other: Self) -> int:
+        """The difference of the two ordinals. Raises `TypeError` for another enum."""
         if type(other) is not type(self):
             raise TypeError(f"expected a {type(self).__qualname__}, got {other!r}")
         return self.ordinal() - other.ordinal()
@@ -65,7 +69,7 @@ class _JavaEnum(enum.IntEnum):
         return self.name
 
     @classmethod
-    def _named(cls, name: str) -> Self:
+    def _named(cls: type[Self], name: str) -> Self:
         if name not in cls.__members__ or cls[name].name != name:
             raise ValueError(f"{cls.__qualname__} has no value named {name!r}")
         return cls[name]
@@ -76,15 +80,23 @@ class OneofCase(_JavaEnum):
 
     @overload
     @classmethod
-    def valueOf(cls, value: str, /) -> Self: ...
+    def valueOf(cls: type[Self], value: str, /) -> Self:
+        """The member with this name.
+
+        Raises `ValueError` if there is none.
+        """
 
     @overload
     @classmethod
-    def valueOf(cls, value: int, /) -> Self | None: ...
+    def valueOf(cls: type[Self], value: int, /) -> Self | None:
+        """The member with this number, or None."""
 
     @classmethod
-    def valueOf(cls, value: str | int, /) -> Self | None:
-        """The member with this name; for a number, `forNumber`."""
+    def valueOf(cls: type[Self], value: str | int, /) -> Self | None:
+        """The member with this name; for a number, `forNumber`.
+
+        Raises `ValueError` for a name of no member.
+        """
         return cls._named(value) if isinstance(value, str) else cls.forNumber(value)
 
 
@@ -101,7 +113,7 @@ class ProtocolMessageEnum(_JavaEnum):
         return self.getDescriptor()
 
     def getValueDescriptor(self) -> EnumValueDescriptor:
-        """This value's descriptor. `UNRECOGNIZED` has none, and raises."""
+        """This value's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
         number = self.getNumber()
         values: Sequence[Any] = self.getDescriptor().values
         found: EnumValueDescriptor = next(v for v in values if v.number == number)
@@ -109,17 +121,27 @@ class ProtocolMessageEnum(_JavaEnum):
 
     @overload
     @classmethod
-    def valueOf(cls, value: int, /) -> Self | None: ...
+    def valueOf(cls: type[Self], value: int, /) -> Self | None:
+        """The member with this number, or None."""
 
     @overload
     @classmethod
     def valueOf(
-        cls, value: str | EnumValueDescriptor | UnknownEnumValue, /
-    ) -> Self: ...
+        cls: type[Self], value: str | EnumValueDescriptor | UnknownEnumValue, /
+    ) -> Self:
+        """The member with this name or descriptor.
+
+        Raises `ValueError` if there is none or the name is only an alias, and
+        `TypeError` for any other type.
+        """
 
     @classmethod
-    def valueOf(cls, value: Any, /) -> Self | None:
-        """The member with this name or descriptor; for a number, `forNumber`."""
+    def valueOf(cls, value: Any, /) -> Any:
+        """The member with this name or descriptor; for a number, `forNumber`.
+
+        Raises `ValueError` for a name or descriptor of no member, and `TypeError` for
+        any other type.
+        """
         if isinstance(value, int):
             return cls.forNumber(value)
         descriptor = cls.getDescriptor()
@@ -137,6 +159,9 @@ class ProtocolMessageEnum(_JavaEnum):
             raise ValueError(f"{value.name} is not a value of {descriptor.full_name}")
         known = cls.forNumber(value.number)
         return cls(UNRECOGNIZED) if known is None else known
+
+
+forget_receivers(_JavaEnum, OneofCase, ProtocolMessageEnum)
 
 
 def same_type(left: Any, right: Any) -> bool:
