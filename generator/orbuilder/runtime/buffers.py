@@ -1,8 +1,10 @@
 """Decides which of a caller's buffers can be shared and which must be copied."""
 
 import mmap
+import os
 import sys
-from typing import Any, TypeAlias
+from collections.abc import Iterable
+from typing import Any, BinaryIO, TypeAlias
 
 Bytes: TypeAlias = bytes | memoryview
 """Bytes that nobody can change. A view is flat, with one byte an item."""
@@ -19,6 +21,30 @@ class MappedFile(mmap.mmap):
     Any other `mmap` is copied: its owner may close it or rewrite the file.
     """
 
+    _source: tuple[str, os.stat_result] | None = None
+
+    def watch(self, file: BinaryIO) -> None:
+        """Note the state of the mapped file, which was opened by its name."""
+        self._source = os.path.realpath(file.name), os.fstat(file.fileno())
+
+    def require_intact(self) -> None:
+        """Raise if the file was written into: a read would mislead, or crash."""
+        if self._source is None:
+            return
+        path, was = self._source
+        try:
+            now = os.stat(path)
+        except OSError:
+            now = was
+        # Once the file has lost its name, only its size can be asked for.
+        is_newer = os.path.samestat(now, was) and now.st_mtime_ns != was.st_mtime_ns
+        if is_newer or self.size() != len(self):
+            raise OSError(
+                f"{path} was written into while a message was mapped from it, so"
+                " that message has lost its data; replace such a file, and never open"
+                " it for writing"
+            )
+
     def release_pages(self) -> None:
         """Stop holding what has been read so far. It is read again if it is needed."""
         if sys.platform != "win32":
@@ -28,6 +54,17 @@ class MappedFile(mmap.mmap):
 def _mapping_of(data: Bytes) -> MappedFile | None:
     owner = data.obj if type(data) is memoryview else None
     return owner if type(owner) is MappedFile else None
+
+
+def require_intact(chunks: Iterable[Bytes]) -> None:
+    """Raise if any is a view of a mapped file that has changed."""
+    last = None
+    for chunk in chunks:
+        if type(chunk) is memoryview:
+            mapping = _mapping_of(chunk)
+            if mapping is not None and mapping is not last:
+                mapping.require_intact()
+                last = mapping
 
 
 def read_now(data: Bytes, start: int, stop: int) -> Bytes:

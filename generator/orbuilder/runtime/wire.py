@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from .buffers import Bytes
+from .buffers import Bytes, require_intact
 from .limits import MAX_DEPTH, MAX_SIZE
 
 VARINT: Final = 0
@@ -65,6 +65,7 @@ class Rope:
             self.extend(body)
 
     def join(self) -> bytes:
+        require_intact(self.chunks)
         return b"".join(self.chunks)
 
 

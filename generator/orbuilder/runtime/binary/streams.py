@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import limits
-from ..buffers import Bytes, immutable
+from ..buffers import Bytes, immutable, require_intact
 from ..errors import InvalidProtocolBufferException
 from ..hints import Readable, Writable
 from ..wire import Rope
@@ -79,6 +79,15 @@ def read_delimited(stream: Readable) -> bytes | None:
 
 
 def write(rope: Rope, stream: Writable) -> None:
+    require_intact(rope.chunks)
+    try:
+        _write(rope, stream)
+    finally:
+        # The stream may be that very file, or another process may have opened it.
+        require_intact(rope.chunks)
+
+
+def _write(rope: Rope, stream: Writable) -> None:
     for block in _blocks(rope):
         rest: Any = block
         while len(rest):

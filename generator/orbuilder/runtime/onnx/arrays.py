@@ -7,7 +7,7 @@ import math
 import sys
 from typing import Any, Final
 
-from . import classes, packing, references
+from . import classes, mapping, packing, references
 from .data_types import NUMERIC, STRING, DataType, data_type_of
 from .hints import StrPath
 from .loading import load_tensor
@@ -57,6 +57,7 @@ def _elements(tensor: Any) -> Any:
     kind = NUMERIC[number]
     dtype = dtype_of(kind)
     raw = tensor.getRawDataView()
+    mapping.require_intact(raw)
     if not raw and len(classes.numbers_in(tensor, kind.field)):
         return _from_field(tensor, kind, dtype, count)
     _require_size(tensor, "bytes in raw_data", len(raw), kind.size(count))

@@ -24,4 +24,14 @@ def has_room(file: BinaryIO) -> bool:
 def map_file(file: BinaryIO, cls: Any) -> MappedFile:
     """A mapping that `cls` will not copy. It closes when its last view goes."""
     trusted: type[MappedFile] = runtime_module(cls, "buffers").MappedFile
-    return trusted(file.fileno(), 0, access=mmap.ACCESS_READ)
+    mapping = trusted(file.fileno(), 0, access=mmap.ACCESS_READ)
+    # A package that an earlier orbuilder generated cannot.
+    if hasattr(mapping, "watch"):
+        mapping.watch(file)
+    return mapping
+
+
+def require_intact(data: object) -> None:
+    """Raise if this views a file that has changed, whichever package mapped it."""
+    if check := getattr(getattr(data, "obj", None), "require_intact", None):
+        check()

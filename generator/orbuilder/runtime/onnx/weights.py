@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import BinaryIO, Final
 
 from ..buffers import Bytes
-from . import fingerprints
+from . import fingerprints, mapping
 from .fingerprints import Entry
 from .folder import Extent, Folder
 
@@ -57,7 +57,12 @@ class Weights:
         return entry
 
     def _blocks(self, data: Bytes | Extent) -> Iterable[Bytes]:
-        return self._folder.blocks(data) if isinstance(data, Extent) else [data]
+        if isinstance(data, Extent):
+            yield from self._folder.blocks(data)
+            return
+        mapping.require_intact(data)
+        yield data
+        mapping.require_intact(data)
 
     def write(self, file: BinaryIO) -> None:
         for offset, data in self._pieces:
