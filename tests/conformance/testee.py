@@ -5,7 +5,6 @@ import sys
 import traceback
 from pathlib import Path
 
-from tests.conformance.protocol import serve
 from tests.support.bindings import import_package
 from tests.support.rebuild import message_classes, modules_of, rebuilt
 
@@ -58,6 +57,14 @@ class Testee:
         if request.hasTextPayload():
             return cls.parseText(request.text_payload)
         return cls.parseFrom(request.protobuf_payload, self.registry)
+
+
+def serve(answer):
+    """The runner sends requests on stdin, each after its length."""
+    while header := sys.stdin.buffer.read(4):
+        response = answer(sys.stdin.buffer.read(int.from_bytes(header, "little")))
+        sys.stdout.buffer.write(len(response).to_bytes(4, "little") + response)
+        sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

@@ -110,3 +110,8 @@ def test_an_any_with_corrupt_bytes_prints_as_its_two_fields(package):
     envelope = Envelope(detail=Any(type_url="x/three.Note", value=b"\xff"))
     assert 'type_url: "x/three.Note"' in str(envelope)
     assert Envelope.parseText(envelope.toText()) == envelope
+
+
+def test_an_unknown_field_set_knows_whether_it_is_empty(Note):
+    assert Note(text="known").getUnknownFields().isEmpty()
+    assert not Note.parseFrom(number(99, 0)).getUnknownFields().isEmpty()

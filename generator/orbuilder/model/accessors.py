@@ -30,6 +30,9 @@ from .types import (
 VIEW_ACCESSOR = "get{}View"
 """Not one of Java's, so in a clash it gives way rather than renaming a field."""
 
+ENTRY_BUILDER = "put{}BuilderIfAbsent"
+"""Newer than our first release, so it gives way to every other name of a message."""
+
 
 class Surface(NamedTuple):
     kind: str
@@ -188,6 +191,8 @@ def _map_writers(key: ValueType, value: ValueType, this: TypeRef) -> Iterator[Ac
     yield _method("putAll{}", "put_all", this, values=_mapping_of(key, value.taken))
     yield _method("remove{}", "remove", this, key=key.taken)
     yield _mutable("getMutable{}", "get_mutable", key, value.given)
+    if (child := value.builder) is not None:
+        yield _method(ENTRY_BUILDER, "put_builder_if_absent", child, key=key.taken)
     if _is_open(value):
         numbers = _mapping_of(key, INDEX)
         yield _method("put{}Value", "put_value", this, key=key.taken, value=INDEX)

@@ -81,6 +81,8 @@ class MemberBuilder:
             {oneof.name: names.camel_case(oneof.name) + "Case" for oneof, _ in oneofs}
         )
         fields, stems = self._fields(scope, cases)
+        extensions = self.extensions(scope)
+        fields = _with_entry_builders(fields, scope.space)
         return Message(
             full_name=scope.full_name,
             ref=scope.ref,
@@ -94,7 +96,7 @@ class MemberBuilder:
             ),
             messages=self.messages(scope),
             enums=self.enums(scope),
-            extensions=self.extensions(scope),
+            extensions=extensions,
             extendable=bool(proto.extension_range),
             message_set=proto.options.message_set_wire_format,
             reserved_numbers=tuple(range(r.start, r.end) for r in proto.reserved_range),
@@ -260,9 +262,26 @@ def _claimant(
         # Java numbers a map beside its `_list` twin too, though no method clashes.
         patterns.add("get{}List")
     stem = names.field_stem(_java_name(scope, field, shape))
-    return names.Claimant(
-        field.number, field.name, stem, patterns - {accessors.VIEW_ACCESSOR}
-    )
+    patterns -= {accessors.VIEW_ACCESSOR, accessors.ENTRY_BUILDER}
+    return names.Claimant(field.number, field.name, stem, patterns)
+
+
+def _with_entry_builders(
+    fields: tuple[Field, ...], space: names.Namespace
+) -> tuple[Field, ...]:
+    """The fields, with a free name for each `putXBuilderIfAbsent`."""
+    wanted = {
+        (field.name, at): each.name
+        for field in fields
+        for at, each in enumerate(field.writers)
+        if each.operation == "put_builder_if_absent"
+    }
+    by_name = {field.name: field for field in fields}
+    for (name, at), settled in space.claim_all(wanted).items():
+        writers = list(by_name[name].writers)
+        writers[at] = replace(writers[at], name=settled)
+        by_name[name] = replace(by_name[name], writers=tuple(writers))
+    return tuple(by_name.values())
 
 
 def _summarised(

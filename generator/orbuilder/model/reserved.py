@@ -29,6 +29,7 @@ EXPORTS = (
     "differences",
     "transform",
     "walk",
+    "getOption",
 )
 
 # Listed, not looked up, so that output does not depend on the version of Python.
@@ -68,6 +69,10 @@ _INHERITED = {
     "MessageOrBuilder": _READER,
     "Message": _READER + _MESSAGE,
     "AnyMessage": _READER + _MESSAGE + "_type_url is_ pack unpack",
+    "DurationMessage": _READER + _MESSAGE,
+    "StructMessage": _READER + _MESSAGE,
+    "TimestampMessage": _READER + _MESSAGE,
+    "WrapperMessage": _READER + _MESSAGE,
     "Builder": _READER + _BUILDER,
     "ExtendableOrBuilder": _READER + _EXTENDABLE,
     "ExtendableBuilder": (
@@ -78,6 +83,9 @@ _INHERITED = {
         _ENUM + "getDescriptor getDescriptorForType getValueDescriptor"
     ),
 }
+
+YIELDING = frozenset({"parseDict", "toDict"})
+"""Inherited by every message, and hidden where the schema has the same name."""
 
 
 @functools.cache

@@ -72,6 +72,8 @@ _MAP = {
     "get_mutable": "A live mapping that edits {0} in place.",
     "get_mutable_values": "A live mapping that edits the numbers in {0} in place.",
     "put": "Add or replace one entry of {0}." + _VALUE,
+    "put_builder_if_absent": "A live builder that edits the key's value in {0} in"
+    " place. It adds an empty one if there is none." + _KEY,
     "put_value": "Add or replace one entry of {0}, with a number for value." + _VALUE,
     "put_all": "Add each entry of a mapping to {0}." + _VALUE,
     "put_all_values": "Add each entry of a mapping of numbers to {0}." + _VALUE,

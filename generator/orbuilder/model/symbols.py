@@ -13,6 +13,26 @@ from .features import Features
 from .names import Namespace
 from .types import TypeRef, runtime
 
+_WELL_KNOWN = {
+    f"google.protobuf.{name}": base
+    for name, base in {
+        "Any": runtime("AnyMessage"),
+        "Duration": runtime("DurationMessage"),
+        "Struct": runtime("StructMessage"),
+        "Timestamp": runtime("TimestampMessage"),
+        "BoolValue": runtime("WrapperMessage", types.BOOL),
+        "BytesValue": runtime("WrapperMessage", types.BUFFER),
+        "DoubleValue": runtime("WrapperMessage", types.REAL),
+        "FloatValue": runtime("WrapperMessage", types.REAL),
+        "Int32Value": runtime("WrapperMessage", types.INDEX),
+        "Int64Value": runtime("WrapperMessage", types.INDEX),
+        "StringValue": runtime("WrapperMessage", types.STR),
+        "UInt32Value": runtime("WrapperMessage", types.INDEX),
+        "UInt64Value": runtime("WrapperMessage", types.INDEX),
+    }.items()
+}
+"""The types whose base has more than `Message` does."""
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -42,7 +62,7 @@ def bases_of(
     message: DescriptorProto, full_name: str, ref: TypeRef
 ) -> tuple[TypeRef, TypeRef, TypeRef]:
     """The runtime bases of the reader, the message and the builder."""
-    base = runtime("AnyMessage" if full_name == "google.protobuf.Any" else "Message")
+    base = _WELL_KNOWN.get(full_name, runtime("Message"))
     if message.extension_range:
         return (
             runtime("ExtendableOrBuilder", ref),

@@ -18,6 +18,7 @@ from ..model.nodes import (
     Oneof,
     ValueType,
 )
+from ..model.reserved import YIELDING
 from ..model.types import Signature, TypeRef, builtin
 from ..runtime.schema.layout import key_of, slot_of
 from .literals import string
@@ -41,6 +42,7 @@ class Spelling:
             message.ref.name for message in module.messages if message.extendable
         )
         self.needs_self = bool(indirect)
+        self.hides_inherited = any(YIELDING & m.members for m in messages)
         self.needs_typing = bool(messages or module.extensions)
         self.root = "." * (module.name.count(".") + 1)
 

@@ -15,8 +15,15 @@ from .api.extensions import (
 )
 from .api.file import File
 from .api.message import Message
+from .api.options import getOption
 from .api.reader import MessageOrBuilder
-from .api.well_known import AnyMessage
+from .api.well_known import (
+    AnyMessage,
+    DurationMessage,
+    StructMessage,
+    TimestampMessage,
+    WrapperMessage,
+)
 from .backend import FileDescriptor
 from .containers import ImmutableList
 from .errors import (
@@ -69,6 +76,7 @@ __all__ = [
     "BytesField",
     "DOUBLE",
     "Difference",
+    "DurationMessage",
     "EnumField",
     "EnumMapField",
     "EnumType",
@@ -109,14 +117,18 @@ __all__ = [
     "ScalarField",
     "StringField",
     "Strings",
+    "StructMessage",
+    "TimestampMessage",
     "UINT32",
     "UINT64",
     "UNRECOGNIZED",
     "UTF8_STRING",
     "UninitializedMessageException",
     "UnknownFieldSet",
+    "WrapperMessage",
     "deprecated",
     "differences",
+    "getOption",
     "nonmember",
     "replaced",
     "strings",

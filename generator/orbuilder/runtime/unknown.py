@@ -241,6 +241,10 @@ class UnknownFieldSet(_Records):
         """A builder that starts with these fields."""
         return self.newBuilder(self)
 
+    def isEmpty(self) -> bool:
+        """Whether there are no fields."""
+        return not self._records
+
     def asMap(self) -> Mapping[int, UnknownFieldSet.Field]:
         """The fields, by number."""
         grouped: dict[int, list[Record]] = {}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from .. import limits, registry, state, wire
@@ -105,10 +105,33 @@ class Message(MessageOrBuilder):
 
     @classmethod
     def parseJson(
-        cls: type[Self], text: str | bytes, *, ignoringUnknownFields: bool = False
+        cls: type[Self],
+        text: str | bytes,
+        *,
+        ignoringUnknownFields: bool = False,
+        types: Iterable[type] = (),
     ) -> Self:
-        """Parse protobuf's JSON form. Raises `InvalidProtocolBufferException`."""
-        return formats.from_json(cls, text, ignoringUnknownFields)
+        """Parse protobuf's JSON form.
+
+        `types` are the classes from other packages that an `Any` may hold. Raises
+        `InvalidProtocolBufferException` if the text is not a message of this type, and
+        `TypeError` if it is not text.
+        """
+        return formats.from_json(cls, text, ignoringUnknownFields, types)
+
+    @classmethod
+    def parseDict(
+        cls: type[Self],
+        document: Mapping[str, Any],
+        *,
+        ignoringUnknownFields: bool = False,
+        types: Iterable[type] = (),
+    ) -> Self:
+        """Read what `toDict` or `json.loads` gave, as `parseJson` reads its text.
+
+        Raises `InvalidProtocolBufferException` if it is not a message of this type.
+        """
+        return formats.from_dict(cls, document, ignoringUnknownFields, types)
 
     @classmethod
     def parseText(cls: type[Self], text: str | bytes) -> Self:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .. import state
@@ -111,10 +111,46 @@ class MessageOrBuilder(state.State):
         return formats.to_text(self._snapshot(), unknown_fields=False)
 
     def toJson(
-        self, *, indent: int | None = 2, preservingProtoFieldNames: bool = False
+        self,
+        *,
+        indent: int | None = 2,
+        preservingProtoFieldNames: bool = False,
+        printingEnumsAsInts: bool = False,
+        alwaysPrintFieldsWithNoPresence: bool = False,
+        types: Iterable[type] = (),
     ) -> str:
-        """Protobuf's JSON form, which has no place for unknown fields."""
-        return formats.to_json(self._snapshot(), indent, preservingProtoFieldNames)
+        """Protobuf's JSON form, which has no place for unknown fields.
+
+        `types` are the classes from other packages that an `Any` may hold. Raises
+        `ValueError` for a value that has no JSON form.
+        """
+        # Through the class, because a field of the same name hides the method.
+        document = MessageOrBuilder.toDict(
+            self,
+            preservingProtoFieldNames=preservingProtoFieldNames,
+            printingEnumsAsInts=printingEnumsAsInts,
+            alwaysPrintFieldsWithNoPresence=alwaysPrintFieldsWithNoPresence,
+            types=types,
+        )
+        return formats.json_text(document, indent)
+
+    def toDict(
+        self,
+        *,
+        preservingProtoFieldNames: bool = False,
+        printingEnumsAsInts: bool = False,
+        alwaysPrintFieldsWithNoPresence: bool = False,
+        types: Iterable[type] = (),
+    ) -> dict[str, Any]:
+        """What `json.loads` would make of `toJson`, with the same options."""
+        document: dict[str, Any] = formats.to_dict(
+            self._snapshot(),
+            types,
+            preserving_proto_field_name=preservingProtoFieldNames,
+            use_integers_for_enums=printingEnumsAsInts,
+            always_print_fields_with_no_presence=alwaysPrintFieldsWithNoPresence,
+        )
+        return document
 
     def __str__(self) -> str:
         return formats.to_text(self._snapshot(), unknown_fields=True)

@@ -1,13 +1,23 @@
-"""What Java's well-known types have beyond their fields."""
+"""What the well-known types have beyond their fields."""
 
 from __future__ import annotations
 
-from typing import Any, Self, TypeVar
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import Any, Generic, TypeVar
 
 from ..errors import InvalidProtocolBufferException
 from .message import Message
 
 M = TypeVar("M", bound=Message)
+T = TypeVar("T")
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound=Message)
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_LONGEST_SECONDS = 315_576_000_000
+"""The 10,000 years that a `Duration` may span."""
 
 
 class AnyMessage(Message):
@@ -16,18 +26,24 @@ class AnyMessage(Message):
     __slots__ = ()
 
     @classmethod
-    def pack(cls, message: Message, typeUrlPrefix: str = "type.googleapis.com") -> Self:
-        """An `Any` that holds `message`."""
-        if not hasattr(message, "convertTo"):
-            raise TypeError(f"expected a message, got {type(message).__qualname__}")
-        url = f"{typeUrlPrefix.removesuffix('/')}/{message._layout.full_name}"
-        constructor: Any = cls
-        packed: Self = constructor(type_url=url, value=message.toByteArray())
-        return packed
+    def pack(
+        cls: type[Self], message: Message, typeUrlPrefix: str = "type.googleapis.com"
+    ) -> Self:
+        """An `Any` that holds `message`. Raises `TypeError` if that is no message."""
+        name = _class_of(message)._layout.full_name
+        url = f"{typeUrlPrefix.removesuffix('/')}/{name}"
+        return _new(cls, type_url=url, value=message.toByteArray())
 
     def is_(self, clazz: type[Message]) -> bool:
         """Whether this holds a message of that class. In Java, `is`."""
         return self._type_url().endswith("/" + clazz._layout.full_name)
+
+    def isSameTypeAs(self, message: Message) -> bool:
+        """Whether this holds a message of the same type as `message`.
+
+        Raises `TypeError` if that is no message.
+        """
+        return self.is_(_class_of(message))
 
     def unpack(self, clazz: type[M]) -> M:
         """The message inside. Raises `InvalidProtocolBufferException` for another."""
@@ -37,5 +53,140 @@ class AnyMessage(Message):
             )
         return clazz.parseFrom(self._layout.by_number[2].stored(self))
 
+    def unpackSameTypeAs(self, message: M) -> M:
+        """The message inside, which is of the same type as `message`.
+
+        Raises `InvalidProtocolBufferException` if it is not, and `TypeError` if
+        `message` is no message.
+        """
+        return self.unpack(_class_of(message))
+
     def _type_url(self) -> str:
         return str(self._layout.by_number[1].reflect(self))
+
+
+class TimestampMessage(Message):
+    """The base of `google.protobuf.Timestamp`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def fromDatetime(cls: type[Self], moment: datetime) -> Self:
+        """The same moment.
+
+        Raises `TypeError` for another type, and `ValueError` if `moment` has no time
+        zone or, in UTC, is outside the years 1 to 9999.
+        """
+        _require(moment, datetime)
+        if moment.utcoffset() is None:
+            raise ValueError(
+                f"{moment} has no time zone; use replace(tzinfo=...), or astimezone()"
+                " for local time"
+            )
+        seconds, micros = divmod((moment - _EPOCH) // _MICROSECOND, 10**6)
+        _moment(seconds, 0)
+        return _new(cls, seconds=seconds, nanos=micros * 1000)
+
+    def toDatetime(self) -> datetime:
+        """The same moment in UTC, less what is finer than a microsecond.
+
+        Raises `ValueError` if the fields are outside a timestamp's range.
+        """
+        return _moment(*_seconds_and_nanos(self))
+
+
+class DurationMessage(Message):
+    """The base of `google.protobuf.Duration`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def fromTimedelta(cls: type[Self], span: timedelta) -> Self:
+        """The same length of time.
+
+        Raises `TypeError` for another type, and `ValueError` for over 10,000 years.
+        """
+        _require(span, timedelta)
+        sign = -1 if span < timedelta() else 1
+        seconds, micros = divmod(abs(span) // _MICROSECOND, 10**6)
+        _span(sign * seconds, 0)
+        return _new(cls, seconds=sign * seconds, nanos=sign * micros * 1000)
+
+    def toTimedelta(self) -> timedelta:
+        """The same length of time, less what is finer than a microsecond.
+
+        Raises `ValueError` if the fields are out of range or differ in sign.
+        """
+        return _span(*_seconds_and_nanos(self))
+
+
+class StructMessage(Message):
+    """The base of `google.protobuf.Struct`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def fromDict(cls: type[Self], members: Mapping[str, Any]) -> Self:
+        """The reverse of `toDict`. Every number becomes a float.
+
+        Raises `TypeError` if `members` is no mapping, and `ValueError` if it holds
+        something that JSON cannot.
+        """
+        _require(members, Mapping)
+        try:
+            return cls.parseDict(members)
+        except InvalidProtocolBufferException as error:
+            raise ValueError(str(error)) from None
+
+
+class WrapperMessage(Message, Generic[T]):
+    """The base of `google.protobuf.Int32Value` and the other wrappers of one value."""
+
+    __slots__ = ()
+
+    @classmethod
+    def of(cls: type[Self], value: T) -> Self:
+        """The wrapper of a value. Raises `TypeError` or `ValueError` as `setValue`."""
+        builder: Any = cls._layout.builder()
+        wrapper: Self = builder.setValue(value).build()
+        return wrapper
+
+
+def _new(cls: type[M], **fields: Any) -> M:
+    return cls(**fields)
+
+
+def _class_of(message: M) -> type[M]:
+    # Not isinstance: every generated package has its own copy of the runtime.
+    if isinstance(message, type) or not hasattr(message, "convertTo"):
+        raise TypeError(f"expected a message, got {type(message).__qualname__}")
+    return type(message)
+
+
+def _require(value: object, cls: type) -> None:
+    if not isinstance(value, cls):
+        raise TypeError(f"expected a {cls.__name__}, got {type(value).__qualname__}")
+
+
+def _seconds_and_nanos(message: Message) -> tuple[int, int]:
+    seconds, nanos = (field.reflect(message) for field in message._layout.fields)
+    return seconds, nanos
+
+
+def _moment(seconds: int, nanos: int) -> datetime:
+    if not 0 <= nanos < 10**9:
+        raise ValueError(f"a Timestamp's nanos must be 0 to 999,999,999, not {nanos}")
+    try:
+        return _EPOCH + timedelta(seconds=seconds, microseconds=nanos // 1000)
+    except OverflowError:
+        raise ValueError(
+            f"a Timestamp of {seconds} seconds is outside the years 1 to 9999"
+        ) from None
+
+
+def _span(seconds: int, nanos: int) -> timedelta:
+    if abs(seconds) > _LONGEST_SECONDS:
+        raise ValueError(f"a Duration of {seconds} seconds is over 10,000 years")
+    if abs(nanos) >= 10**9 or seconds * nanos < 0:
+        raise ValueError(f"a Duration of {seconds} seconds cannot have {nanos} nanos")
+    return timedelta(seconds=seconds, microseconds=int(nanos / 1000))

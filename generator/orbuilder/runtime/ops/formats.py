@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from .. import backend, limits
@@ -21,27 +21,39 @@ M = TypeVar("M", bound=State)
 
 _OPEN_ENDED = Trait.ANY | Trait.EXTENSIONS
 
-# protobuf's two format modules are imported on use: most programs need neither.
+# The converters, and our checks on their input, are imported on use: most programs
+# need none of them.
 
 
-def to_json(message: State, indent: int | None, proto_names: bool) -> str:
+def to_dict(message: State, types: Iterable[Any], **options: bool) -> Any:
+    """The JSON document. `options` are those of `json_format.MessageToDict`."""
     from google.protobuf import json_format
 
     layout = layout_of(message)
-    options: dict[str, Any] = {
-        "indent": indent,
-        "preserving_proto_field_name": proto_names,
-        # Otherwise the order of a map's keys would differ from run to run.
-        "sort_keys": bool(layout.traits & (Trait.MAP | Trait.ANY | Trait.EXTENSIONS)),
-        "descriptor_pool": layout.file.pool(),
-        "ensure_ascii": False,
-    }
+    finder = _finder(layout, types)
     # For a string that is not UTF-8, protobuf would write the repr of its bytes.
     named = _named(_in_unicode(message))
     try:
-        return str(json_format.MessageToJson(named, **options))
+        document = json_format.MessageToDict(named, descriptor_pool=finder, **options)
     except (json_format.Error, backend.DecodeError, TypeError) as error:
-        raise ValueError(f"cannot write {layout.full_name} as JSON: {error}") from None
+        hint = "; pass its class in types=[...]" if "by type_url" in str(error) else ""
+        raise ValueError(
+            f"cannot write {layout.full_name} as JSON: {error}{hint}"
+        ) from None
+    # Otherwise the order of a map's keys would differ from run to run.
+    return _sorted(document) if layout.traits & (Trait.MAP | _OPEN_ENDED) else document
+
+
+def _sorted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sorted(value[key]) for key in sorted(value)}
+    return list(map(_sorted, value)) if isinstance(value, list) else value
+
+
+def json_text(document: Any, indent: int | None) -> str:
+    import json
+
+    return json.dumps(document, indent=indent, ensure_ascii=False)
 
 
 def to_text(message: State, *, unknown_fields: bool) -> str:
@@ -54,33 +66,66 @@ def to_text(message: State, *, unknown_fields: bool) -> str:
         print_unknown_fields=unknown_fields,
     )
     try:
-        return str(show(descriptor_pool=layout_of(message).file.pool()))
+        return str(show(descriptor_pool=_finder(layout_of(message))))
     except (backend.DecodeError, UnicodeDecodeError):
         # An Any holds corrupt bytes. With no type to look up, they print as bytes.
         return str(show(descriptor_pool=backend.new_pool()))
 
 
-def from_json(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
+def from_json(
+    cls: type[M], text: str | bytes, ignore_unknown: bool, types: Iterable[Any]
+) -> M:
+    from . import json_input
+
+    _require_text(text)
+    return _from_document(
+        cls, lambda: json_input.load(_decoded(text)), ignore_unknown, types
+    )
+
+
+def from_dict(
+    cls: type[M], document: Any, ignore_unknown: bool, types: Iterable[Any]
+) -> M:
+    return _from_document(cls, lambda: document, ignore_unknown, types)
+
+
+def _from_document(
+    cls: type[M], load: Callable[[], Any], ignore_unknown: bool, types: Iterable[Any]
+) -> M:
     from google.protobuf import json_format
 
-    def read(source: str, named: backend.Raw) -> None:
-        # The back end would read `[]` or `""` as an object with no members.
-        has_own_form = layout_of(cls).full_name.startswith("google.protobuf.")
-        if not (has_own_form or source.lstrip().startswith("{")):
-            raise ValueError("expected a JSON object")
-        pool = layout_of(cls).file.pool()
-        json_format.Parse(source, named, ignore_unknown, pool, limits.MAX_DEPTH + 1)
+    from .json_input import Checker
 
-    return _parse(cls, text, read, json_format.Error)
+    def read(named: backend.Raw, descriptor: Any, finder: Any) -> None:
+        checker = Checker(finder, ignore_unknown)
+        document = checker.message(load(), descriptor, descriptor.name)
+        try:
+            json_format.ParseDict(
+                document, named, ignore_unknown, finder, limits.MAX_DEPTH + 1
+            )
+        except Exception as error:  # As in json_format.Parse: it raises many kinds.
+            raise ValueError(error) from None
+
+    return _parse(cls, read, types, ArithmeticError)
 
 
 def from_text(cls: type[M], text: str | bytes) -> M:
     from google.protobuf import text_format
 
-    def read(source: str, named: backend.Raw) -> None:
-        text_format.Parse(source, named, descriptor_pool=layout_of(cls).file.pool())
+    from .text_input import respelled
 
-    return _parse(cls, text, read, text_format.Error)
+    def read(named: backend.Raw, descriptor: Any, finder: Any) -> None:
+        source = respelled(_decoded(text), descriptor, finder)
+        text_format.Parse(source, named, descriptor_pool=finder)
+
+    _require_text(text)
+    return _parse(cls, read, (), text_format.Error)
+
+
+def _finder(layout: Layout, types: Iterable[Any] = ()) -> Any:
+    from .any_types import TypeFinder
+
+    return TypeFinder(layout.file.pool(), types)
 
 
 def _prepare(
@@ -144,23 +189,30 @@ def _in_unicode(message: State) -> State:
     return result
 
 
-def _parse(
-    cls: type[M],
-    text: str | bytes,
-    read: Callable[[str, backend.Raw], None],
-    failure: type[Exception],
-) -> M:
+def _require_text(text: object) -> None:
     if not isinstance(text, (str, bytes)):
         raise TypeError(f"expected str or bytes, got {type(text).__qualname__}")
-    named, registry = _prepare(
-        layout_of(cls), bool(layout_of(cls).traits & _OPEN_ENDED)
-    )
+
+
+def _decoded(text: str | bytes) -> str:
+    return (text if isinstance(text, str) else text.decode()).removeprefix("\ufeff")
+
+
+def _parse(
+    cls: type[M],
+    read: Callable[[backend.Raw, Any, Any], None],
+    types: Iterable[Any],
+    failure: type[Exception],
+) -> M:
+    layout = layout_of(cls)
+    named, registry = _prepare(layout, bool(layout.traits & _OPEN_ENDED))
+    finder = _finder(layout, types)
     try:
-        source = text if isinstance(text, str) else text.decode()
-        read(source.removeprefix("\ufeff"), named)
-    except (failure, ValueError, RecursionError) as error:
-        cause = limits.TOO_DEEP if "recursion" in str(error).lower() else error
+        read(named, layout.descriptor(), finder)
+        finder.sort_maps(named)
+    except (failure, ValueError, RecursionError, backend.EncodeError) as error:
+        cause = limits.TOO_DEEP if "recursion depth" in str(error) else error
         raise InvalidProtocolBufferException(
-            f"cannot parse {layout_of(cls).full_name}: {cause}"
+            f"cannot parse {layout.full_name}: {cause}"
         ) from None
     return parsing.complete(parsing.parse(cls, backend.serialize(named), registry))

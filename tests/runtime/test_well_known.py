@@ -1,0 +1,99 @@
+from datetime import UTC, datetime, timedelta, timezone
+
+import pytest
+from google.protobuf import duration_pb2, struct_pb2, timestamp_pb2, wrappers_pb2
+
+from tests.support.bindings import generate_text
+
+
+@pytest.fixture(scope="module")
+def known(tmp_path_factory):
+    names = "any duration struct timestamp wrappers".split()
+    imports = "".join(f'import "google/protobuf/{name}.proto";' for name in names)
+    files = {"user.proto": f'syntax = "proto3"; {imports}'}
+    return generate_text(tmp_path_factory.mktemp("known"), files).google.protobuf
+
+
+@pytest.mark.parametrize(
+    "moment",
+    [
+        datetime(2020, 1, 2, 3, 4, 5, 678901, timezone(timedelta(hours=-7))),
+        datetime(1969, 12, 31, 23, 59, 59, 1, UTC),
+        datetime.min.replace(tzinfo=UTC),
+        datetime.max.replace(tzinfo=UTC),
+    ],
+)
+def test_a_timestamp_converts_as_in_plain_protobuf(known, moment):
+    plain = timestamp_pb2.Timestamp()
+    plain.FromDatetime(moment)
+    ours = known.TimestampProto.Timestamp.fromDatetime(moment)
+    assert (ours.seconds, ours.nanos) == (plain.seconds, plain.nanos)
+    assert ours.toDatetime() == moment and ours.toDatetime().tzinfo is UTC
+
+
+@pytest.mark.parametrize("micros", [0, 1, -1, -1_500_000, 315 * 10**15 + 1])
+def test_a_duration_converts_as_in_plain_protobuf(known, micros):
+    span, plain = timedelta(microseconds=micros), duration_pb2.Duration()
+    plain.FromTimedelta(span)
+    ours = known.DurationProto.Duration.fromTimedelta(span)
+    assert (ours.seconds, ours.nanos) == (plain.seconds, plain.nanos)
+    assert ours.toTimedelta() == span
+
+
+def test_what_is_finer_than_a_microsecond_is_dropped(known):
+    assert known.TimestampProto.Timestamp(nanos=1999).toDatetime().microsecond == 1
+    span = known.DurationProto.Duration(nanos=-1999).toTimedelta()
+    assert span == timedelta(microseconds=-1)
+
+
+def test_a_time_that_is_ambiguous_or_out_of_range_is_refused(known):
+    Timestamp, Duration = known.TimestampProto.Timestamp, known.DurationProto.Duration
+    east = timezone(timedelta(hours=1))
+    for call in (
+        lambda: Timestamp.fromDatetime(datetime(2020, 1, 2)),
+        lambda: Timestamp.fromDatetime(datetime.min.replace(tzinfo=east)),
+        lambda: Duration.fromTimedelta(timedelta.max),
+        lambda: Duration.fromTimedelta(timedelta.min),
+        Timestamp(seconds=2**62).toDatetime,
+        Timestamp(nanos=-1).toDatetime,
+        Duration(seconds=2**62).toTimedelta,
+        Duration(seconds=1, nanos=-1).toTimedelta,
+    ):
+        with pytest.raises(ValueError):
+            call()
+    for convert in Timestamp.fromDatetime, Duration.fromTimedelta:
+        with pytest.raises(TypeError):
+            convert(5)
+
+
+def test_a_struct_converts_as_in_plain_protobuf(known):
+    Struct, plain = known.StructProto.Struct, struct_pb2.Struct()
+    members = {"a": [1, "NaN", None, {}, []], "b": {"c": True}, "": 0.5}
+    plain.update(members)
+    assert Struct.fromDict(members) == Struct.convertFrom(plain)
+    assert Struct.convertFrom(plain).toDict() == members
+    for bad in {1: 2}, {"a": b""}, {"a": float("nan")}, {"a": 10**400}:
+        with pytest.raises(ValueError):
+            Struct.fromDict(bad)
+    with pytest.raises(TypeError):
+        Struct.fromDict([])
+
+
+@pytest.mark.parametrize("name", wrappers_pb2.DESCRIPTOR.message_types_by_name)
+def test_each_wrapper_has_of(known, name):
+    value = {"BoolValue": True, "BytesValue": b"a", "StringValue": "a"}.get(name, 7)
+    cls = getattr(known.WrappersProto, name)
+    plain = getattr(wrappers_pb2, name)(value=value)
+    assert cls.of(value) == cls.convertFrom(plain)
+    with pytest.raises(TypeError):
+        cls.of(None)
+
+
+def test_an_any_takes_its_type_from_an_example(known, Note, Box):
+    packed = known.AnyProto.Any.pack(Note(text="hi"))
+    assert packed.isSameTypeAs(Note()) and not packed.isSameTypeAs(Box())
+    assert packed.unpackSameTypeAs(Note(rank=1)) == Note(text="hi")
+    with pytest.raises(Exception, match="holds .*three.Note', not two.Box"):
+        packed.unpackSameTypeAs(Box())
+    with pytest.raises(TypeError):
+        packed.isSameTypeAs(Note)
