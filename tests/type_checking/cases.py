@@ -86,6 +86,39 @@ match node:
 """
 )
 
+WITH_NUMPY = (
+    """\
+from typing import assert_type
+
+import numpy as np
+import onnx
+
+from onnx_builders import differences, helpers, transform, walk
+"""
+    + PRELUDE
+    + """
+Node = Onnx.NodeProto
+sizes = np.array([1, 3])
+tensor = Onnx.TensorProto(dims=sizes, data_type=onnx.TensorProto.FLOAT)
+tensor.toBuilder().addAllDims(sizes).addAllFloatData(np.ones(3, np.float32))
+tensor.replace(dims=np.ones(2).shape, raw_data=np.ones(2), float_data=np.ones(2))
+tensor.toBuilder().setDataType(onnx.TensorProto.INT8).addDims(sizes.prod())
+helpers.make_tensor_value_info("x", onnx.TensorProto.FLOAT, sizes)
+helpers.make_tensor_value_info("x", tensor.data_type, tensor.dims)
+helpers.make_tensor("w", Onnx.TensorProto.DataType.FLOAT, sizes, np.ones(3))
+helpers.make_node("Pad", node.input, np.array(["y"]), pads=sizes, axes=tensor.dims)
+np.zeros(tensor.dims).reshape(tensor.dims)
+assert tensor.data_type == onnx.TensorProto.FLOAT
+assert tensor.data_type == Onnx.TensorProto.DataType.FLOAT
+assert node.input == ["x"] and tensor.dims == (1, 3)
+assert_type(["w"] + node.input, list[str])
+node.replace(input=node.input[:1] + ["b"], name=None)
+assert_type(next(walk(graph, Node)), Node)
+assert_type(transform(graph.build(), Node, lambda each: []), Onnx.GraphProto)
+assert_type([each.path for each in differences(node, node)], list[str])
+"""
+)
+
 
 class Kind(NamedTuple):
     """What mypy and pyright call a mistake."""
@@ -135,6 +168,12 @@ MISUSES = {
     # Assignment to a property.
     'node.name = "x"': (READ_ONLY, AttributeError),
     'graph.name = "x"': (READ_ONLY, AttributeError),
+    # A habit from `onnx`, which has an answer at run time.
+    "node.SerializeToString()": (ATTRIBUTE, AttributeError),
+    'node.HasField("name")': (ATTRIBUTE, AttributeError),
+    "graph.CopyFrom(graph)": (ATTRIBUTE, AttributeError),
+    "Onnx.TensorProto.FLOAT": (ATTRIBUTE, AttributeError),
+    "Onnx.TensorProto.DataType.Name(1)": (ATTRIBUTE, AttributeError),
     # Changing a returned list or map.
     'node.getInputList().append("y")': (ATTRIBUTE, AttributeError),
     'node.input.append("y")': (ATTRIBUTE, AttributeError),

@@ -18,6 +18,7 @@ def run(project, monkeypatch):
 
 def test_the_correct_code_runs(run):
     run(cases.CORRECT)
+    run(cases.WITH_NUMPY)
 
 
 @pytest.mark.parametrize("line", cases.MISUSES)

@@ -5,6 +5,7 @@ from tests.type_checking import cases, checkers
 
 SCRIPTS = {
     "correct.py": cases.CORRECT,
+    "with_numpy.py": cases.WITH_NUMPY,
     "misuses.py": cases.PRELUDE + "\n".join(cases.MISUSES) + "\n",
     "deprecated.py": cases.PRELUDE + "\n".join(cases.DEPRECATED_USES) + "\n",
 }
@@ -15,6 +16,7 @@ class Verdict:
 
     def __init__(self, project, run):
         self._is_pyright = run is checkers.pyright
+        self.sees_numpy = run is not checkers.mypy_without_stubs
         paths = ["onnx_builders", "shops", *SCRIPTS]
         self.findings = run(write_files(project, SCRIPTS), paths)
 
@@ -45,6 +47,8 @@ def test_the_bindings_pass(verdict):
 
 def test_correct_code_passes_with_the_types_it_expects(verdict):
     assert verdict.on("correct.py") == []
+    if verdict.sees_numpy:
+        assert verdict.on("with_numpy.py") == []
 
 
 @pytest.mark.parametrize("line", cases.MISUSES)
