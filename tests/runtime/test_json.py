@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from google import protobuf
 from google.protobuf import any_pb2, descriptor_pb2, json_format
 
 from onnx_builders import OnnxMl
@@ -12,6 +13,7 @@ from tests.support.bindings import generate_text
 from tests.support.wire import google_class
 
 LARGEST = float(np.finfo("f").max)
+HOST = "type.googleapis.com"
 
 CUP = """syntax = "proto3";
 import "google/protobuf/any.proto";
@@ -35,7 +37,7 @@ def Mug(cups):
 
 
 def held(name, value):
-    return json.dumps({"@type": f"x/google.protobuf.{name}", "value": value})
+    return json.dumps({"@type": f"{HOST}/google.protobuf.{name}", "value": value})
 
 
 MEANINGLESS = {
@@ -118,7 +120,9 @@ def test_an_any_holds_a_well_known_type_that_no_schema_imports(Mug, name, value)
     assert json.loads(mug.toJson()) == {"more": document}
     plain = json_format.ParseDict(document, any_pb2.Any())
     assert mug.more.value == plain.value
-    assert f"[x/google.protobuf.{name}]" in mug.toText()
+    # protobuf 5.29 takes an empty Struct for a type that it did not find.
+    if name != "Struct" or not protobuf.__version__.startswith("5."):
+        assert f"[{HOST}/google.protobuf.{name}]" in mug.toText()
     assert Mug.parseText(mug.toText()) == mug
 
 
@@ -192,7 +196,7 @@ def test_parse_dict_takes_python_values_and_changes_none(cups, Mug):
     "skipped", ["handle: -1.5,", 'handle: "a" "}"', "handle <a { b: [1] }>;"]
 )
 def test_text_skips_a_field_with_a_reserved_name(Mug, skipped):
-    text = f"stack {{ {skipped} size: LARGE }} more {{ [a/Mug] {{ {skipped} }} }}"
+    text = f"stack {{ {skipped} size: LARGE }} more {{ [{HOST}/Mug] {{ {skipped} }} }}"
     mug = Mug.parseText(text)
     assert mug.stack == [Mug(size=1)] and mug.more.unpack(Mug) == Mug()
 

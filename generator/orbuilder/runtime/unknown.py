@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import operator
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, TypeVar
 
 from . import wire
 from .binary import streams
@@ -13,6 +13,9 @@ from .binary.records import Record, encode_records, in_order, parse_records
 from .containers import ImmutableList, MapView
 from .hints import Buffer, Readable, Writable
 from .schema import values
+
+# Not `typing.Self`, which jedi takes for the class that declares the method.
+Self = TypeVar("Self", bound="_RecordsBuilder")
 
 _MAX_NUMBER = 2**29 - 1
 
@@ -38,11 +41,6 @@ class _Records:
 
     def __init__(self, _records: Iterable[Record] = ()) -> None:
         self._records = in_order(_records)
-
-    @classmethod
-    def getDefaultInstance(cls) -> Self:
-        """The empty value."""
-        return cls()
 
     def equals(self, other: object) -> bool:
         """The same as `==`."""
@@ -70,16 +68,16 @@ class _RecordsBuilder:
     def __init__(self) -> None:
         self._records: list[Record] = []
 
-    def clear(self) -> Self:
+    def clear(self: Self) -> Self:
         """Remove everything."""
         self._records = []
         return self
 
-    def clone(self) -> Self:
+    def clone(self: Self) -> Self:
         """An independent copy."""
         return type(self)()._add(*self._records)
 
-    def _add(self, *records: Record) -> Self:
+    def _add(self: Self, *records: Record) -> Self:
         self._records += records
         return self
 
@@ -105,33 +103,42 @@ class UnknownFieldSet(_Records):
 
             __slots__ = ()
 
-            def addVarint(self, value: int) -> Self:
+            def addVarint(self, value: int) -> UnknownFieldSet.Field.Builder:
                 """Add a varint."""
                 return self._add((0, wire.VARINT, _unsigned(value, 64)))
 
-            def addFixed32(self, value: int) -> Self:
+            def addFixed32(self, value: int) -> UnknownFieldSet.Field.Builder:
                 """Add a 32-bit value."""
                 return self._add((0, wire.FIXED32, _unsigned(value, 32)))
 
-            def addFixed64(self, value: int) -> Self:
+            def addFixed64(self, value: int) -> UnknownFieldSet.Field.Builder:
                 """Add a 64-bit value."""
                 return self._add((0, wire.FIXED64, _unsigned(value, 64)))
 
-            def addLengthDelimited(self, value: Buffer) -> Self:
+            def addLengthDelimited(
+                self, value: Buffer
+            ) -> UnknownFieldSet.Field.Builder:
                 """Add a string, bytes or an encoded message."""
                 return self._add((0, wire.LENGTH, bytes(values.BYTES.check(value))))
 
-            def addGroup(self, value: UnknownFieldSet) -> Self:
+            def addGroup(self, value: UnknownFieldSet) -> UnknownFieldSet.Field.Builder:
                 """Add a group."""
                 return self._add((0, wire.GROUP, _records_in(value, UnknownFieldSet)))
 
-            def mergeFrom(self, other: UnknownFieldSet.Field) -> Self:
+            def mergeFrom(
+                self, other: UnknownFieldSet.Field
+            ) -> UnknownFieldSet.Field.Builder:
                 """Add all the values of `other`."""
                 return self._add(*_records_in(other, UnknownFieldSet.Field))
 
             def build(self) -> UnknownFieldSet.Field:
                 """The values so far."""
                 return UnknownFieldSet.Field(self._records)
+
+        @classmethod
+        def getDefaultInstance(cls) -> UnknownFieldSet.Field:
+            """The field with no values."""
+            return cls()
 
         @classmethod
         def newBuilder(
@@ -185,33 +192,41 @@ class UnknownFieldSet(_Records):
             """The fields so far, by number."""
             return self.build().asMap()
 
-        def clearField(self, number: int) -> Self:
+        def clearField(self, number: int) -> UnknownFieldSet.Builder:
             """Remove the values with that number."""
             self._records = [r for r in self._records if r[0] != number]
             return self
 
-        def addField(self, number: int, field: UnknownFieldSet.Field) -> Self:
+        def addField(
+            self, number: int, field: UnknownFieldSet.Field
+        ) -> UnknownFieldSet.Builder:
             """Replace the values with that number."""
             added = UnknownFieldSet.Builder().mergeField(number, field)
             return self.clearField(number)._add(*added._records)
 
-        def mergeField(self, number: int, field: UnknownFieldSet.Field) -> Self:
+        def mergeField(
+            self, number: int, field: UnknownFieldSet.Field
+        ) -> UnknownFieldSet.Builder:
             """Add values under that number."""
             number = _field_number(number)
             records = _records_in(field, UnknownFieldSet.Field)
             return self._add(*((number, kind, value) for _, kind, value in records))
 
-        def mergeVarintField(self, number: int, value: int) -> Self:
+        def mergeVarintField(self, number: int, value: int) -> UnknownFieldSet.Builder:
             """Add a varint under that number."""
             field = UnknownFieldSet.Field.Builder().addVarint(value)
             return self.mergeField(number, field.build())
 
-        def mergeLengthDelimitedField(self, number: int, value: Buffer) -> Self:
+        def mergeLengthDelimitedField(
+            self, number: int, value: Buffer
+        ) -> UnknownFieldSet.Builder:
             """Add bytes under that number."""
             field = UnknownFieldSet.Field.Builder().addLengthDelimited(value)
             return self.mergeField(number, field.build())
 
-        def mergeFrom(self, other: UnknownFieldSet | Buffer | Readable) -> Self:
+        def mergeFrom(
+            self, other: UnknownFieldSet | Buffer | Readable
+        ) -> UnknownFieldSet.Builder:
             """Add the fields of another set, or of an encoded one."""
             if not isinstance(other, UnknownFieldSet):
                 other = UnknownFieldSet.parseFrom(other)
@@ -226,6 +241,11 @@ class UnknownFieldSet(_Records):
             return self.build()
 
     @classmethod
+    def getDefaultInstance(cls) -> UnknownFieldSet:
+        """The empty set."""
+        return cls()
+
+    @classmethod
     def newBuilder(
         cls, copyFrom: UnknownFieldSet | None = None
     ) -> UnknownFieldSet.Builder:
@@ -233,7 +253,7 @@ class UnknownFieldSet(_Records):
         return cls.Builder().mergeFrom(cls() if copyFrom is None else copyFrom)
 
     @classmethod
-    def parseFrom(cls, data: Buffer | Readable) -> Self:
+    def parseFrom(cls, data: Buffer | Readable) -> UnknownFieldSet:
         """Every field of an encoded message."""
         return cls(parse_records(bytes(streams.read_source(data))))
 
