@@ -13,7 +13,7 @@ from .onnx import releases
 from .onnx.flavors import FLAVORS
 from .targets import Target, for_releases
 
-_LISTS = ("sources", "include", "onnx", "flavors")
+_LISTS = ("sources", "include", "onnx", "flavors", "extern")
 _STRINGS = ("output", "subpackage", "templates")
 _SWITCHES = ("grpc",)
 _KEYS = _LISTS + _STRINGS + _SWITCHES
@@ -97,6 +97,7 @@ def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
         subpackage=subpackage,
         templates=folder / table["templates"] if "templates" in table else None,
         grpc=table.get("grpc", False),
+        extern=tuple(table.get("extern", ())),
     )
     return for_releases(target, [_release(r, folder) for r in table.get("onnx", ())])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from .errors import InputError
 from .model.build import build_package
 from .model.schema import Schema
 from .onnx.helper_files import helper_files
@@ -19,6 +20,10 @@ def render_bindings(
 ) -> dict[str, str]:
     """Each file's text, without its stamp, by its path in the package."""
     package = build_package(schemas)
+    has_stubs = grpc and any(module.services for module in package.borrowed)
+    if package.externs and not (package.modules or has_stubs):
+        externs = " and ".join(name for name, used in package.externs.items() if used)
+        raise InputError(f"nothing to generate: every file is in {externs} already")
     renderer = BindingsRenderer(templates)
     helpers = helper_files(package, renderer)
     extra = ("helpers",) if helpers else ()

@@ -14,6 +14,8 @@ from google.protobuf.descriptor_pb2 import EDITION_2024, EDITION_PROTO2, Edition
 from google.protobuf.message import DecodeError
 
 from .errors import InputError
+from .externs.finding import Finder
+from .externs.selection import Externs
 from .model.retention import without_source_options
 from .output.stamp import stamped
 from .pipeline import render_bindings
@@ -34,8 +36,9 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
         maximum_edition=_NEWEST_EDITION,
     )
     try:
-        templates, grpc = _options(request.parameter)
+        templates, grpc, externs = _options(request.parameter)
         schema = schema_of(without_source_options(request.proto_file))
+        schema = Externs(externs, Finder()).applied(schema, _note)
         files = render_bindings([schema], templates, grpc=grpc)
     except InputError as error:
         response.error = str(error)
@@ -45,9 +48,13 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
     return response
 
 
-def _options(parameter: str) -> tuple[Path | None, bool]:
+def _note(text: str) -> None:
+    print(f"protoc-gen-orbuilder: {text}", file=sys.stderr)
+
+
+def _options(parameter: str) -> tuple[Path | None, bool, list[str]]:
     """protoc joins them with commas. A folder's name may have commas too."""
-    templates, grpc = None, False
+    templates, grpc, externs = None, False, []
     for option in filter(None, _NEXT_OPTION.split(parameter)):
         name, _, value = option.partition("=")
         if name == "templates" and value:
@@ -55,13 +62,16 @@ def _options(parameter: str) -> tuple[Path | None, bool]:
                 twice = f"as '{templates}' and '{value}'"
                 raise InputError(f"templates is given twice, {twice}; give one")
             templates = Path(value)
+        elif name == "extern" and value:
+            externs.append(value)
         elif option in ("grpc", "grpc=true", "grpc=false"):
             grpc = value != "false"
         else:
             raise InputError(
-                f"unknown option '{option}'; the options are grpc and templates=DIR"
+                f"unknown option '{option}'; the options are extern=PACKAGE, grpc and"
+                " templates=DIR"
             )
-    return templates, grpc
+    return templates, grpc, externs
 
 
 def main() -> int:

@@ -12,6 +12,8 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .errors import InputError
+from .externs.finding import Finder, Outputs
+from .externs.selection import Externs
 from .model.comments import has_undecodable_comment
 from .model.schema import Schema
 from .onnx import flavors, releases
@@ -32,6 +34,7 @@ class Target:
     subpackage: str = ""
     templates: Path | None = None
     grpc: bool = False
+    extern: tuple[str, ...] = ()
 
 
 def for_releases(target: Target, wanted: Sequence[str]) -> list[Target]:
@@ -45,12 +48,31 @@ def for_releases(target: Target, wanted: Sequence[str]) -> list[Target]:
     ]
 
 
-def load_schemas(targets: Sequence[Target], notify: Notify) -> list[Schema]:
+def load_schemas(
+    targets: Sequence[Target], notify: Notify, run: Outputs | None = None
+) -> list[Schema]:
     """One schema for each subpackage that the targets name."""
-    groups = defaultdict(list)
+    outputs = defaultdict(list)
     for target in targets:
-        groups[target.subpackage].append(load_files(target, notify))
-    schemas = [schema_of(protoc.merged(files), name) for name, files in groups.items()]
+        outputs[target.output.resolve()].append(target)
+    schemas = []
+    for output, group in outputs.items():
+        externs = Externs(
+            (n for each in group for n in each.extern), Finder(output, run)
+        )
+        parts = defaultdict(list)
+        for target in group:
+            parts[target.subpackage].append(load_files(target, notify, externs))
+        own = [
+            externs.applied(schema_of(protoc.merged(files), name), notify)
+            for name, files in parts.items()
+        ]
+        if externs.named and not any(schema.externs for schema in own):
+            notify(
+                f"no file is taken from {' or '.join(externs.named)}; a file must be"
+                " imported by the path that it has there"
+            )
+        schemas += own
     for schema in schemas:
         for warning in clashes.doubled_types(schema.files, releases.is_schema_name):
             notify(warning)
@@ -61,7 +83,9 @@ def schema_of(files: Sequence[FileDescriptorProto], subpackage: str = "") -> Sch
     return Schema(files, subpackage, releases.module_folders(files))
 
 
-def load_files(target: Target, notify: Notify) -> list[FileDescriptorProto]:
+def load_files(
+    target: Target, notify: Notify, externs: Externs | None = None
+) -> list[FileDescriptorProto]:
     groups = []
     if target.onnx is not None:
         groups.append(flavors.compile_release(target.onnx, target.flavors, notify))
@@ -75,7 +99,7 @@ def load_files(target: Target, notify: Notify) -> list[FileDescriptorProto]:
         else:
             groups.append(_read_set(source))
     if plain:
-        groups.append(_compile(plain, target.include, notify))
+        groups.append(_compile(plain, target.include, notify, externs))
     files = protoc.merged(groups)
     for file in filter(has_undecodable_comment, files):
         notify(f"{file.name} has a comment that is not UTF-8; save the file as UTF-8")
@@ -110,14 +134,20 @@ def _read_set(path: Path) -> list[FileDescriptorProto]:
 
 
 def _compile(
-    sources: Sequence[Path], include: Sequence[Path], notify: Notify
+    sources: Sequence[Path],
+    include: Sequence[Path],
+    notify: Notify,
+    externs: Externs | None,
 ) -> list[FileDescriptorProto]:
     try:
         files, roots = search_path(sources, include)
         given = list(map(_absolute, include))
         for warning in discovery.doubtful_imports(files, roots, given):
             notify(_from_here(warning))
-        return protoc.compile_files(files, roots)
+        if externs is None or not externs.named:
+            return protoc.compile_files(files, roots)
+        spare = externs.descriptors(discovery.missing_imports(files, roots))
+        return protoc.compile_files(files, roots, spare)
     except InputError as error:
         raise InputError(_from_here(str(error))) from None
 

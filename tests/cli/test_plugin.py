@@ -79,7 +79,8 @@ def test_an_unknown_option_is_reported_through_protoc(tmp_path):
     result = run_protoc(project, BUNDLED_PROTOC, "-I.", option, "shop.proto")
     assert result.returncode == 1
     assert (
-        "unknown option 'fast'; the options are grpc and templates=DIR" in result.stderr
+        "unknown option 'fast'; the options are extern=PACKAGE, grpc and"
+        in result.stderr
     )
     assert project.read("plugged") == {}
 

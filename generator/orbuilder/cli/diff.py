@@ -6,6 +6,8 @@ import argparse
 from collections.abc import Sequence
 
 from ..errors import InputError, suggestion
+from ..externs.finding import Finder
+from ..externs.selection import Externs
 from ..onnx.flavors import FLAVORS
 from . import console, options
 
@@ -27,7 +29,7 @@ def register(add_parser: options.AddParser) -> None:
         " archive or checkout; RELEASE:FLAVOR takes one flavour of it",
     )
     parser.add_argument("new", metavar="NEW", help="the same, for the later schema")
-    options.add_include_option(parser)
+    options.add_import_options(parser)
     parser.add_argument(
         "--flavor",
         action="append",
@@ -54,7 +56,12 @@ def _run(arguments: argparse.Namespace) -> int:
     fatal = _verdicts(arguments.fail_on or ["code,wire"])
     console.progress(f"comparing {arguments.old} with {arguments.new}")
     old, new = load_operands(
-        arguments.old, arguments.new, arguments.include, arguments.flavor, console.note
+        arguments.old,
+        arguments.new,
+        arguments.include,
+        arguments.flavor,
+        console.note,
+        Externs(arguments.extern, Finder()),
     )
     changes = compare(old, new)
     console.result((report.as_json if arguments.json else report.as_text)(changes))

@@ -42,9 +42,11 @@ def _run(arguments: argparse.Namespace) -> int:
         targets = list(reference.in_flavors_at_hand(targets))
     templates = _templates(targets)
     console.progress("compiling the schemas")
-    package = build_package(load_schemas(targets, console.note))
+    package = build_package(load_schemas(targets, console.note), mark="")
     about = reference.background(package, targets, templates, is_all)
-    files = render_site(package, about, imports, templates, console.progress)
+    files = render_site(
+        imports.with_externs(package), about, imports, templates, console.progress
+    )
     return publish({arguments.output: files}, check=arguments.check)
 
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import argparse
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
+from ..externs.finding import Outputs
 from ..targets import Target, load_schemas
 from . import console, options
 from .publish import publish
@@ -41,13 +43,26 @@ def _generate(targets: Sequence[Target], arguments: argparse.Namespace) -> int:
     by_output: dict[Path, list[Target]] = defaultdict(list)
     for target in targets:
         by_output[target.output.resolve()].append(target)
-    outputs = {
-        group[0].output: _render(group, arguments.grpc) for group in by_output.values()
-    }
+    outputs: dict[Path, dict[str, str]] = {}
+    started: set[Path] = set()
+
+    def files_of(group: Sequence[Target]) -> dict[str, str]:
+        """On demand, since one output may be the extern of another."""
+        output = group[0].output
+        if output not in outputs:
+            if output in started:
+                raise InputError(f"{output} is an extern of one of its own externs")
+            started.add(output)
+            outputs[output] = _render(group, arguments.grpc, run)
+        return outputs[output]
+
+    run = {folder: partial(files_of, group) for folder, group in by_output.items()}
+    for render in run.values():
+        render()
     return publish(outputs, check=arguments.check)
 
 
-def _render(targets: Sequence[Target], grpc: bool) -> dict[str, str]:
+def _render(targets: Sequence[Target], grpc: bool, run: Outputs) -> dict[str, str]:
     """The files of one output folder."""
     from ..pipeline import render_bindings
 
@@ -55,8 +70,8 @@ def _render(targets: Sequence[Target], grpc: bool) -> dict[str, str]:
     if len(templates) > 1:
         raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
     console.progress(f"compiling the schemas for {targets[0].output}")
-    schemas = load_schemas(targets, console.note)
-    total = sum(len(schema.files) for schema in schemas)
+    schemas = load_schemas(targets, console.note, run)
+    total = sum(len(schema.files) - len(schema.externs) for schema in schemas)
     done = iter(range(1, total + 1))
     return render_bindings(
         schemas,

@@ -6,7 +6,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from .. import config
 from ..errors import InputError
@@ -17,11 +17,14 @@ AddParser = Callable[..., argparse.ArgumentParser]
 
 
 class Parser(argparse.ArgumentParser):
-    """Refuses a second value for an option that holds one, where argparse drops one."""
+    """Fails as any bad input does, and where argparse would drop a second value."""
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
         self.register("action", None, _StoreOnce)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see `{self.prog} --help`")
 
 
 class _StoreOnce(argparse.Action):
@@ -49,7 +52,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         help="a .proto or .proto3 file, a folder of them, or a descriptor set;"
         " with no SOURCE or --onnx, the targets in the nearest pyproject.toml",
     )
-    add_include_option(parser)
+    add_import_options(parser)
     parser.add_argument(
         "--onnx",
         metavar="RELEASE",
@@ -88,7 +91,7 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def add_include_option(parser: argparse.ArgumentParser) -> None:
+def add_import_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-I",
         "--include",
@@ -97,6 +100,14 @@ def add_include_option(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=_path,
         help="a folder to search for imports; may be repeated",
+    )
+    parser.add_argument(
+        "--extern",
+        metavar="PACKAGE",
+        action="append",
+        default=[],
+        help="a generated package, such as onnx_builders, whose files are imported"
+        " from it and not generated again; may be repeated",
     )
 
 
@@ -111,6 +122,10 @@ def targets_of(arguments: argparse.Namespace) -> list[Target]:
     if uses_config(arguments):
         if arguments.include:
             raise InputError("-I goes with a SOURCE")
+        if arguments.extern:
+            raise InputError(
+                "--extern goes with a SOURCE; a target has the key 'extern'"
+            )
         return [
             replace(target, templates=arguments.templates or target.templates)
             for target in config.read_targets(config.nearest_pyproject())
@@ -123,5 +138,6 @@ def targets_of(arguments: argparse.Namespace) -> list[Target]:
         include=tuple(arguments.include),
         flavors=tuple(arguments.flavor),
         templates=arguments.templates,
+        extern=tuple(arguments.extern),
     )
     return for_releases(target, arguments.onnx)

@@ -11,7 +11,9 @@ import watchfiles
 
 from .. import config
 from ..errors import InputError
+from ..externs.finding import Finder
 from ..onnx import releases
+from ..render.runtime_copy import CONTENTS
 from ..sources.discovery import is_schema
 from ..targets import Target, search_path
 from . import console, options
@@ -58,6 +60,9 @@ def _inputs(targets: Sequence[Target], settings: Sequence[Path]) -> set[Path]:
         if target.onnx is not None:
             with contextlib.suppress(InputError):
                 paths.add(releases.locate(target.onnx))
+        for name in target.extern:
+            with contextlib.suppress(InputError):
+                paths.add(Finder(target.output).locate(name)[0] / CONTENTS)
     return {path.resolve() for path in paths}
 
 

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError
+from ..externs.selection import Externs
 from ..onnx import releases
 from ..onnx.flavors import FLAVORS, without_flavor
 from ..sources import discovery
@@ -43,7 +44,12 @@ class _Named(NamedTuple):
 
 
 def load_operands(
-    old: str, new: str, include: Sequence[Path], flavors: Sequence[str], notify: Notify
+    old: str,
+    new: str,
+    include: Sequence[Path],
+    flavors: Sequence[str],
+    notify: Notify,
+    externs: Externs | None = None,
 ) -> tuple[Operand, Operand]:
     folders = [Path(os.path.abspath(folder)) for folder in include]
     notes: list[str] = []
@@ -55,7 +61,9 @@ def load_operands(
             raise InputError(f"--flavor {min(unused)} conflicts with {old} and {new}")
         with ThreadPoolExecutor() as pool:
             first, second = pool.map(
-                lambda this, other: _load(this, other.path, folders, notes.append),
+                lambda this, other: _load(
+                    this, other.path, folders, notes.append, externs
+                ),
                 named,
                 reversed(named),
             )
@@ -96,7 +104,11 @@ def _target(text: str, flavors: tuple[str, ...]) -> Target:
 
 
 def _load(
-    named: _Named, other: Path | None, include: Sequence[Path], notify: Notify
+    named: _Named,
+    other: Path | None,
+    include: Sequence[Path],
+    notify: Notify,
+    externs: Externs | None,
 ) -> Operand:
     target = named.target
     if named.path is None:
@@ -112,7 +124,7 @@ def _load(
         # Last, the working tree, for what git does not track.
         theirs += [f for f in include if f.is_dir() or not snapshot.folders([f])]
     roots = (*search_path([path], ours)[1], *theirs)
-    files = load_files(Target(Path(), target.sources, roots), notify)
+    files = load_files(Target(Path(), target.sources, roots), notify, externs)
     root = next((root for root in roots if path.is_relative_to(root)), path)
     name = path.relative_to(root).as_posix()
     if path.is_dir():

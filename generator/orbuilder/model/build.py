@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap, Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 
@@ -14,16 +15,20 @@ from .names import Namespace
 from .nodes import Message, Module, Package
 from .schema import Schema
 from .services import services_of
-from .types import TypeRef
+from .types import EXTERN, TypeRef
 
 
-def build_package(schemas: Sequence[Schema]) -> Package:
-    """One package of all the schemas, each of which has its own subpackage."""
+def build_package(schemas: Sequence[Schema], mark: str = EXTERN) -> Package:
+    """One package of all the schemas, each of which has its own subpackage.
+
+    `mark` starts the names of the externs' modules.
+    """
     files = [(s, f, _folder(s, f)) for s in schemas for f in s.files]
     module_names = placement.module_names(
         {
             (schema.subpackage, file.name): (folder, placement.outer_class_name(file))
             for schema, file, folder in files
+            if file.name not in schema.externs
         },
         {
             (schema.subpackage, file.name, each.name): (folder, f"{each.name}Grpc")
@@ -31,15 +36,26 @@ def build_package(schemas: Sequence[Schema]) -> Package:
             for each in file.service
         },
     )
-    modules = tuple(
-        module
-        for schema in sorted(schemas, key=lambda schema: schema.subpackage)
-        for module in _modules(schema, module_names)
-    )
+    modules: list[Module] = []
+    borrowed: dict[str, Module] = {}
+    externs: dict[str, dict[str, str]] = {n: {} for s in schemas for n in s.lenders}
+    for schema in sorted(schemas, key=lambda schema: schema.subpackage):
+        for name, extern in sorted(schema.externs.items()):
+            absolute = f"{mark}{extern.package}.{extern.module}"
+            module_names[schema.subpackage, name] = absolute
+            externs.setdefault(extern.package, {})[extern.module] = extern.digest
+        for module in _modules(schema, module_names):
+            if module.file not in schema.externs:
+                modules.append(module)
+            elif schema.externs[module.file].has_stubs:
+                borrowed[module.name] = replace(module, services=())
+            else:
+                borrowed[module.name] = module
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
     shortcuts = placement.shortcuts(modules, exports.values())
-    return Package(modules, tuple(sorted(exports.items())), shortcuts)
+    named = tuple(sorted(exports.items()))
+    return Package(tuple(modules), named, shortcuts, (*borrowed.values(),), externs)
 
 
 def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:

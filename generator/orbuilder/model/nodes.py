@@ -306,3 +306,12 @@ class Package:
     """Each runtime class that the package offers, and the name it offers it under."""
     shortcuts: tuple[TypeRef, ...] = ()
     """The types that the folder of their module offers too, under the same names."""
+    borrowed: tuple[Module, ...] = ()
+    """The modules that it imports from its externs, with the services left to it."""
+    externs: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
+    """By extern, the digest of each of those modules."""
+
+    @property
+    def lender(self) -> str | None:
+        """The extern whose runtime it runs on, unless it has its own."""
+        return next(iter(self.externs), None)

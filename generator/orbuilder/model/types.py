@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+EXTERN = "@"
+"""Starts the name of another package's module, which is then absolute."""
+
 
 class TypeRef(NamedTuple):
     origin: Literal["builtins", "typing", "runtime", "schema", "union", "none"]

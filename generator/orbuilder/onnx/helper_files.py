@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from ..model.nodes import Module, Package
-from ..render.bindings import BindingsRenderer, runtime_files
+from ..render.bindings import BindingsRenderer
+from ..render.runtime_copy import addon_files
 
 # Fields that every release has and that the helpers rely on. A schema that only
 # borrows some of ONNX's names lacks them.
@@ -41,11 +42,12 @@ def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]
         return {}
     context = _context(min(candidates, key=_rank))
     facade = renderer.render("helpers.py.j2", "helpers.py", context)
+    files = addon_files("onnx", package.lender)
     if any(module.name.lower() == "helpers" for module in package.modules):
         # On a disk that ignores case, only a folder can lie beside `Helpers.py`.
         facade = re.sub(r"(?m)^( *from )\.", r"\1..", facade)
-        return runtime_files("onnx") | {"helpers/__init__.py": facade}
-    return runtime_files("onnx") | {"helpers.py": facade}
+        return files | {"helpers/__init__.py": facade}
+    return files | {"helpers.py": facade}
 
 
 def _context(module: Module) -> dict[str, object]:

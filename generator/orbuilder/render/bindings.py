@@ -1,4 +1,4 @@
-"""Renders a package's model as the files of a self-contained Python package."""
+"""Renders a package's model as the files of a Python package."""
 
 from __future__ import annotations
 
@@ -8,14 +8,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from .. import runtime
 from ..model.nodes import Module, Package
-from . import formatting, literals
+from . import formatting, literals, runtime_copy
 from .environment import Templates
 from .services import service_context
 from .spelling import Spelling
-
-_RUNTIME = Path(runtime.__file__).parent
 
 
 class BindingsRenderer:
@@ -43,9 +40,7 @@ class BindingsRenderer:
         grpc: bool = False,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
-        files = runtime_files(
-            "", "api", "binary", "fields", "held", "ops", "schema", "state"
-        )
+        files = self._runtime(package, grpc)
         for module in package.modules:
             path = module.name.replace(".", "/") + ".py"
             progress(path)
@@ -55,7 +50,7 @@ class BindingsRenderer:
             pools[module.pool].append(module.name)
         files["_index.py"] = self.render("index.py.j2", "_index.py", {"pools": pools})
         names = [module.name for module in package.modules]
-        for module in package.modules if grpc else ():
+        for module in (*package.modules, *package.borrowed) if grpc else ():
             for service in module.services:
                 path = service.module.replace(".", "/") + ".py"
                 context = service_context(module, service)
@@ -76,14 +71,19 @@ class BindingsRenderer:
         files["py.typed"] = ""
         return files
 
-
-def runtime_files(*folders: str) -> dict[str, str]:
-    """The package's own copy of those folders of the runtime."""
-    return {
-        f"_runtime/{path.relative_to(_RUNTIME).as_posix()}": path.read_text("utf-8")
-        for folder in folders
-        for path in sorted((_RUNTIME / folder).glob("*.py"))
-    }
+    def _runtime(self, package: Package, grpc: bool) -> dict[str, str]:
+        files = dict(runtime_copy.core_files())
+        if package.lender is not None:
+            path, checks = "_runtime/__init__.py", "_runtime/packages.py"
+            facade = self.render("borrowed.py.j2", path, {"lender": package.lender})
+            files = {checks: files[checks], path: facade}
+        context = {
+            "runtime": runtime_copy.core_digest(),
+            "externs": package.externs,
+            "grpc": grpc,
+        }
+        path = runtime_copy.CONTENTS
+        return {path: self.render("contents.py.j2", path, context)} | files
 
 
 def _module_context(module: Module) -> dict[str, Any]:

@@ -19,7 +19,7 @@ from ..model.nodes import (
     ValueType,
 )
 from ..model.reserved import YIELDING
-from ..model.types import Signature, TypeRef, builtin
+from ..model.types import EXTERN, Signature, TypeRef, builtin
 from ..runtime.schema.layout import key_of, slot_of
 from .literals import string
 
@@ -106,12 +106,15 @@ class Spelling:
         return sorted(names)
 
     def imports(self) -> list[str]:
-        """The `from` clause and the rest of each relative import that it needs."""
+        """The `from` clause and the rest of each import that it needs."""
         aliases = dict(self._aliases)
         if self.needs_self:
             aliases[self._module.name] = "_self"
         parts = ((*name.rpartition(".")[::2], alias) for name, alias in aliases.items())
-        return [f"{self.root}{p} import {name} as {a}" for p, name, a in sorted(parts)]
+        return [f"{self._from(p)} import {name} as {a}" for p, name, a in sorted(parts)]
+
+    def _from(self, folder: str) -> str:
+        return folder[1:] if folder.startswith(EXTERN) else self.root + folder
 
     def module(self, name: str) -> str:
         return self._aliases[name]

@@ -1,9 +1,14 @@
+# ruff: noqa: E402
 """The code that generated bindings run on. It needs only `protobuf`.
 
 Every generated package carries a copy. The names here are the ones that templates use.
 """
 
 from enum import nonmember
+
+from .packages import share
+
+share(__name__)
 
 from .api.builder import Builder
 from .api.editing import differences, replaced, transform, walk

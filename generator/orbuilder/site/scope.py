@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import keyword
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import InputError
 from ..model.names import Namespace
+from ..model.nodes import Package
+from ..model.schema import is_dotted_name
 from ..sources.discovery import common_folders
 from ..targets import Target
 
@@ -23,15 +24,23 @@ class Imports:
     ) -> None:
         """`of_bindings`: the targets' outputs are packages, and not the site itself."""
         prefixes = _prefixes(targets)
-        if package is not None and not _is_importable(package):
+        if package is not None and not is_dotted_name(package):
             raise InputError(f"--package: Python cannot import '{package}'")
         if package is not None and len(prefixes) > 1:
             raise InputError("--package is one name, but there are several outputs")
         self._packages = {}
+        self._externs: set[str] = set()
         for output, prefix in prefixes.items():
-            is_known = of_bindings and _is_importable(output.name)
+            is_known = of_bindings and is_dotted_name(output.name)
             own = output.name if is_known else self.PLACEHOLDER
             self._packages[prefix] = package or own
+
+    def with_externs(self, package: Package) -> Package:
+        """The package with the externs' modules too, so that their types have pages."""
+        own = {module.name for module in package.modules}
+        added = [module for module in package.borrowed if module.name not in own]
+        self._externs = {module.name for module in added}
+        return replace(package, modules=(*added, *package.modules))
 
     def package(self, module: str = "") -> str:
         """That of a module, or else the first."""
@@ -39,12 +48,10 @@ class Imports:
         return self._packages.get(module.partition(".")[0], first)
 
     def line(self, module: str) -> str:
+        if module in self._externs:
+            return "from {} import {}".format(*module.rsplit(".", 1))
         *folders, name = module.split(".")[0 if "" in self._packages else 1 :]
         return f"from {'.'.join([self.package(module), *folders])} import {name}"
-
-
-def _is_importable(name: str) -> bool:
-    return all(p.isidentifier() and not keyword.iskeyword(p) for p in name.split("."))
 
 
 def in_one_package(targets: Sequence[Target]) -> list[Target]:

@@ -95,6 +95,16 @@ def imports_reached(
                     pending.append(root / name)
 
 
+def missing_imports(files: Sequence[Path], roots: Sequence[Path]) -> set[str]:
+    """The names that are imported, at any remove, and that no root has."""
+    reached = {
+        *files,
+        *(root / name for _, name, root in imports_reached(files, roots)),
+    }
+    names = {name for path in reached for name in imports_in(read_schema(path))}
+    return {name for name in names if not root_of(name, roots)}
+
+
 def doubtful_imports(
     files: Sequence[Path], roots: Sequence[Path], includes: Sequence[Path]
 ) -> Iterator[str]:

@@ -33,9 +33,14 @@ class UnknownFormat(InputError):
 
 
 def compile_files(
-    paths: Sequence[Path], roots: Sequence[Path]
+    paths: Sequence[Path],
+    roots: Sequence[Path],
+    compiled: Sequence[FileDescriptorProto] = (),
 ) -> list[FileDescriptorProto]:
-    """The files and their imports, each named within the first root that has it."""
+    """The files and their imports, each named within the first root that has it.
+
+    An import that no root has is taken from `compiled`.
+    """
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
         # protoc splits a search path at this sign, so such a folder goes by a link.
         links = {
@@ -59,9 +64,17 @@ def compile_files(
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(text)
         searched = [copies] * bool(lite) + [links.get(root, root) for root in roots]
+        options = [f"--proto_path=={root}" for root in searched]
+        spare = FileDescriptorSet(
+            file=[f for f in compiled if not root_of(f.name, roots)]
+        )
+        lite_names = {*lite, *(f.name for f in spare.file if _made_full(f))}
+        if spare.file:
+            Path(scratch, "spare").write_bytes(spare.SerializeToString())
+            options.append(f"--descriptor_set_in={Path(scratch, 'spare')}")
         try:
             files = _compile(
-                [f"--proto_path=={root}" for root in searched],
+                options,
                 [str(stand_ins.get(path) or reachable(path)) for path in paths],
             )
         except InputError as error:
@@ -74,9 +87,17 @@ def compile_files(
                 message += "\nTo add a folder to those searched for imports, use -I."
             raise InputError(message) from None
     for file in files:
-        if file.name in lite:
+        if file.name in lite_names:
             file.options.optimize_for = file.options.LITE_RUNTIME
     return files
+
+
+def _made_full(file: FileDescriptorProto) -> bool:
+    """Whether it was for the lite runtime, which it now is not."""
+    was_lite = bool(file.options.optimize_for == file.options.LITE_RUNTIME)
+    if was_lite:
+        file.options.ClearField("optimize_for")
+    return was_lite
 
 
 def _lite_files(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Generic, TypeVar, overload
 
-from .. import state
+from .. import packages, state
 from ..backend import FieldDescriptor, OneofDescriptor
 from ..binary import records, streams
 from ..hints import Buffer, Readable
@@ -39,6 +39,7 @@ class Builder(MessageOrBuilder, Generic[M]):
             raise TypeError(
                 f"expected {cls.__module__}.{cls.__qualname__},"
                 f" got {kind.__module__}.{kind.__qualname__}"
+                + ("" if kind is type(self) else packages.way_out(cls, value))
             )
         return value
 

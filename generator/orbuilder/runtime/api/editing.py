@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from .. import state
+from .. import packages, state
 from ..hints import ABSENT
 from ..ops import comparison, required, walking
 from ..ops.comparison import Difference
@@ -104,11 +104,13 @@ def _routes(message: Message, cls: Any) -> Routes:
     routes = routes_from(layout, target)
     if not routes.reaches_target:
         twin = any(each.full_name == target.full_name for each in layout.reachable())
-        pools = {each.descriptor().file.pool for each in (layout, target)}
+        home = packages.package_of(cls.__module__)
+        files = {each.file for each in layout.reachable()}
+        pools = {f.pool() for f in files if packages.package_of(f.module) == home}
         if (
             twin
-            or not issubclass(cls, Message)
-            or (len(pools) > 1 and not routes.onward)
+            or not packages.are_related(cls, type(message))
+            or (pools and target.file.pool() not in pools and not routes.onward)
         ):
             raise TypeError(
                 f"{_name(cls)} is from another flavour or package than"

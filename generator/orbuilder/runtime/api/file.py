@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import importlib
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
+from types import ModuleType
 from typing import Any, Final
 
-from .. import backend, state
+from .. import backend, packages, state
+from ..ops import conversion
 from ..registry import ExtensionRegistry, extensions
 from ..schema import enums, storage
 from ..schema.layout import Field, Layout, slot_of
@@ -18,8 +21,17 @@ from .reader import MessageOrBuilder
 
 _lock: Final = threading.RLock()
 
-_pools: Final[dict[str, tuple[Any, dict[File, backend.FileDescriptor]]]] = {}
+_PoolName = tuple[ModuleType, str, tuple["File", ...]]
+"""A generated package, one of the keys of its index, and any guests."""
+
+_pools: Final[dict[_PoolName, tuple[Any, dict[File, backend.FileDescriptor]]]] = {}
 """Each private pool by its name, with the files that it holds so far."""
+
+_loaded: Final[dict[_PoolName, ExtensionRegistry]] = {}
+"""The extensions of each pool that holds all of its files."""
+
+_guests: Final[dict[ModuleType, dict[File, None]]] = {}
+"""By package, the imported files of other packages that extend its messages."""
 
 
 class File:
@@ -30,9 +42,9 @@ class File:
     ) -> None:
         self.module = module
         self.extensions: dict[str, Any] = {}
-        self._pool_name = pool
+        self._pool_name: _PoolName = sys.modules[packages.package_of(module)], pool, ()
         self._imports = imports
-        self._data = data
+        self.data = data
         self._layouts: list[Layout] = []
         self._pool: Any = None
 
@@ -93,6 +105,10 @@ class File:
         """Make the classes usable, once all have been declared."""
         with _lock:
             storage.link(self._layouts)
+            for extension in self.extensions.values():
+                host = extension._field.owner.file._pool_name[0]
+                if host is not self._pool_name[0]:
+                    _guests.setdefault(host, {})[self] = None
 
     def pool(self) -> Any:
         """The descriptor pool, with this file and its imports in it."""
@@ -101,14 +117,14 @@ class File:
                 self._pool = self._join(self._pool_name)
         return self._pool
 
-    def _join(self, pool_name: str) -> Any:
+    def _join(self, pool_name: _PoolName) -> Any:
         if pool_name not in _pools:
             _pools[pool_name] = backend.new_pool(), {}
         pool, members = _pools[pool_name]
         if self not in members:
             for file in self._imports:
                 file._join(pool_name)
-            members[self] = pool.AddSerializedFile(self._data)
+            members[self] = pool.AddSerializedFile(self.data)
             for name, extension in self.extensions.items():
                 extensions[pool.FindExtensionByName(name)] = extension
         return pool
@@ -125,16 +141,92 @@ class File:
             registry.add(extension)
 
     def load_pool(self) -> ExtensionRegistry:
-        """Import every file of the pool, and return all of their extensions.
+        """Import every file of the pool, the externs' too, and return their extensions.
 
         JSON and text look up `Any` types and extensions by name, and what they find
         must not depend on what the program happens to have imported.
         """
-        package = __name__.rsplit(".", 3)[0]
         registry = ExtensionRegistry()
-        for name in importlib.import_module("._index", package).POOLS[self._pool_name]:
-            file: File = importlib.import_module(name, package)._FILE
-            with _lock:
-                file._join(self._pool_name)
-            file.register(registry)
+        registry._slots |= _filled(self._pool_name)._slots
         return registry
+
+    def widest_pool(self, message: Any) -> tuple[Any, ExtensionRegistry]:
+        """The loaded pool, or a twin that also knows how other packages extend it.
+
+        Of two such extensions with one number, the one that `message` has is taken.
+        """
+        package, key, _ = self._pool_name
+        guests: list[File] = []
+        if _guests:
+            family = [package.__name__, *packages.externs_of(package.__name__)]
+            with _lock:
+                known = [f for h in _guests if h.__name__ in family for f in _guests[h]]
+            guests = [f for f in known if f._pool_name[0].__name__ not in family]
+        if len(guests) > 1:
+            used = dict(conversion.extensions_in(message))
+            guests.sort(key=lambda file: (file.module not in used, file.module))
+        name = package, key, tuple(guests)
+        registry = _filled(name)
+        return _pools[name][0], registry
+
+    def _fits(self, pool: Any, members: Container[File]) -> bool:
+        """Whether it can join a pool that was not planned with it in mind."""
+        if self in members:
+            return True
+        file = backend.file_proto.FromString(self.data)
+        if _has(pool.FindFileByName, file.name):
+            return bool(pool.FindFileByName(file.name).serialized_pb == self.data)
+        values = [value for enum in file.enum_type for value in enum.value]
+        named = [*file.message_type, *file.enum_type, *file.service, *file.extension]
+        names = (f"{file.package}.{each.name}".lstrip(".") for each in named + values)
+        slots = (extension._field for extension in self.extensions.values())
+        return (
+            not any(_has(pool.FindFileContainingSymbol, name) for name in names)
+            and not any(_has(_extension_like, pool, slot) for slot in slots)
+            and all(each._fits(pool, members) for each in self._imports)
+        )
+
+
+def _filled(name: _PoolName) -> ExtensionRegistry:
+    """The extensions of a pool, once all of its files have joined it."""
+    if name in _loaded:
+        return _loaded[name]
+    package, key, guests = name
+    own = _files(package.__name__, [key])
+    with _lock:
+        for file in own:
+            file._join(name)
+        pool, members = _pools[name]
+        used = {file._pool_name for file in members}
+    others = list(guests)
+    for extern in packages.externs_of(package.__name__):
+        # The flavours that we hold types of, or else its first.
+        others += _files(extern, sorted(k for p, k, _ in used if p.__name__ == extern))
+    registry = ExtensionRegistry()
+    with _lock:
+        for file in others:
+            if file._fits(pool, members):
+                file._join(name)
+        for file in members:
+            file.register(registry)
+    return _loaded.setdefault(name, registry.getUnmodifiable())
+
+
+def _files(package: str, keys: Sequence[str]) -> list[File]:
+    """Those in some pools of a package, or with no keys, in its first."""
+    index = importlib.import_module("._index", package).POOLS
+    names = (name for key in keys or [*index][:1] for name in index[key])
+    return [importlib.import_module(name, package)._FILE for name in names]
+
+
+def _extension_like(pool: Any, slot: Any) -> None:
+    extendee = pool.FindMessageTypeByName(slot.owner.full_name)
+    pool.FindExtensionByNumber(extendee, slot.number)
+
+
+def _has(find: Callable[..., object], *arguments: object) -> bool:
+    try:
+        find(*arguments)
+    except KeyError:
+        return False
+    return True

@@ -10,7 +10,7 @@ import weakref
 from collections.abc import Iterable, Sequence
 from typing import Any, Generic, TypeVar, cast
 
-from .. import state
+from .. import packages, state
 from ..backend import Raw
 from ..containers import EMPTY, ImmutableList
 from ..held import runs
@@ -38,9 +38,7 @@ class MessageType(ValueType[M], Generic[M, MB]):
         expected = f"expected {self.cls.__module__}.{self.cls.__qualname__}"
         if type(value) is self.builder:
             raise TypeError(f"{expected}; call build() on the builder")
-        if type(value).__name__ == self.cls.__name__:
-            raise TypeError(f"{expected}; convertFrom() takes another flavour's")
-        raise TypeError(expected)
+        raise TypeError(expected + packages.way_out(self.cls, value))
 
     def check_or_build(self, value: Any) -> M:
         return self.check(value.build() if type(value) is self.builder else value)

@@ -12,7 +12,7 @@ from ..binary import encoding
 from ..binary.records import records_of
 from ..errors import InvalidProtocolBufferException
 from ..registry import ExtensionRegistry
-from ..schema.layout import FORMAT_METHODS, Layout, Trait
+from ..schema.layout import FORMAT_METHODS, Trait
 from ..schema.values import STRING
 from ..state import State, layout_of, parts
 from . import parsing
@@ -30,9 +30,9 @@ def to_dict(message: State, types: Iterable[Any], **options: bool) -> Any:
     from google.protobuf import json_format
 
     layout = layout_of(message)
-    finder = _finder(layout, types)
     # For a string that is not UTF-8, protobuf would write the repr of its bytes.
     named = _named(_in_unicode(message))
+    finder = _finder(named, types)
     try:
         document = json_format.MessageToDict(named, descriptor_pool=finder, **options)
     except (json_format.Error, backend.DecodeError, TypeError) as error:
@@ -59,14 +59,15 @@ def json_text(document: Any, indent: int | None) -> str:
 def to_text(message: State, *, unknown_fields: bool) -> str:
     from google.protobuf import text_format
 
+    named = _named(message)
     show = functools.partial(
         text_format.MessageToString,
-        _named(message),
+        named,
         as_utf8=True,
         print_unknown_fields=unknown_fields,
     )
     try:
-        return str(show(descriptor_pool=_finder(layout_of(message))))
+        return str(show(descriptor_pool=_finder(named)))
     except (backend.DecodeError, UnicodeDecodeError):
         # An Any holds corrupt bytes. With no type to look up, they print as bytes.
         return str(show(descriptor_pool=backend.new_pool()))
@@ -122,23 +123,26 @@ def from_text(cls: type[M], text: str | bytes) -> M:
     return _parse(cls, read, (), text_format.Error)
 
 
-def _finder(layout: Layout, types: Iterable[Any] = ()) -> Any:
+def _finder(named: backend.Raw, types: Iterable[Any] = ()) -> Any:
     from .any_types import TypeFinder
 
-    return TypeFinder(layout.file.pool(), types)
+    return TypeFinder(type(named).DESCRIPTOR.file.pool, types)
 
 
 def _prepare(
-    layout: Layout, open_ended: bool
+    message: State, open_ended: bool
 ) -> tuple[backend.Raw, ExtensionRegistry | None]:
     """An empty message with the schema's names, and the extensions it may meet."""
+    layout = layout_of(message)
     if layout.traits & Trait.HIDDEN_METHOD:
         raise ValueError(
             f"{layout.full_name} has no JSON or text form: protobuf cannot convert a"
             f" message with a field named any of {', '.join(FORMAT_METHODS)}"
         )
-    registry = layout.file.load_pool() if open_ended else None
-    return backend.class_for(layout.descriptor())(), registry
+    if not open_ended:
+        return backend.class_for(layout.descriptor())(), None
+    pool, registry = layout.file.widest_pool(message)
+    return backend.class_for(pool.FindMessageTypeByName(layout.full_name))(), registry
 
 
 def _names_types(message: State) -> bool:
@@ -156,7 +160,7 @@ def _names_types(message: State) -> bool:
 
 
 def _named(message: State) -> backend.Raw:
-    named, _ = _prepare(layout_of(message), _names_types(message))
+    named, _ = _prepare(message, _names_types(message))
     data = encoding.encode_checked(message).join()
     # Through the class, because a field of the same name hides the method.
     merge = type(named).MergeFromString
@@ -205,10 +209,10 @@ def _parse(
     failure: type[Exception],
 ) -> M:
     layout = layout_of(cls)
-    named, registry = _prepare(layout, bool(layout.traits & _OPEN_ENDED))
-    finder = _finder(layout, types)
+    named, registry = _prepare(layout.default, bool(layout.traits & _OPEN_ENDED))
+    finder = _finder(named, types)
     try:
-        read(named, layout.descriptor(), finder)
+        read(named, type(named).DESCRIPTOR, finder)
         finder.sort_maps(named)
     except (failure, ValueError, RecursionError, backend.EncodeError) as error:
         cause = limits.TOO_DEEP if "recursion depth" in str(error) else error

@@ -1,0 +1,1 @@
+"""Generated packages that another takes files from, as `--extern` names them."""

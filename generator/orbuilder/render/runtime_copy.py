@@ -1,0 +1,52 @@
+"""The files of the runtime that a generated package carries."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from .. import runtime
+from ..runtime.packages import digest
+from . import formatting
+
+CONTENTS = "_runtime/contents.py"
+
+_RUNTIME = Path(runtime.__file__).parent
+_CORE = ("", "api", "binary", "fields", "held", "ops", "schema", "state")
+
+
+@functools.cache
+def core_files() -> Mapping[str, str]:
+    """What is the same in every copy."""
+    return {path: text for path, text in _files(*_CORE).items() if path != CONTENTS}
+
+
+def core_digest() -> str:
+    return digest(ascii(sorted(core_files().items())).encode())
+
+
+def addon_files(folder: str, lender: str | None) -> dict[str, str]:
+    """A folder that only some packages have. `lender` has the core, if this has not."""
+    files = _files(folder)
+    if lender is None:
+        return files
+    # Type checkers do not see the aliases that would serve these imports.
+    outward = re.compile(r"(?m)^( *from )\.\.(\w?)")
+
+    def absolute(found: re.Match[str]) -> str:
+        return f"{found[1]}{lender}._runtime{found[2] and '.'}{found[2]}"
+
+    return {
+        path: formatting.format_overflow(outward.sub(absolute, text))
+        for path, text in files.items()
+    }
+
+
+def _files(*folders: str) -> dict[str, str]:
+    return {
+        f"_runtime/{path.relative_to(_RUNTIME).as_posix()}": path.read_text("utf-8")
+        for folder in folders
+        for path in sorted((_RUNTIME / folder).glob("*.py"))
+    }

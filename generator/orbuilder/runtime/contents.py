@@ -1,0 +1,5 @@
+"""How one package was generated. Each has this module with values of its own."""
+
+RUNTIME = ""
+EXTERNS: dict[str, dict[str, str]] = {}
+GRPC = False
