@@ -3,30 +3,33 @@
 import argparse
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tests.benchmark import (
     chart,
+    editing_jobs,
     generation_jobs,
+    growth_jobs,
     import_job,
     model_jobs,
     page,
+    reading_jobs,
     results,
     scaling_jobs,
     site_job,
 )
 from tests.benchmark.workspace import FULL, TINY, Workspace
 
-JOBS = {
-    "parse": model_jobs.parse,
-    "load": model_jobs.load,
-    "rename": model_jobs.rename,
-    "save": model_jobs.save,
-    "build": model_jobs.build,
-    "walk": model_jobs.walk,
-    "import": import_job.imports,
+GROUPS = {
+    "graphs": reading_jobs.graphs,
+    "editing": editing_jobs.editing,
+    "files": model_jobs.files,
+    "memory": model_jobs.memory,
+    "nodes": model_jobs.nodes,
+    "growth": growth_jobs.loops,
     "scaling": scaling_jobs.scaling,
-    "loops": scaling_jobs.loops,
+    "import": import_job.imports,
     "generate": generation_jobs.generate,
     "site": site_job.site,
 }
@@ -34,41 +37,52 @@ JOBS = {
 
 def _parse_arguments(arguments):
     parser = argparse.ArgumentParser("python -m tests.benchmark", description=__doc__)
-    add = parser.add_argument
-    add("jobs", nargs="*", metavar="JOB", help=f"{', '.join(JOBS)} (default: all)")
-    add("--runs", type=int, default=5, help="keep the best of so many (default: 5)")
+    add, names = parser.add_argument, ", ".join(GROUPS)
+    add("groups", nargs="*", metavar="GROUP", help=f"{names} (default: all)")
+    add("--runs", type=int, default=7, help="keep the best of so many (default: 7)")
     add("--tiny", action="store_true", help="tiny inputs, to see that it works")
     add(
         "--write",
         type=Path,
         metavar="PAGE",
-        help="rewrite the tables in this page (docs/performance.md), and its chart",
+        help="rewrite these groups' tables in this page (docs/performance.md)",
     )
     options = parser.parse_args(arguments)
-    if unknown := set(options.jobs) - set(JOBS):
-        parser.error(f"no job is called {min(unknown)}; there are {', '.join(JOBS)}")
+    if unknown := set(options.groups) - set(GROUPS):
+        parser.error(f"no group is called {min(unknown)}; there are {names}")
     if options.runs < 1:
         parser.error("--runs must be at least 1")
-    if options.write and (options.jobs or not options.write.is_file()):
-        parser.error("--write needs a page that exists, and all the jobs")
-    return options
+    if options.write and not options.write.is_file():
+        parser.error("--write needs a page that exists")
+    conditions = page.conditions(options.runs, ["onnx", "protobuf", "protobuf-py"])
+    if options.write and options.groups:
+        if conditions not in options.write.read_text("utf-8"):
+            parser.error("the page was measured under other conditions: run all groups")
+    return options, conditions
 
 
 def main(arguments=None):
-    options = _parse_arguments(arguments)
+    options, conditions = _parse_arguments(arguments)
+    print(conditions)
     rows = []
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         space = Workspace(folder, TINY if options.tiny else FULL, options.runs)
         space.provide_protobuf_py()
-        for name in dict.fromkeys(options.jobs or JOBS):
-            print(f"running {name}", file=sys.stderr)
-            rows += JOBS[name](space)
-    conditions = page.conditions(options.runs, ["onnx", "protobuf", "protobuf-py"])
-    text = f"{conditions}\n{results.tables(rows)}"
-    print(text, end="")
+        for name in dict.fromkeys(options.groups or GROUPS):
+            start = time.perf_counter()
+            found = list(GROUPS[name](space))
+            for table, text in results.tables(found).items():
+                print(f"{table}:\n\n{text}", flush=True)
+            print(f"{name} took {time.perf_counter() - start:.0f} s\n", file=sys.stderr)
+            rows += found
+    for line in results.regressions(rows):
+        print(line, file=sys.stderr)
     if options.write:
-        page.replace_between_markers(options.write, "benchmark", text)
-        options.write.with_suffix(".svg").write_text(chart.draw(rows), "utf-8")
+        parts = {"conditions": conditions} | results.tables(rows)
+        for name, text in parts.items():
+            page.replace_between_markers(options.write, name, text)
+        if graphs := [row for row in rows if row.table == "graphs"]:
+            options.write.with_suffix(".svg").write_text(chart.draw(graphs), "utf-8")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,10 @@
-"""Draws each job's speed, relative to `onnx`, as an SVG image."""
+"""Draws our time over `onnx`'s for each job and model, as an SVG image."""
 
 import math
 from html import escape
 
-from tests.benchmark.results import SIDE_BY_SIDE, rounded
-
-_COLOURS = {"orbuilder": "#1f6fd0", "protobuf-py": "#b4bac2"}
-_WIDTH, _LEFT, _RIGHT, _TOP, _STEP, _BAR = 900, 360, 830, 78, 34, 12
+_COLOURS = "#1f6fd0", "#e08a1e"
+_WIDTH, _LEFT, _RIGHT, _TOP, _STEP, _BAR = 760, 220, 730, 78, 34, 12
 
 
 def _text(x, y, text, style=""):
@@ -18,49 +16,37 @@ def _box(x, y, width, height, colour):
     return f'<rect x="{x:.1f}" y="{y:.1f}" {size} fill="{colour}"/>'
 
 
-def _marker(x, y):
-    return f'<path d="M{x:.1f} {y:.1f}l-5 -8h10z" fill="#d1490b"/>'
-
-
 def draw(rows):
-    rows = [row for row in rows if row.section == SIDE_BY_SIDE and row.is_time]
-    speeds = [{n: r.figures["onnx"] / r.figures[n] for n in _COLOURS} for r in rows]
-    targets = [
-        r.target and (r.target if r.kind == "faster" else 1 / r.target) for r in rows
-    ]
-    every = [1, *filter(None, targets), *(s for each in speeds for s in each.values())]
-    low, high = math.log10(min(every)) - 0.5, math.log10(max(every)) + 0.1
-    bottom = _TOP + _STEP * len(rows)
+    jobs = list(dict.fromkeys(row.job for row in rows))
+    models = list(dict.fromkeys(row.input for row in rows))
+    powers = [0, *(math.log2(row.ratio) for row in rows)]
+    low, high = math.ceil(min(powers)) - 1, math.floor(max(powers)) + 1
+    bottom = _TOP + _STEP * len(jobs)
 
-    def x_of(speed):
-        return _LEFT + (math.log10(speed) - low) / (high - low) * (_RIGHT - _LEFT)
+    def x_of(ratio):
+        return _LEFT + (math.log2(ratio) - low) / (high - low) * (_RIGHT - _LEFT)
 
-    title = "Speed relative to onnx (log scale; right of 1× is faster)"
+    title = "CPU time over onnx's (log scale; left of 1 is faster)"
     parts = [
         f"<title>{title}</title>",
         _box(0, 0, _WIDTH, bottom + 30, "#fff"),
         _text(16, 26, title, 'font-size="15" font-weight="bold"'),
-        _marker(246, 52),
-        _text(258, 52, "target"),
     ]
-    for at, (name, colour) in enumerate(_COLOURS.items()):
-        parts += _box(16 + at * 105, 42, 12, 12, colour), _text(34 + at * 105, 52, name)
-    for power in range(math.ceil(low), math.floor(high) + 1):
-        x, colour = x_of(10**power), "#e4e7eb" if power else "#24292f"
+    for at, model in enumerate(models):
+        x = 16 + at * 105
+        parts += _box(x, 42, 12, 12, _COLOURS[at]), _text(x + 18, 52, model)
+    for power in range(low, high + 1):
+        x, colour = x_of(2**power), "#e4e7eb" if power else "#24292f"
         parts.append(_box(x - 0.5, _TOP - 8, 1, bottom - _TOP + 8, colour))
-        parts.append(_text(x, bottom + 16, f"{10**power:,g}×", 'text-anchor="middle"'))
-    for at, (row, target) in enumerate(zip(rows, targets, strict=True)):
-        top = _TOP + at * _STEP
-        label = f"{row.job} · {row.input}"
-        parts.append(_text(_LEFT - 10, top + _BAR + 4, label, 'text-anchor="end"'))
-        for place, (name, speed) in enumerate(speeds[at].items()):
-            y, (left, right) = top + place * _BAR, sorted([x_of(1), x_of(speed)])
-            parts.append(_box(left, y, right - left, _BAR - 1, _COLOURS[name]))
-            x, anchor = (right + 4, "start") if speed >= 1 else (left - 4, "end")
-            style = f'font-size="10" text-anchor="{anchor}"'
-            parts.append(_text(x, y + _BAR - 2.5, f"{rounded(speed)}×", style))
-        if target:
-            parts.append(_marker(x_of(target), top + 1))
+        parts.append(_text(x, bottom + 16, f"{2**power:g}", 'text-anchor="middle"'))
+    for at, job in enumerate(jobs):
+        y = _TOP + at * _STEP + _BAR + 4
+        parts.append(_text(_LEFT - 10, y, job.replace("`", ""), 'text-anchor="end"'))
+    for row in rows:
+        place = models.index(row.input)
+        y = _TOP + jobs.index(row.job) * _STEP + place * _BAR
+        left, right = sorted([x_of(1), x_of(row.ratio)])
+        parts.append(_box(left, y, right - left, _BAR - 1, _COLOURS[place]))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {bottom + 30}"'
         ' role="img" font-family="Helvetica, Arial, sans-serif" font-size="12"'

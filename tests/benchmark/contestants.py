@@ -32,6 +32,21 @@ class Contestant:
             total = hash((total, node.name, node.op_type, *node.input, *node.output))
         return total
 
+    def append(self, data):
+        model = self.parse(data)
+        model.graph.node.append(self.schema.NodeProto(name="last"))
+        return self.encode(model)
+
+    def keep_a_node(self, path):
+        graph = self.schema.GraphProto(node=[self.load(path).graph.node[0]])
+        return self.schema.ModelProto(graph=graph)
+
+    def transform_mapped(self, path):
+        model = self.load(path)
+        for node in list(model.graph.node)[::100]:
+            node.doc_string = "changed"
+        return model
+
     def build_by_keywords(self, count):
         schema = self.schema
         nodes = [
@@ -88,6 +103,27 @@ class Orbuilder(Contestant):
     def edit_mapped(self, source, target):
         self.helpers.save(self.rename(self.load_mapped(source))[1], target)
         return target
+
+    def append(self, data):
+        builder = self.parse(data).toBuilder()
+        builder.getGraphBuilder().addNode(self.schema.NodeProto(name="last"))
+        return builder.build().toByteArray()
+
+    def keep_a_node(self, path):
+        builder = self.schema.ModelProto.newBuilder()
+        builder.getGraphBuilder().addNode(self.load(path).graph.node[0])
+        return builder.build()
+
+    def transform_mapped(self, path):
+        from onnx_builders import transform
+
+        model = self.load_mapped(path)
+        chosen = {node.name for node in model.graph.node[::100]}
+
+        def change(node):
+            return node.replace(doc_string="changed") if node.name in chosen else node
+
+        return transform(model, self.schema.NodeProto, change)
 
     def build_by_chain(self, count):
         schema = self.schema
@@ -192,7 +228,7 @@ CONTESTANTS = {
 
 def prepared(contestant, job, source, target, nodes):
     """The job as a call without arguments. Making its input is no part of it."""
-    if job in ("parse", "walk"):
+    if job in ("parse", "walk", "append"):
         arguments = [source.read_bytes()]
     elif job == "rename":
         arguments = [contestant.load(source)]

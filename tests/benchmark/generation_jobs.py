@@ -6,8 +6,7 @@ import shutil
 import onnx
 
 from tests.benchmark.measuring import best_times, require_agreement
-from tests.benchmark.results import GENERATION, Row
-from tests.benchmark.scaling_jobs import scaling_row
+from tests.benchmark.results import Row, tenfold
 
 _MODULES = {"orbuilder": "OnnxMl", "protoc": "onnx_ml_pb2", "protobuf-py": "onnx_ml_pb"}
 
@@ -68,8 +67,10 @@ def generate(space):
         lambda tool: _require_encoding(space, _MODULES[tool], node, expected),
     )
     ratio = times["orbuilder"] / times["protoc"]
-    yield Row(GENERATION, "Generate", "onnx-ml.proto", times, "time", ratio, 20)
+    yield Row("generate", "Generate", "`onnx-ml.proto`", ratio, times, limit=7)
 
+
+def larger_schema(space):
     counts = space.sizes.messages // 10, space.sizes.messages
     times = time_generators(
         space,
@@ -78,4 +79,4 @@ def generate(space):
             space, "Records", f'Record{count - 1}(name="x")', b"\n\x01x"
         ),
     )
-    yield scaling_row("Generate", f"{counts[1]:,} messages", *times.values())
+    return tenfold("scaling", "Generate", f"{counts[1]:,} messages", *times.values())

@@ -1,7 +1,7 @@
 """Times an import in fresh processes, with bytecode cached."""
 
 from tests.benchmark.measuring import require_agreement
-from tests.benchmark.results import SIDE_BY_SIDE, Row
+from tests.benchmark.results import Row
 
 _MODULES = {
     "orbuilder": "onnx_builders.OnnxMl",
@@ -34,8 +34,8 @@ def imports(space):
     # This first round also writes the bytecode.
     require_agreement("import", {name: once(name)[2] for name in _MODULES})
     rounds = [{name: once(name) for name in _MODULES} for _ in range(space.runs)]
-    targets = {"Import": 0.25, "Import, less onnx's ml_dtypes": None}
-    for at, (title, target) in enumerate(targets.items()):
+    limits = {"Import": 0.25, "Import, not counting `ml_dtypes`": None}
+    for at, (title, limit) in enumerate(limits.items()):
         times = {n: min(float(each[n][at]) for each in rounds) for n in _MODULES}
         ratio = times["orbuilder"] / times["onnx"]
-        yield Row(SIDE_BY_SIDE, title, "OnnxMl", times, "time", ratio, target)
+        yield Row("import", title, "`onnx-ml.proto`", ratio, times, limit=limit)

@@ -12,6 +12,8 @@ import onnx
 from tests.benchmark.contestants import CONTESTANTS, prepared
 
 _SHORTEST_TURN = 0.03
+_ENOUGH = 4
+"""Seconds, after which a job that has run twice is not run again."""
 
 
 class Disagreement(Exception):
@@ -30,17 +32,20 @@ def require_agreement(job, results):
             raise Disagreement(f"{job}: {name} and {first} gave different results")
 
 
-def best_times(calls, runs, tidy=lambda: None):
+def best_times(calls, runs, tidy=lambda: None, clock=time.perf_counter):
     """Each call's shortest time. They take turns, so a slow spell hits them all."""
     best = dict.fromkeys(calls, float("inf"))
-    for _ in range(runs):
+    deadline = clock() + _ENOUGH
+    for run in range(runs):
+        if run >= 2 and clock() > deadline:
+            break
         for name, call in calls.items():
             gc.collect()
             spent = 0
             while spent < _SHORTEST_TURN:
-                start = time.perf_counter()
+                start = clock()
                 result = call()
-                elapsed = time.perf_counter() - start
+                elapsed = clock() - start
                 del result
                 tidy()
                 spent += elapsed
@@ -62,24 +67,40 @@ def digest(result, contestant=None):
     return hashlib.sha256(canonical).digest()
 
 
-def race(space, job, entries):
-    """The best time of each (contestant, input), by the same key as `entries`."""
+def _call(space, name, job, source):
     target = space.folder / "saved.onnx"
-    tidy = functools.partial(target.unlink, missing_ok=True)
+    return prepared(CONTESTANTS[name](), job, source.path, target, source.nodes)
+
+
+def _tidy(space):
+    (space.folder / "saved.onnx").unlink(missing_ok=True)
+
+
+def agreeing_calls(space, entries):
+    """A call for each (contestant, job, input), if all give one result on an input."""
     calls, results = {}, {}
-    for key, (name, source) in entries.items():
-        contestant = CONTESTANTS[name]()
-        calls[key] = prepared(contestant, job, source.path, target, source.nodes)
-        results.setdefault(source, {})[name] = digest(calls[key](), contestant)
-        tidy()
+    for name, job, source in entries:
+        call = calls[name, job, source] = _call(space, name, job, source)
+        found = results.setdefault(source, {})
+        found[f"{name}'s {job}"] = digest(call(), CONTESTANTS[name]())
+        _tidy(space)
     for source, found in results.items():
-        if "onnx" not in found:
-            judge = CONTESTANTS["onnx"]()
-            call = prepared(judge, job, source.path, target, source.nodes)
-            found["onnx"] = digest(call(), judge)
-            tidy()
-        require_agreement(f"{job}, {source.title}", found)
-    return best_times(calls, space.runs, tidy)
+        require_agreement(source.title, found)
+    return calls
+
+
+def race(space, entries, judges=()):
+    """The best time of each entry. The judges' results are compared, but not timed."""
+    calls = agreeing_calls(space, [*entries, *judges])
+    calls = {entry: calls[entry] for entry in entries}
+    return best_times(calls, space.runs, functools.partial(_tidy, space))
+
+
+def cpu_times(title, calls, expected, runs):
+    """The best CPU time of each call, if it returns what is expected of it."""
+    for key, call in calls.items():
+        require_agreement(title, {"the input": expected[key], "orbuilder": call()})
+    return best_times(calls, runs, clock=time.process_time)
 
 
 @functools.cache

@@ -20,6 +20,7 @@ def main(name, job, source, target, nodes):
     Path("/proc/self/clear_refs").write_text("5")
     before = _bytes("VmRSS")
     result = call()
+    gc.collect()
     print(_bytes("VmRSS") - before, _bytes("VmHWM") - before)
     return result
 

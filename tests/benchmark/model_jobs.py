@@ -1,63 +1,82 @@
-"""The jobs on models and graphs, in which all three libraries take part."""
+"""The jobs on files and on long graphs, in which all three libraries take part."""
 
-from tests.benchmark.measuring import growth, race
-from tests.benchmark.results import SIDE_BY_SIDE, Row
+from tests.benchmark.measuring import agreeing_calls, growth, race
+from tests.benchmark.results import Row, megabytes
 
-NAMES = ("orbuilder", "onnx", "protobuf-py")
-
-
-def _timed(space, title, job, source, kind, target=None):
-    times = race(space, job, {name: (name, source) for name in NAMES})
-    ratio = times["orbuilder"] / times["onnx"]
-    ratio = 1 / ratio if kind == "faster" else ratio
-    return Row(SIDE_BY_SIDE, title, source.title, times, kind, ratio, target)
+_PEERS = "onnx", "protobuf-py"
 
 
-def _grown(space, title, job, source, counter, target=None):
-    # The others cannot map a file, so their figure without it stands for both.
-    jobs = dict.fromkeys(NAMES, job.removesuffix("_mapped")) | {"orbuilder": job}
-    sizes = {n: getattr(growth(space, n, jobs[n], source), counter) for n in NAMES}
+def _timed(space, table, source, ways):
+    """A row for each of our ways, as job: (title, limit). The peers take the first."""
+    peers = [(name, next(iter(ways)), source) for name in _PEERS]
+    times = race(space, [*(("orbuilder", job, source) for job in ways), *peers])
+    for job, (title, limit) in ways.items():
+        figures = {"orbuilder": times["orbuilder", job, source]}
+        figures |= {entry[0]: times[entry] for entry in peers}
+        ratio = figures["orbuilder"] / figures["onnx"]
+        yield Row(table, title, source.title, ratio, figures, limit=limit)
+
+
+def files(space):
+    for model in space.models:
+        parse, mapped = (1 / 8, 1 / 20) if model is space.large else (None, None)
+        jobs = [
+            {"parse": ("Parse bytes", parse)},
+            {"load": ("Load", None), "load_mapped": ("Load mapped", mapped)},
+            {"rename": ("Rename a node, keep the original", 1 / 1000)},
+            {
+                "edit": ("Load, rename, save", 1 / 2),
+                "edit_mapped": ("Load mapped, rename, save", 1 / 2),
+            },
+        ]
+        if model is not space.large:
+            jobs.append({"edit_over_a_file": ("Load, rename, save over a file", None)})
+        for ways in jobs:
+            yield from _timed(space, "files", model, ways)
+
+
+def nodes(space):
+    building = {
+        "build_by_keywords": ("Build by keywords, write", 1.2),
+        "build_by_chain": ("Build by a chain of setters, write", 1.2),
+    }
+    for source, ways in [
+        (space.graph, building),
+        (space.graph, {"walk": ("Parse, read every node", 1.5)}),
+        (
+            space.shorter_graph,
+            {"append": ("Parse, append one node, write", None)},
+        ),
+    ]:
+        yield from _timed(space, "nodes", source, ways)
+
+
+def _grown(space, title, job, source, counter, limit=None):
+    # The others cannot map a file, so their ordinary load or edit stands for both.
+    plain = {"load_mapped": "load", "edit_mapped": "edit"}.get(job, job)
+    jobs = {"orbuilder": job} | dict.fromkeys(_PEERS, plain)
+    sizes = {n: getattr(growth(space, n, jobs[n], source), counter) for n in jobs}
     ratio = sizes["orbuilder"] / source.size
-    return Row(SIDE_BY_SIDE, title, source.title, sizes, "file", ratio, target)
+    return Row("memory", title, source.title, ratio, sizes, megabytes, limit)
 
 
-def parse(space):
+def _require_one_result(space, job, source):
+    agreeing_calls(space, [(name, job, source) for name in ("orbuilder", *_PEERS)])
+
+
+def memory(space):
     for model in space.models:
-        target = 8 if model is space.large else None
-        yield _timed(space, "Parse bytes", "parse", model, "faster", target)
-
-
-def load(space):
-    for model in space.models:
-        speed, share = (20, 0.1) if model is space.large else (None, None)
-        title, job = "Load mapped", "load_mapped"
-        yield _timed(space, "Load", "load", model, "faster")
-        yield _timed(space, title, job, model, "faster", speed)
-        yield _grown(space, f"{title}: memory kept", job, model, "kept", share)
-        yield _grown(space, f"{title}: peak memory", job, model, "peak", share)
-
-
-def rename(space):
-    title = "Rename a node, keep the original"
-    for model in space.models:
-        yield _timed(space, title, "rename", model, "faster", 1000)
-
-
-def save(space):
-    titles = {"edit": "Load, rename, save", "edit_mapped": "Load mapped, rename, save"}
-    for model in space.models:
-        for job, title in titles.items():
-            yield _timed(space, title, job, model, "faster", 2)
-            yield _grown(space, f"{title}: peak memory", job, model, "peak", 1.2)
-        title = "Load, rename, save over a file"
-        yield _timed(space, title, "edit_over_a_file", model, "faster")
-
-
-def build(space):
-    for way in "chain", "keywords":
-        title = f"Build by {way}, serialise"
-        yield _timed(space, title, f"build_by_{way}", space.graph, "time", 1.2)
-
-
-def walk(space):
-    yield _timed(space, "Parse, read every node", "walk", space.graph, "time", 1.5)
+        share = 0.1 if model is space.large else None
+        yield _grown(space, "Load mapped: kept", "load_mapped", model, "kept", share)
+        yield _grown(space, "Load mapped: peak", "load_mapped", model, "peak", share)
+        if model is not space.large:
+            _require_one_result(space, "transform_mapped", model)
+            title = "Load mapped, `transform`: peak"
+            yield _grown(space, title, "transform_mapped", model, "peak")
+        yield _grown(space, "Load, rename, save: peak", "edit", model, "peak", 1.2)
+        title = "Load mapped, rename, save: peak"
+        yield _grown(space, title, "edit_mapped", model, "peak", 1.2)
+    for model in *space.real_models, space.in_float_data:
+        _require_one_result(space, "keep_a_node", model)
+        title = "Move one node to a new graph: kept"
+        yield _grown(space, title, "keep_a_node", model, "kept", 0.1)

@@ -11,9 +11,9 @@ def conditions(runs, packages):
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = ", ".join(f"{name} {version(name)}" for name in packages)
     return (
-        f"Times are the best of {runs}. {cpu[1] if cpu else platform.machine()},"
-        f" {os.cpu_count()} cores, Linux, Python {platform.python_version()},"
-        f" {versions}.\n"
+        f"Times are the best of up to {runs} runs. The machine is"
+        f" {cpu[1] if cpu else platform.machine()} with {os.cpu_count()} cores, running"
+        f" Linux, Python {platform.python_version()}, {versions}.\n"
     )
 
 

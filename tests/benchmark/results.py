@@ -1,49 +1,16 @@
 """A measured row, and the Markdown tables that show rows."""
 
 import math
-from dataclasses import dataclass
-
-SIDE_BY_SIDE = "Beside `onnx` and protobuf-py"
-GENERATION = "Generating bindings"
-SCALING = "Ten times the input"
-
-_PHRASES = {
-    "faster": "{}× as fast",
-    "time": "{}× the time",
-    "file": "{}× the file",
-    "memory": "{}× the memory",
-}
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
-class Row:
-    section: str
-    job: str
-    input: str
-    figures: dict
-    """Seconds or bytes, by the title of the column."""
-    kind: str
-    """What `ratio` is: a key of `_PHRASES`. Only for `faster` is more better."""
-    ratio: float
-    target: float | None = None
-
-    @property
-    def is_time(self):
-        return self.kind in ("faster", "time")
-
-    @property
-    def met(self):
-        if self.kind == "faster":
-            return self.ratio >= self.target
-        return self.ratio <= self.target
-
-
-def rounded(number):
-    """Three significant digits, without an exponent."""
+def rounded(number, digits=3):
+    """So many significant digits, without an exponent."""
     if not 0 < number < math.inf:
         return f"{number:g}"
-    places = 2 - math.floor(math.log10(number))
-    return f"{round(number, places):,.{min(max(places, 0), 3)}f}"
+    number = float(f"{number:.{digits}g}")
+    return f"{number:,.{max(digits - 1 - math.floor(math.log10(number)), 0)}f}"
 
 
 def seconds(value):
@@ -53,26 +20,65 @@ def seconds(value):
     return f"{rounded(value * scale)} {unit}"
 
 
+def megabytes(size):
+    # A process can end a job smaller than it began.
+    return f"{max(size, 0) / 1e6:,.1f} MB"
+
+
+@dataclass(frozen=True)
+class Row:
+    table: str
+    job: str
+    input: str
+    ratio: float
+    """Less is better."""
+    figures: dict = field(default_factory=dict)
+    """Seconds or bytes, by the title of the column."""
+    unit: Callable = seconds
+    limit: float | None = None
+    """A higher ratio is a regression, which the command reports."""
+
+
+def tenfold(table, job, input, small, large, unit=seconds, limit=12):
+    """A row for our own cost at a tenth of the input, and at the whole of it."""
+    ratio = large / small if small > 0 else math.inf
+    return Row(
+        table, job, input, ratio, {"A tenth": small, "Whole": large}, unit, limit
+    )
+
+
 def markdown(header, lines):
     lines = [header, ["---"] * len(header), *lines]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
-def _cells(row):
-    show = seconds if row.is_time else lambda size: f"{rounded(size / 1e6)} MB"
-    phrase = _PHRASES[row.kind].format
-    verdict = ["", ""]
-    if row.target is not None:
-        bound = "≥" if row.kind == "faster" else "≤"
-        verdict = [f"{bound} {row.target:,g}×", "yes" if row.met else "**no**"]
-    figures = map(show, row.figures.values())
-    return [row.job, row.input, *figures, phrase(rounded(row.ratio)), *verdict]
+def _ratio(row):
+    return rounded(row.ratio, 2) if row.ratio > 0 else "0"
+
+
+def _table(rows):
+    if rows[0].figures:
+        lines = [
+            [row.job, row.input, *map(row.unit, row.figures.values()), _ratio(row)]
+            for row in rows
+        ]
+        return markdown(["Job", "Input", *rows[0].figures, "Ratio"], lines)
+    by_job = {}
+    for row in rows:
+        by_job.setdefault(row.job, []).append(_ratio(row))
+    inputs = dict.fromkeys(row.input for row in rows)
+    return markdown(["Job", *inputs], ([job, *each] for job, each in by_job.items()))
 
 
 def tables(rows):
-    parts = []
-    for section in SIDE_BY_SIDE, GENERATION, SCALING:
-        if members := [row for row in rows if row.section == section]:
-            header = ["Job", "Input", *members[0].figures, "Ratio", "Target", "Met"]
-            parts.append(f"### {section}\n\n{markdown(header, map(_cells, members))}")
-    return "\n".join(parts)
+    """Each table by name. Rows that are only a ratio get a column for each input."""
+    names = dict.fromkeys(row.table for row in rows)
+    return {name: _table([row for row in rows if row.table == name]) for name in names}
+
+
+def regressions(rows):
+    return [
+        f"{row.job}, {row.input}: {rounded(row.ratio)} is over the limit of {row.limit}"
+        for row in rows
+        if row.limit is not None and row.ratio > row.limit
+    ]

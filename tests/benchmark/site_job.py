@@ -1,13 +1,10 @@
-"""One reference site for every ONNX release, beside that of the newest alone.
-
-The newest has about a tenth of the pages.
-"""
+"""One reference site for every ONNX release, beside that of the newest alone."""
 
 import functools
 import shutil
 
 from tests.benchmark.measuring import best_times
-from tests.benchmark.results import SCALING, Row
+from tests.benchmark.results import Row, megabytes, seconds
 from tests.benchmark.workspace import FULL
 
 
@@ -19,10 +16,12 @@ def site(space):
     output = space.folder / "site"
     tidy = functools.partial(shutil.rmtree, output)
     command = "-m", "orbuilder", "docs", "--flavor", "ml", "-o", output
-    whole = ["--onnx=all"] if space.sizes == FULL else ["--onnx=1.0", "--onnx=1.3"]
+    one, whole = "--onnx=latest", ["--onnx=all"]
+    if space.sizes != FULL:
+        one, whole = "--onnx=1.0", ["--onnx=1.0", "--onnx=1.3"]
     calls = {
-        "A tenth": functools.partial(space.python, *command, "--onnx=latest"),
-        "Whole": functools.partial(space.python, *command, *whole),
+        "Newest release": functools.partial(space.python, *command, one),
+        "Every release": functools.partial(space.python, *command, *whole),
     }
     sizes, indexes, pages = {}, {}, {}
     for name, call in calls.items():
@@ -32,11 +31,11 @@ def site(space):
         pages[name] = len(list(output.rglob("*.html")))
         tidy()
     times = best_times(calls, space.runs, tidy)
-    input = f"ONNX releases, {pages['Whole']:,} pages (a tenth: {pages['A tenth']:,})"
-    for title, figures, kind in [
-        ("Reference site", times, "time"),
-        ("Reference site: size", sizes, "file"),
-        ("Reference site: search index", indexes, "file"),
+    input = f"{pages['Newest release']:,} and {pages['Every release']:,} pages"
+    for title, figures, unit in [
+        ("Time to build", times, seconds),
+        ("Size", sizes, megabytes),
+        ("Size of the search index", indexes, megabytes),
     ]:
-        ratio = figures["Whole"] / figures["A tenth"]
-        yield Row(SCALING, title, input, figures, kind, ratio)
+        ratio = figures["Every release"] / figures["Newest release"]
+        yield Row("site", title, input, ratio, figures, unit)

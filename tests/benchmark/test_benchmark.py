@@ -1,5 +1,6 @@
 """That the benchmark runs and judges rightly. No test here looks at a time."""
 
+import re
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -19,41 +20,51 @@ def _keep_the_import_path(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
 
 
+PAGE = ROOT / "docs" / "performance.md"
+_MARKER = re.compile(r"<!-- \w+: \w+ -->")
+
+
+def _prose_and_jobs(text):
+    parts = _MARKER.split(text)
+    jobs = [set(re.findall(r"^\|(.*?)\|", each, re.MULTILINE)) for each in parts[1::2]]
+    return parts[::2], jobs
+
+
 def test_every_job_runs_and_the_page_is_rewritten(tmp_path, capsys):
-    original = ROOT / "docs" / "performance.md"
-    page = shutil.copy(original, tmp_path / "page.md")
+    page = shutil.copy(PAGE, tmp_path / "page.md")
     command.main(["--tiny", "--runs", "1", "--write", str(page)])
     printed, written = capsys.readouterr().out, page.read_text("utf-8")
-    assert printed in written and "200 nodes" in printed
-    old = original.read_text("utf-8")
-    assert written.split("<!-- benchmark")[::2] == old.split("<!-- benchmark")[::2]
-
-    def jobs(text):
-        table = text.split("<!-- benchmark")[1]
-        return {line.split("|")[1] for line in table.splitlines() if "|" in line}
-
-    assert jobs(written) == jobs(old)
+    measured = _MARKER.split(written)[1::2]
+    assert all(part.strip() in printed for part in measured) and "200 nodes" in written
+    assert _prose_and_jobs(written) == _prose_and_jobs(PAGE.read_text("utf-8"))
     chart = ElementTree.parse(tmp_path / "page.svg").getroot()
-    assert "Parse, read every node · 200 nodes" in list(chart.itertext())
+    assert "Edit every node" in list(chart.itertext())
+
+
+def test_one_group_is_not_written_among_figures_of_other_conditions(tmp_path, capsys):
+    page = shutil.copy(PAGE, tmp_path / "page.md")
+    with pytest.raises(SystemExit):
+        command.main(["import", "--runs", "2", "--write", str(page)])
+    assert "other conditions" in capsys.readouterr().err
+    assert page.read_bytes() == PAGE.read_bytes()
 
 
 def test_a_contestant_that_skips_its_work_stops_the_benchmark(monkeypatch):
     monkeypatch.setattr(
-        contestants.Orbuilder, "rename", lambda _, model: (model, model)
+        contestants.Orbuilder, "parse", lambda self, _: self.schema.ModelProto()
     )
-    with pytest.raises(measuring.Disagreement, match="rename"):
-        command.main(["--tiny", "rename"])
+    with pytest.raises(measuring.Disagreement, match="orbuilder's parse"):
+        command.main(["--tiny", "files"])
 
 
-@pytest.mark.parametrize(
-    "kind, ratio, verdict",
-    [
-        ("faster", 7.9, "**no**"),
-        ("faster", 8, "yes"),
-        ("time", 8.1, "**no**"),
-        ("file", 1, "yes"),
-    ],
-)
-def test_a_missed_target_is_shown(kind, ratio, verdict):
-    row = results.Row(results.SCALING, "job", "input", {"us": 1}, kind, ratio, 8)
-    assert results.tables([row]).endswith(f"8× | {verdict} |\n")
+def test_a_loop_that_skips_its_work_stops_the_benchmark():
+    with pytest.raises(measuring.Disagreement, match="count"):
+        measuring.cpu_times("count", {3: lambda: [0, 1]}, {3: [0, 1, 2]}, runs=1)
+
+
+def test_only_a_ratio_over_its_limit_is_reported():
+    rows = [
+        results.Row("graphs", job, "Piper", ratio, limit=limit)
+        for job, ratio, limit in [("at", 8, 8), ("over", 8.1, 8), ("free", 9, None)]
+    ]
+    assert results.regressions(rows) == ["over, Piper: 8.10 is over the limit of 8"]

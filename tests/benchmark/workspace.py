@@ -11,12 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+from huggingface_hub import hf_hub_download
 from onnx import helper, numpy_helper
 
 from tests.support import minilm
 from tests.support.bindings import ROOT
 
 ONNX_SCHEMAS = Path(onnx.__file__).parent
+_PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 _PROTOC = ("-m", "grpc_tools.protoc")
 _OUTPUTS = {
     "protoc": ("python", "pyi"),
@@ -32,11 +34,13 @@ class Sizes:
     width: int
     nodes: int
     messages: int
-    minilm: bool
+    steps: int
+    """Of a loop whose growth is measured."""
+    real: bool
 
 
-FULL = Sizes(layers=80, width=1024, nodes=100_000, messages=1000, minilm=True)
-TINY = Sizes(layers=10, width=160, nodes=200, messages=10, minilm=False)
+FULL = Sizes(80, 1024, nodes=100_000, messages=1000, steps=20_000, real=True)
+TINY = Sizes(10, 160, nodes=200, messages=10, steps=50, real=False)
 
 
 @dataclass(frozen=True)
@@ -101,13 +105,29 @@ class Workspace:
         sys.path.append(str(self.peers))
 
     @functools.cached_property
+    def real_models(self):
+        if not self.sizes.real:
+            return [self.tenth_of_large]
+        piper = Path(hf_hub_download(*_PIPER))
+        return [Input("MiniLM", minilm.download()), Input("Piper", piper)]
+
+    @property
     def models(self):
-        """The large model, and then MiniLM."""
-        found = [self.large]
-        if self.sizes.minilm:
-            path = minilm.download()
-            found.append(Input(f"MiniLM, {path.stat().st_size / 1e6:.0f} MB", path))
-        return found
+        return [*self.real_models, self.large]
+
+    @functools.cached_property
+    def in_float_data(self):
+        """A node, and weights that the parser must copy."""
+        count = 25 * self.sizes.width**2
+        tensor = onnx.TensorProto(name="w", data_type=1, dims=[count])
+        # Far quicker than `extend`: the bytes of a packed field, under its number.
+        packed = onnx.TensorProto(raw_data=bytes(4 * count)).SerializeToString()
+        tensor.MergeFromString(b"\x22" + packed[1:])
+        node = helper.make_node("Relu", ["w"], ["y"], "n")
+        path = self.folder / "floats.onnx"
+        graph = helper.make_graph([node], "g", [], [], [tensor])
+        self._write(path, onnx.ModelProto(graph=graph))
+        return Input(f"{path.stat().st_size / 1e6:.0f} MB of `float_data`", path)
 
     @functools.cached_property
     def large(self):
@@ -122,8 +142,12 @@ class Workspace:
         return self._chain(self.sizes.nodes)
 
     @functools.cached_property
-    def tenfold_graph(self):
-        return self._chain(self.sizes.nodes * 10)
+    def shorter_graph(self):
+        return self._chain(self.sizes.nodes * 3 // 10)
+
+    @functools.cached_property
+    def longer_graph(self):
+        return self._chain(self.shorter_graph.nodes * 10)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
