@@ -197,3 +197,24 @@ def test_the_schema_keeps_the_names_that_we_would_use(tmp_path):
     patch = package.walk.Fix.Patch(replace=True)
     assert patch.replace is True and not patch.replace_(replace=None).replace
     assert list(package.walk_(patch, type(patch))) == [patch]
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_removal_beside_an_edit_is_told_apart_from_it(named):
+    def node(op_type, source, output):
+        name = output if named else None
+        return Node(op_type=op_type, input=[source], output=[output], name=name)
+
+    first, alias = node("Relu", "x", "a"), node("Identity", "a", "b")
+    before = Onnx.GraphProto(node=[first, alias, node("Sigmoid", "b", "y")])
+    after = Onnx.GraphProto(node=[first, node("Sigmoid", "a", "y")])
+    expected = [("node[1]", alias, None), ("node[2].input[0]", "b", "a")]
+    assert list(differences(before, after)) == expected
+
+
+def test_removing_and_splicing_many_items_of_a_long_list():
+    names = [str(n) for n in range(1000)]
+    graph = Onnx.GraphProto(node=[Node(name=name) for name in names])
+    result = transform(graph, Node, lambda node: [node] * (int(node.name) % 3))
+    expected = [name for name in names for _ in range(int(name) % 3)]
+    assert [node.name for node in result.node] == expected

@@ -161,3 +161,28 @@ def test_printing_imports_other_modules_only_to_name_a_type(tmp_path):
     assert f"{package.__name__}.B" not in sys.modules
     packed = package.A.Note.parseFrom(record(1, record(1, b"x/Other")))
     assert "[x/Other]" in str(packed)
+
+
+def test_a_value_that_is_removed_is_freed(Box):
+    item = Box(label="item")
+    builder = Box(boxes=[Box()] * 300 + [item]).toBuilder()
+    parent = Box.parseFrom(bytes(Box(boxes=[Box()] * 300))).toBuilder()
+    inner = Box(label="inner")
+    parent.getBoxesBuilderList()[5].setInner(inner)
+    later = parent.build().toBuilder()
+    later.getBoxesBuilder(5).clearInner()
+    kept = builder.removeBoxes(300).build(), later.build()
+    references = weakref.ref(item), weakref.ref(inner)
+    del item, inner, builder, parent, later
+    assert [each() for each in references] == [None, None]
+    assert [len(each.boxes) for each in kept] == [300, 300]
+
+
+def test_a_required_field_that_is_missing_in_a_map_is_noticed_after_builds(package):
+    Order = package.Two.Order
+    builder = Order(id=1, named={"a": Order(id=2)}).toBuilder()
+    builder.putNamed("b", Order(id=3)).build()
+    partial = builder.putNamed("a", Order.getDefaultInstance()).buildPartial()
+    assert builder.findInitializationErrors() == ["named[0].value.id"]
+    assert not partial.replace(id=5).isInitialized()
+    assert builder.removeNamed("a").build() == Order(id=1, named={"b": Order(id=3)})

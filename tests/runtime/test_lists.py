@@ -167,3 +167,10 @@ def test_a_map_that_is_held_stays_as_it_was_between_puts(Note):
         )
     assert [len(list(each)) for each in held] == list(range(1, 21))
     assert builder.scores["19"] == 20
+
+
+@pytest.mark.parametrize("count", [3, 70_000])
+def test_numpy_treats_a_list_as_it_treats_a_plain_one(Note, count):
+    samples = Note.parseFrom(bytes(Note(samples=[0.5] * count))).samples
+    assert np.asarray(samples).dtype == np.asarray([0.5]).dtype
+    assert samples * np.int64(2) == [0.5] * count * np.int64(2)

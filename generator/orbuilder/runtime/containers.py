@@ -63,13 +63,10 @@ class _Operators:
         lazy = isinstance(other, list) and not isinstance(self, list)
         return [*other, *self] if lazy else NotImplemented  # type: ignore[misc]
 
-    def __mul__(self: Any, times: SupportsIndex) -> Any:
-        if not isinstance(times, int):
-            return NotImplemented
-        return ImmutableList(list(self) * times)
+    def __imul__(self: Any, times: SupportsIndex) -> Any:
+        return ImmutableList(list(self) * operator.index(times))
 
     __iadd__ = __add__
-    __rmul__ = __imul__ = __mul__
 
     def __setitem__(self, *arguments: object) -> NoReturn:
         raise TypeError(_FROZEN)
@@ -118,7 +115,7 @@ if TYPE_CHECKING:
         @overload
         def __radd__(self, other: tuple[S, ...]) -> tuple[T | S, ...]: ...
         def __radd__(self, other: Any) -> Any: ...
-        def __mul__(self, times: int) -> ImmutableList[T]: ...
+        def __mul__(self, times: SupportsIndex) -> list[T]: ...
         def __lt__(self, other: Sequence[object]) -> bool: ...
         def __gt__(self, other: Sequence[object]) -> bool: ...
         def copy(self) -> list[T]: ...
@@ -163,7 +160,15 @@ class ListView(_Operators, Sequence[T]):
         return list(self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        return importlib.import_module("numpy").asarray(self._items, dtype)
+        array = importlib.import_module("numpy").asarray(self._items, dtype)
+        if dtype is not None or array.dtype.kind == "b":
+            return array
+        # As for a list, the type does not depend on the width of the field.
+        if array.dtype.kind == "f":
+            return array.astype(float, copy=False)
+        return array if array.max() >= 2**63 else array.astype("int64", copy=False)
+
+    __mul__ = __rmul__ = _Operators.__imul__
 
 
 class FrozenList(tuple[Any, ...]):

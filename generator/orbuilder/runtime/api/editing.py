@@ -85,7 +85,8 @@ def replaced(message: M, *values: Any) -> M:
     for field, value in given:
         if value is not None:
             field.assign(copy, value)
-    required.require(copy)
+    if required.is_complete(message):
+        required.require(copy)
     return copy
 
 

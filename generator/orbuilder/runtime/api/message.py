@@ -233,7 +233,10 @@ class Message(MessageOrBuilder):
             raise state.too_deep("compare", self) from None
 
     def __hash__(self) -> int:
-        return state.kept_hash(self, hashing.digest)
+        try:
+            return state.kept_hash(self, hashing.digest)
+        except RecursionError:
+            raise state.too_deep("hash", self) from None
 
     def __copy__(self: Self) -> Self:
         return self

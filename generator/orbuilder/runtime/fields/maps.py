@@ -50,9 +50,10 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
     def draft(self, builder: State) -> MapDraft:
         """The entries, for an edit that is sure to follow."""
         items = self.stored(builder)
-        draft = items if type(items) is MapDraft else MapDraft(items)
-        self.store_live(builder, draft)
-        return draft
+        if type(items) is not MapDraft:
+            items = MapDraft(items, self.child.can_be_partial)
+        self.store_live(builder, items)
+        return items
 
     def count(self, source: State) -> int:
         return len(self.unwrapped(source))
@@ -238,6 +239,9 @@ class _LiveMap(MutableMapping[Any, Any]):
 
     def __setitem__(self, key: Any, value: Any) -> None:
         self._put(self._builder, key, value)
+
+    def clear(self) -> None:
+        self._field.clear(self._builder)
 
     def __delitem__(self, key: Any) -> None:
         self._field.item(self._builder, key)

@@ -214,7 +214,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
     def assign(self, target: State, value: Any) -> None:
         if value := self.check_all(value, self.type.check):
             items = self.hold_all(target, value)
-            self.store(target, runs.mixed(items))
+            self.store(target, runs.frozen(items))
             flat = [*map(state.flat_of, items)]
             self.flatten(target, None if None in flat else flat)
 

@@ -158,7 +158,8 @@ class RepeatedScalarField(ListField, Generic[T]):
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
         items = type(value) is list and self.type.check_quickly(tuple(value))
-        plain[self.key] = items or self.check_all(value, self.type.check)
+        items = items or self.check_all(value, self.type.check)
+        plain[self.key] = items if len(items) <= runs.SHORT else runs.frozen(items)
 
     def assign(self, target: State, value: Any) -> None:
         items = runs.frozen(self.check_all(value, self.type.check))
@@ -188,7 +189,7 @@ class RepeatedStringField(RepeatedScalarField[str]):
         self.set = shortcuts.set_string_at(self.key, self.set)  # type: ignore[method-assign]
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
-        if type(value) is list:
+        if type(value) is list and len(value) < _COPIED:
             for item in value:
                 if type(item) is not str or not item.isascii():
                     break

@@ -10,7 +10,16 @@ from typing import Any
 from .. import state
 from ..containers import ImmutableList
 from ..state import Draft, State, Watch
-from .runs import Mirror, Run, Runs, Wrapped, is_only_holder, run_size, runs_over
+from .runs import (
+    Mirror,
+    Run,
+    Runs,
+    Wrapped,
+    is_only_holder,
+    own_runs,
+    run_size,
+    runs_over,
+)
 
 
 class _RunWatch(Watch):
@@ -104,7 +113,7 @@ class ListDraft(Draft):
             for item in items:
                 self.append(item)
             return
-        for run in runs_over(tuple(items)):
+        for run in own_runs(items):
             self._runs.append(run)
             self._starts.append(self._size)
             self._size += run.size
@@ -193,46 +202,63 @@ class _KeyWatch(Watch):
         self.stale.add(self.key)
 
 
+class Entries(dict[Any, Any]):
+    """An edited map."""
+
+    __slots__ = ("unchecked",)
+
+    def __init__(self, items: dict[Any, Any], has_required: bool) -> None:
+        super().__init__(items)
+        self.unchecked = set(getattr(items, "unchecked", items) if has_required else ())
+        """The keys whose values may lack a required field."""
+
+
 class MapDraft(Draft):
     """A dict that is copied before an edit only if a snapshot or a view holds it."""
 
-    __slots__ = ("_box", "_stale", "children")
+    __slots__ = ("_box", "_has_required", "_stale", "children")
 
     levels = 2
 
-    def __init__(self, items: dict[Any, Any]) -> None:
+    def __init__(self, items: dict[Any, Any], has_required: bool) -> None:
         self.height = -2
-        self._box = [items]
+        self._has_required = has_required
+        self._box: list[Any] = [items]
         self._stale: set[Any] = set()
         self.children: dict[Any, State] = {}
 
     def __len__(self) -> int:
         return len(self._box[0])
 
-    def _owned(self) -> dict[Any, Any]:
-        if not is_only_holder(self._box):
-            self._box[0] = self._box[0].copy()
-        return self._box[0]
+    def _owned(self, key: Any) -> Entries:
+        """The entries, for an edit of that key."""
+        if type(self._box[0]) is not Entries or not is_only_holder(self._box):
+            self._box[0] = Entries(self._box[0], self._has_required)
+        entries: Entries = self._box[0]
+        if self._has_required:
+            entries.unchecked.add(key)
+        return entries
 
     def put(self, key: Any, value: Any) -> None:
         self.children.pop(key, None)
-        self._owned()[key] = value
+        self._owned(key)[key] = value
 
     def remove(self, key: Any) -> None:
         self.children.pop(key, None)
-        self._owned().pop(key, None)
+        self._owned(key).pop(key, None)
 
     def child(self, owner: State, key: Any, default: State) -> Any:
         if key not in self.children:
             watch = _KeyWatch(weakref.ref(owner))
             watch.key, watch.stale = key, self._stale
-            message = self._owned().setdefault(key, default)
+            message = self._owned(key).setdefault(key, default)
             self.children[key] = state.open_child(message, watch)
         return self.children[key]
 
     def freeze(self, depth: int) -> dict[Any, Any]:
         for key in [key for key in self._stale if key in self.children]:
-            message = self._owned()[key] = state.snapshot(self.children[key], depth)
+            message = self._owned(key)[key] = state.snapshot(self.children[key], depth)
             self.height = max(self.height, state.tallest([message]))
         self._stale.clear()
-        return self._box[0]
+        entries: dict[Any, Any] = self._box[0]
+        return entries

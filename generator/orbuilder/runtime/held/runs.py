@@ -1,7 +1,7 @@
 """Frozen lists whose versions share what they have in common.
 
-A stored list is the back end's own, a `Wrapped` one, a tuple of `PLAIN` values, an
-`ImmutableList` of a few other items, or `Runs`.
+A stored list is the back end's own, a `Wrapped` one, a short tuple of `PLAIN` values,
+a short `ImmutableList` of other items, or `Runs`.
 """
 
 from __future__ import annotations
@@ -100,6 +100,11 @@ def runs_over(items: Any, parsed: bool = False) -> Sequence[Run]:
     ]
 
 
+def own_runs(items: Sequence[Any]) -> list[Run]:
+    """Each holds only its own items, so that those of the others can be freed."""
+    return [Run(run.items(), 0, run.size) for run in runs_over(tuple(items))]
+
+
 class Runs(Sequence[Any]):
     """A list that was edited. It shares each run that was not with other versions."""
 
@@ -138,32 +143,36 @@ _size: Final = operator.attrgetter("size")
 
 
 class Mirror:
-    """Makes the public lists of one builder's versions, each from the one before.
+    """Makes the public lists of one builder's versions, each from an earlier one.
 
-    If nobody holds the former list any more, nobody can see it change. So it is patched
-    in place, and reading a list between edits costs no more than the edits.
+    If nobody holds a former list any more, nobody can see it change. So it is patched
+    in place, and reading a list between edits costs no more than the edits. Two are
+    kept, because a loop's variable holds the last one while the next is made.
     """
 
-    __slots__ = ("__weakref__", "_last")
+    __slots__ = ("__weakref__", "_former")
 
     def __init__(self) -> None:
-        self._last: dict[Read, Any] = {}
+        self._former: dict[Read, list[Any]] = {}
 
     def show(self, items: Runs, read: Read) -> ImmutableList[Any]:
-        # Taken out, so that no other thread patches it too.
-        runs, starts, box = self._last.pop(read, ((), (), None))
-        if box is None or len(runs) != len(items.runs):
+        # Taken out, so that no other thread patches them too.
+        former = [f for f in self._former.pop(read, ()) if len(f[0]) == len(items.runs)]
+        free = [each for each in former if is_only_holder(each[2])]
+        if not former:
             box = [ImmutableList(items if read is None else map(read, items))]
+        elif former[0][0] == items.runs:
+            box = former.pop(0)[2]
         else:
+            runs, starts, box = (free or former)[0]
+            former = [each for each in former if not free or each is not free[0]]
+            box = box if free else [ImmutableList(box[0])]
             differ = map(operator.is_not, runs, items.runs)
-            changed = list(itertools.compress(itertools.count(), differ))
-            if changed and not is_only_holder(box):
-                box = [ImmutableList(box[0])]
-            for place in reversed(changed):
+            for place in reversed([*itertools.compress(itertools.count(), differ)]):
                 span = slice(starts[place], starts[place] + runs[place].size)
                 _overwrite(box[0], span, items.runs[place].items(read))
         shown: ImmutableList[Any] = box[0]
-        self._last[read] = items.runs, items.starts, box
+        self._former[read] = [(items.runs, items.starts, box), *former[:1]]
         return shown
 
 
@@ -174,13 +183,9 @@ def is_only_holder(box: list[Any]) -> bool:
 
 def frozen(items: Sequence[Any]) -> Any:
     """The stored form of checked items."""
-    return tuple(items) if PLAIN.issuperset(map(type, items)) else mixed(items)
-
-
-def mixed(items: Sequence[Any]) -> Any:
-    if len(items) <= SHORT:
-        return ImmutableList(items)
-    return Runs(runs_over(tuple(items)))
+    if len(items) > SHORT:
+        return Runs(own_runs(items))
+    return tuple(items) if PLAIN.issuperset(map(type, items)) else ImmutableList(items)
 
 
 def listed(items: Any, read: Read = None) -> ImmutableList[Any]:

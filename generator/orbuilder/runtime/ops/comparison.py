@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..binary.records import in_order, records_of
 from ..held.runs import Run, runs_over
-from ..schema.layout import Field
+from ..schema.layout import Field, Layout
 from ..schema.values import BYTES, EnumType
 from ..state import layout_of, parts
 from . import alignment, display, equality
@@ -94,14 +94,22 @@ def _in_lists(field: Field, old: Any, new: Any) -> Iterator[tuple[int, Any, Any]
     if field.type.layout is None:
         plain = len(left) != len(right) and field.type is not BYTES
         keys = [repr] if plain else []
+    names = [] if field.child is None else _names(field.child)
     spans = range(len(left)), range(len(right))
-    for at, other in alignment.pairs(left, right, *spans, field.type.same, keys):
+    for at, other in alignment.pairs(left, right, *spans, field.type.same, keys, names):
         index = other if at is None else at
         yield (
             skipped + (index or 0),
             None if at is None else left[at],
             None if other is None else right[other],
         )
+
+
+def _names(layout: Layout) -> list[alignment.Key]:
+    """Its strings, by which an edited message may be known: the single ones first."""
+    strings = [f for f in layout.fields if f.type.name == "string" and not f.key_type]
+    strings.sort(key=lambda f: (f.repeated, -f.number if f.repeated else f.number))
+    return [getattr(each, "get_list" if each.repeated else "get") for each in strings]
 
 
 def _is_shared(run: Run, other: Run) -> bool:

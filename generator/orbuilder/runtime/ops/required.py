@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from .. import state
 from ..errors import UninitializedMessageException
+from ..held.drafts import Entries
 from ..held.runs import Runs
 from ..schema.layout import Field
 from ..state import State
@@ -41,6 +42,10 @@ def _check(message: State) -> bool:
                     if not all(map(is_complete, run.items())):
                         return False
                     run.complete = True
+        elif type(items) is Entries:
+            if not all(is_complete(items[k]) for k in [*items.unchecked] if k in items):
+                return False
+            items.unchecked.clear()
         elif not (trusted and field.is_parsed(message)):
             for _, child in field.children(message):
                 if not is_complete(child):

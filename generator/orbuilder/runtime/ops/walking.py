@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..schema.layout import Field, Layout
@@ -55,15 +55,21 @@ def transform(message: Any, routes: Routes, target: Layout, fn: Any, path: Path)
                 items = results(result, type(child), (path, field, index))
                 if len(items) != 1 or items[0] is not child:
                     changes.append((index, items))
+        if changes:
+            builder = builder or layout_of(message).builder(message)
+        if field.key_type is None and sum(len(new) != 1 for _, new in changes) > 64:
+            pieces = dict(changes)
+            whole = (pieces.get(at, (old,)) for at, old in field.children(message))
+            field.extend(field.clear(builder), [item for new in whole for item in new])
+            continue
         # From the end, so that the indexes that are left still hold.
         for index, items in reversed(changes):
-            builder = builder or layout_of(message).builder(message)
             _put(field, builder, index, items, (path, field, index))
     return message if builder is None else builder.buildPartial()
 
 
 def results(result: Any, cls: type, path: Path) -> Any:
-    items = result if isinstance(result, (list, tuple)) else [result]
+    items = [*result] if isinstance(result, Sequence) and result != "" else [result]
     for item in items:
         if type(item) is not cls:
             found = f"{type(item).__module__}.{type(item).__qualname__}"

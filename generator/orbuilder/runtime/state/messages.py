@@ -42,8 +42,8 @@ class State:
     measuring it would mean walking it. So no message is deeper than twice the limit,
     and any walk can simply recurse."""
     __parsed__: State | None
-    """The first message on this base, unless this is it. It keeps what is read of the
-    base for all later versions, which refer to no other."""
+    """The message that is the base alone, unless this is it or none was needed yet. It
+    keeps what is read of the base for all versions, none of which refers to another."""
     __arena__: Arena | None
     """Where the base lies. A message holds no small part of any other arena."""
     _hash: int | None
@@ -106,7 +106,7 @@ def derive(cls: type[S], source: State, values: dict[str, Any], height: int) -> 
     message._base = source._base
     message._values = values
     message._height = height
-    message.__parsed__ = source.__parsed__ or (source if type(source) is cls else None)
+    message.__parsed__ = source.__parsed__
     message.__arena__ = source.__arena__
     message._hash = message._flat = message.__memo__ = None
     message.__forget__()
@@ -115,14 +115,17 @@ def derive(cls: type[S], source: State, values: dict[str, Any], height: int) -> 
 
 def original(source: State) -> State:
     """The message that keeps what has been read of the base."""
-    if source.__parsed__ is None and type(source) is source._layout.builder:
+    is_bare = not source._values and type(source) is source._layout.message
+    if source.__parsed__ is None and not is_bare:
         source.__parsed__ = wrap(source._layout.message, source._base, source.__arena__)
     return source.__parsed__ or source
 
 
 def unfinished_copy(message: S) -> S:
     """A copy to which a constructor's arguments may still be assigned."""
-    return derive(type(message), message, message._values.copy(), message._height)
+    copy = derive(type(message), message, message._values.copy(), message._height)
+    copy.__parsed__ = original(message)
+    return copy
 
 
 def memo(message: State) -> dict[Any, Any]:
@@ -140,9 +143,10 @@ def kept_hash(message: S, digest: Callable[[S], int]) -> int:
 
 def detached(message: S) -> S:
     """The message or, if it is a small part of a large arena, a copy outside it."""
-    arena, parsed = message.__arena__, message.__parsed__ or message
+    arena = message.__arena__
     if arena is None or arena.root is message._base:
         return message
+    parsed = original(message)
     if Arena not in (known := memo(parsed)):
         data, layout = serialize(parsed._base), message._layout
         known[Arena] = None
@@ -157,7 +161,9 @@ def detached(message: S) -> S:
         key: slots[key].detached(value, copy._base) if value and key in slots else value
         for key, value in message._values.items()
     }
-    return derive(type(message), copy, values, message._height)
+    edited = derive(type(message), copy, values, message._height)
+    edited.__parsed__ = copy
+    return edited
 
 
 def arena_of(root: Raw, size: int) -> Arena | None:
