@@ -22,6 +22,7 @@ T = TypeVar("T")
 Owner = TypeVar("Owner")
 Declaration = Message | Enum | Extension
 
+_OFFERS = "offers it, as with java_multiple_files"
 _CLASH = Reason("its Python names change, as a clash with another name begins or ends")
 
 
@@ -123,8 +124,13 @@ class _Comparison:
             if "." not in old.ref.name and self._has_moved(old, new):
                 reasons.append(Reason(f"moves to module {new.ref.module}"))
                 after = []
-            before += surface.built_in(old)
-            after += surface.built_in(new)
+            was = list(surface.shortcuts(self._matching.old.package, old))
+            now = list(surface.shortcuts(self._matching.new.package, new))
+            if len(was) != len(now):
+                state = "no longer" if len(was) > len(now) else "now"
+                reasons.append(Reason(f"its folder's package {state} {_OFFERS}"))
+            before += (*was, *surface.built_in(old))
+            after += (*now, *surface.built_in(new))
             reasons += (r for judge in self._judges for r in judge.type(old, new))
             reasons += notes.of_type(old, new)
         name, module = _either(old, new).full_name, self._module_of(old, new)

@@ -36,6 +36,8 @@ class Member(NamedTuple):
         """As code reaches it from its module."""
         if self.kind == "keyword":
             return self.owner.name + self.name
+        if self.kind == "shortcut":
+            return ".".join([*self.owner.module.split(".")[:-1], self.owner.name])
         return self.owner.child(self.name).name
 
 
@@ -55,6 +57,12 @@ def of_type(declaration: Message | Enum) -> Iterator[Member]:
     yield _class(declaration.ref)
     if isinstance(declaration, Message):
         yield _class(declaration.reader)
+
+
+def shortcuts(package: Package, declaration: Message | Enum) -> Iterator[Member]:
+    """Its names in the package of its folder, which `java_multiple_files` gives."""
+    refs = {member.types[0] for member in of_type(declaration)}
+    return (Member(ref, "", "shortcut") for ref in package.shortcuts if ref in refs)
 
 
 def built_in(declaration: Message | Enum) -> Iterator[Member]:
@@ -128,6 +136,7 @@ def of_method(service: Service, method: Method) -> Iterator[Member]:
 def of_package(package: Package) -> Iterator[Member]:
     for name, alias in package.exports:
         yield Member(PACKAGE, alias, "class", (runtime(name),))
+    yield from (Member(ref, "", "shortcut") for ref in package.shortcuts)
     for module in package.modules:
         yield from of_module(module)
         for service in module.services:
