@@ -155,3 +155,14 @@ def test_type_checkers_need_neither_numpy_nor_stubs(package, bare_python, checke
     ours = [f"{package.__name__}/{name}" for name in ("helpers.py", "_runtime/onnx")]
     command = sys.executable, "-m", *checker, bare_python, script, *ours
     succeeds(*command, cwd=script.parent)
+
+
+@pytest.mark.parametrize(
+    "versions", [("1.18", "1.19", "1.20", "1.24"), ("1.9", "1.10")]
+)
+def test_the_default_class_is_from_the_newest_of_several_releases(versions):
+    names = {version: "v" + version.replace(".", "_") for version in versions}
+    schemas = [schema_of(compile_release(v, ["ml"], print), names[v]) for v in versions]
+    for count in range(2, len(versions) + 1):
+        files = helper_files(build_package(schemas[:count]), BindingsRenderer())
+        assert f"from .{names[versions[count - 1]]}.OnnxMl " in files["helpers.py"]

@@ -7,6 +7,7 @@ import re
 from ..model.nodes import Module, Package
 from ..render.bindings import BindingsRenderer
 from ..render.runtime_copy import addon_files
+from .releases import numbers
 
 # Fields that every release has and that the helpers rely on. A schema that only
 # borrows some of ONNX's names lacks them.
@@ -74,13 +75,16 @@ def _is_core_schema(module: Module) -> bool:
     )
 
 
-def _rank(module: Module) -> tuple[int, bool, bool, int, str]:
+def _rank(module: Module) -> tuple[int, bool, bool, list[int], str]:
     """Lowest for the best default.
 
     Depth comes first, so that adding an old release in a subpackage changes nothing.
-    proto2 comes next: it alone keeps a field that is set to zero.
+    proto2 comes next: it alone keeps a field that is set to zero. Many releases differ
+    only in their enums, and of those with one schema, only the subpackage tells.
     """
     is_ml = "-ml." in module.file.rpartition("/")[2]
-    newness = sum(len(message.fields) for message in module.all_messages())
+    fields = sum(len(message.fields) for message in module.all_messages())
+    values = sum(len(enum.values) for enum in module.all_enums())
+    newness = [-number for number in (fields, values, *numbers(module.name))]
     depth = module.name.count(".")
-    return depth, module.syntax != "proto2", not is_ml, -newness, module.name
+    return depth, module.syntax != "proto2", not is_ml, newness, module.name
