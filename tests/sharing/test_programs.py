@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from tests.type_checking import checkers
+
 IMPORTS = """
 import app, base, geo, onnx_builders, shop
 from app.JobOuterClass import Job, rent
@@ -154,3 +156,31 @@ from ml import helpers
 helpers.save(helpers.make_model(helpers.make_graph([], "g", [], [])), "m.onnx")
 print(helpers.load("m.onnx").graph.name)"""
     assert project.python(script) == "g"
+
+
+@pytest.mark.parametrize("check", [checkers.mypy, checkers.pyright])
+def test_type_checkers_see_the_same_types(project, check):
+    project.generate("--onnx", "latest", "--flavor", "ml", "-o", "onnx_builders")
+    project.write(
+        {
+            "program.py": IMPORTS
+            + JOB
+            + """
+from typing import assert_type
+assert_type(job.tensors[0], TensorProto)
+assert_type(job.places["a"].getExtension(rent), Money)
+assert_type(next(app.walk(job, Place)), Place)
+assert_type(app.transform(job, TensorProto, lambda t: t), Job)
+assert_type(Any.pack(home).unpack(Place), Place)
+anything: app.Message = price
+Job(place=price)
+"""
+        }
+    )
+    paths = ["program.py", "app", "shop"]
+    findings = check(project.folder, paths)
+    text = (project / "program.py").read_text()
+    wrong = text.splitlines().index("Job(place=price)") + 1
+    assert {(f.path.name, f.line) for f in findings} == {
+        ("program.py", wrong)
+    }, findings

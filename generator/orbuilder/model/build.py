@@ -104,6 +104,11 @@ def _modules(
             services=tuple(services_of(scope, stubs, texts, table)),
             header=comments.header_of(found),
             comments=comments.by_full_name(file, found),
+            externs={
+                names[n]: schema.externs[n].package
+                for n in visible
+                if n in schema.externs
+            },
             unnested=tuple(_unnested(scope, table)),
         )
         for message in module.all_messages():

@@ -278,6 +278,8 @@ class Module:
     """Of each declaration that has any, by full name; `shop.Size.SMALL` for a value."""
     unnested: tuple[TypeRef, ...] = ()
     """The types that Java would give files of their own, as `java_multiple_files`."""
+    externs: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The package of each of its `references` that is an extern's."""
 
     def all_messages(self) -> Iterator[Message]:
         """Nested ones too, each after its parent."""

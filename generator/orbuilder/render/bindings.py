@@ -74,9 +74,9 @@ class BindingsRenderer:
     def _runtime(self, package: Package, grpc: bool) -> dict[str, str]:
         files = dict(runtime_copy.core_files())
         if package.lender is not None:
-            path, checks = "_runtime/__init__.py", "_runtime/packages.py"
+            path = "_runtime/__init__.py"
             facade = self.render("borrowed.py.j2", path, {"lender": package.lender})
-            files = {checks: files[checks], path: facade}
+            files = {name: files[name] for name in runtime_copy.CHECKS} | {path: facade}
         context = {
             "runtime": runtime_copy.core_digest(),
             "externs": package.externs,

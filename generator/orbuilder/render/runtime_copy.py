@@ -12,6 +12,8 @@ from ..runtime.packages import digest
 from . import formatting
 
 CONTENTS = "_runtime/contents.py"
+CHECKS = ("_runtime/pickles.py", "_runtime/packages.py")
+"""What a package needs to check its externs, before it borrows their runtime."""
 
 _RUNTIME = Path(runtime.__file__).parent
 _CORE = ("", "api", "binary", "fields", "held", "ops", "schema", "state")

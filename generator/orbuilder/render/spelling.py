@@ -26,6 +26,7 @@ from .literals import string
 _BUILTINS = frozenset(
     "bool bytes classmethod float int isinstance memoryview property str".split()
 )
+_EXTENSIONS = ("Extension", "RepeatedExtension")
 
 
 class Spelling:
@@ -49,6 +50,14 @@ class Spelling:
         private = Namespace(self._hidden | module.members)
         self._aliases = private.claim_all(
             {name: "_" + name.rpartition(".")[2] for name in module.references}
+        )
+        self._runtimes = {
+            each.extendee.module: f"{EXTERN}{package}._runtime"
+            for each in module.all_extensions()
+            if (package := module.externs.get(each.extendee.module))
+        }
+        self._aliases |= private.claim_all(
+            {name: "_extern_rt" for name in self._runtimes.values()}
         )
         # A nested class cannot see its siblings, so readers are all defined at the top.
         self._readers = private.claim_all(
@@ -147,6 +156,9 @@ class Spelling:
         # mypy would take a bare `Warning` for the builtin.
         return f'{base}["{self._indirect(message.ref.name)}"]'
 
+    def extension_class(self, extension: Extension) -> str:
+        return self._name(extension.type)
+
     def extension_type(self, extension: Extension) -> str:
         """The alias that a nested extension is annotated with.
 
@@ -159,6 +171,13 @@ class Spelling:
             return f"{self._aliases[ref.module]}.{ref.name}"
         if ref.origin == "schema" and ref.name.partition(".")[0] in self._hidden:
             return self._indirect(ref.name)
+        if (
+            ref.name in _EXTENSIONS
+            and ref.args
+            and ref.args[0].module in self._runtimes
+        ):
+            # To a type checker, each runtime has an `Extension` of its own.
+            return f"{self._aliases[self._runtimes[ref.args[0].module]]}.{ref.name}"
         if ref.origin == "builtins" and ref.name in self._hidden_builtins:
             return f"_builtins.{ref.name}"
         return {"typing": "_t.", "runtime": "_rt."}.get(ref.origin, "") + ref.name

@@ -41,6 +41,14 @@ class _StringCollection(Protocol):
 Strings: TypeAlias = _StringCollection | Iterator[str]
 
 
+class MessageLike(Protocol):
+    """A message of any generated package, each of which has a `Message` of its own."""
+
+    def toByteArray(self) -> bytes: ...
+
+    def getParserForType(self) -> Any: ...
+
+
 class Readable(Protocol):
     """A binary file object that is open for reading."""
 

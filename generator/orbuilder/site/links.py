@@ -8,7 +8,7 @@ from ..model.types import TypeRef
 from .addresses import Addresses
 from .entries import ROOT, Argument, Call, Member, bare, module_of
 
-_GLOSSARY = frozenset({"Buffer", "Readable", "Strings", "Writable"})
+_GLOSSARY = frozenset({"Buffer", "MessageLike", "Readable", "Strings", "Writable"})
 """The aliases and protocols that the runtime's page explains."""
 _ARGUMENTS_ON_A_LINE = 3
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from .. import packages, state
-from ..hints import ABSENT
+from ..hints import ABSENT, MessageLike
 from ..ops import comparison, required, walking
 from ..ops.comparison import Difference
 from ..ops.routes import Routes, routes_from
@@ -15,7 +15,7 @@ from .message import Message
 from .reader import MessageOrBuilder
 
 M = TypeVar("M", bound=Message)
-T = TypeVar("T", bound=Message)
+T = TypeVar("T", bound=MessageLike)
 
 
 def walk(message: MessageOrBuilder, type: type[T], /) -> Iterator[T]:

@@ -7,9 +7,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Generic, TypeVar
 
 from ..errors import InvalidProtocolBufferException
+from ..hints import MessageLike
 from .message import Message
 
 M = TypeVar("M", bound=Message)
+Held = TypeVar("Held", bound=MessageLike)
 T = TypeVar("T")
 # Not `typing.Self`, which jedi takes for the class that declares the method.
 Self = TypeVar("Self", bound=Message)
@@ -27,33 +29,37 @@ class AnyMessage(Message):
 
     @classmethod
     def pack(
-        cls: type[Self], message: Message, typeUrlPrefix: str = "type.googleapis.com"
+        cls: type[Self],
+        message: MessageLike,
+        typeUrlPrefix: str = "type.googleapis.com",
     ) -> Self:
         """An `Any` that holds `message`. Raises `TypeError` if that is no message."""
-        name = _class_of(message)._layout.full_name
+        name = _name_of(_class_of(message))
         url = f"{typeUrlPrefix.removesuffix('/')}/{name}"
         return _new(cls, type_url=url, value=message.toByteArray())
 
-    def is_(self, clazz: type[Message]) -> bool:
+    def is_(self, clazz: type[MessageLike]) -> bool:
         """Whether this holds a message of that class. In Java, `is`."""
-        return self._type_url().endswith("/" + clazz._layout.full_name)
+        return self._type_url().endswith("/" + _name_of(clazz))
 
-    def isSameTypeAs(self, message: Message) -> bool:
+    def isSameTypeAs(self, message: MessageLike) -> bool:
         """Whether this holds a message of the same type as `message`.
 
         Raises `TypeError` if that is no message.
         """
         return self.is_(_class_of(message))
 
-    def unpack(self, clazz: type[M]) -> M:
+    def unpack(self, clazz: type[Held]) -> Held:
         """The message inside. Raises `InvalidProtocolBufferException` for another."""
         if not self.is_(clazz):
             raise InvalidProtocolBufferException(
-                f"the Any holds {self._type_url()!r}, not {clazz._layout.full_name}"
+                f"the Any holds {self._type_url()!r}, not {_name_of(clazz)}"
             )
-        return clazz.parseFrom(self._layout.by_number[2].stored(self))
+        cls: Any = clazz
+        held: Held = cls.parseFrom(self._layout.by_number[2].stored(self))
+        return held
 
-    def unpackSameTypeAs(self, message: M) -> M:
+    def unpackSameTypeAs(self, message: Held) -> Held:
         """The message inside, which is of the same type as `message`.
 
         Raises `InvalidProtocolBufferException` if it is not, and `TypeError` if
@@ -156,7 +162,11 @@ def _new(cls: type[M], **fields: Any) -> M:
     return cls(**fields)
 
 
-def _class_of(message: M) -> type[M]:
+def _name_of(cls: Any) -> str:
+    return str(cls._layout.full_name)
+
+
+def _class_of(message: Held) -> type[Held]:
     # Not isinstance: every generated package has its own copy of the runtime.
     if isinstance(message, type) or not hasattr(message, "convertTo"):
         raise TypeError(f"expected a message, got {type(message).__qualname__}")
