@@ -57,3 +57,9 @@ def test_every_option_and_config_key_is_on_the_page(tmp_path):
     table = PAGE.partition("| Key | Is |")[2].partition("\n\n")[0]
     keys = re.findall(r"`(\w+)`", "".join(re.findall(r"(?m)^\|[^|]*", table)))
     assert set(keys) == set(config._KEYS)
+
+
+def test_every_template_is_on_the_page():
+    table = PAGE.partition("| Template | Writes |")[2].partition("\n\n")[0]
+    names = {path.name for path in (ROOT / "templates/python").iterdir()}
+    assert set(re.findall(r"`(\w+\.py\.j2)`", table)) == names
