@@ -61,6 +61,13 @@ class Writable(Protocol):
     def write(self, data: bytes, /) -> object: ...
 
 
+def as_file(value: Any, method: str) -> Any:
+    """The argument, if it has the one method that is needed of a file."""
+    if not hasattr(value, method):
+        raise TypeError(f"expected a binary file, got {type(value).__qualname__}")
+    return value
+
+
 def forget_receivers(*classes: type) -> None:
     """Drop the annotations of `self` and `cls`, which only jedi needs."""
     for cls in classes:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Generic, TypeVar, overload
 
 from .binary import streams
-from .hints import Buffer, Readable
+from .hints import Buffer, Readable, as_file
 from .ops import parsing
 from .registry import ExtensionRegistry
 from .state import State
@@ -118,7 +118,7 @@ class Parser(Generic[M_co]):
         Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
         if `input` is not a binary file.
         """
-        data = streams.read_delimited(input)
+        data = streams.read_delimited(as_file(input, "read"))
         if data is None:
             return None
         return parsing.parse(self._cls, data, extensionRegistry)

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, overload
 from .. import packages, state
 from ..backend import FieldDescriptor, OneofDescriptor
 from ..binary import records, streams
-from ..hints import Buffer, Readable
+from ..hints import Buffer, Readable, as_file
 from ..ops import merging, parsing, reflection, required
 from ..registry import ExtensionRegistry
 from ..unknown import UnknownFieldSet
@@ -142,7 +142,7 @@ class Builder(MessageOrBuilder, Generic[M]):
         Raises `InvalidProtocolBufferException` if the data is corrupt, and `TypeError`
         if `input` is not a binary file.
         """
-        data = streams.read_delimited(input)
+        data = streams.read_delimited(as_file(input, "read"))
         if data is not None:
             merging.merge_encoded(self, data, extensionRegistry)
         return data is not None

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from .. import limits, registry, state, wire
 from ..backend import NATIVE, DecodeError, GoogleMessage
 from ..binary import encoding, streams
-from ..hints import Buffer, Readable, Writable, forget_receivers
+from ..hints import Buffer, Readable, Writable, as_file, forget_receivers
 from ..ops import conversion, equality, formats, hashing, parsing, required
 from ..parser import Parser
 from ..registry import ExtensionRegistry
@@ -206,7 +206,7 @@ class Message(MessageOrBuilder):
         Raises `LimitExceededError` if it would be over 2 GiB, and `TypeError` if
         `output` is not a binary file.
         """
-        streams.write(encoding.encode_checked(self), output)
+        streams.write(encoding.encode_checked(self), as_file(output, "write"))
 
     def writeDelimitedTo(self, output: Writable) -> None:
         """Write the length and then the encoding, so that more can follow.
@@ -215,7 +215,8 @@ class Message(MessageOrBuilder):
         `output` is not a binary file.
         """
         body = encoding.encode_checked(self)
-        streams.write(wire.Rope(wire.varint(body.size), *body.chunks), output)
+        framed = wire.Rope(wire.varint(body.size), *body.chunks)
+        streams.write(framed, as_file(output, "write"))
 
     def hashCode(self) -> int:
         """A 32-bit hash that agrees with `equals`, within one process."""
