@@ -69,12 +69,12 @@ class TypeFinder:
 
 
 def _descriptor_of(cls: Any) -> Any:
-    if isinstance(cls, type):
-        if issubclass(cls, backend.GoogleMessage):
-            return cls.DESCRIPTOR
-        # Not issubclass: every generated package has its own copy of the runtime.
-        if hasattr(cls, "parseFrom") and hasattr(cls, "_layout"):
-            return cls._layout.descriptor()
+    is_class = issubclass(type(cls), type)
+    if is_class and backend.GoogleMessage in cls.__mro__:
+        return cls.DESCRIPTOR
+    # Not issubclass: every generated package has its own copy of the runtime.
+    if is_class and hasattr(cls, "parseFrom") and hasattr(cls, "_layout"):
+        return cls._layout.descriptor()
     raise TypeError(f"types must hold message classes, got {cls!r}")
 
 
