@@ -184,3 +184,22 @@ Job(place=price)
     assert {(f.path.name, f.line) for f in findings} == {
         ("program.py", wrong)
     }, findings
+
+
+def test_a_grpc_call_carries_the_externs_types(team):
+    script = """
+import grpc
+from concurrent.futures import ThreadPoolExecutor
+class Runner(app.RunnerGrpc.RunnerImplBase):
+    def run(self, request, context):
+        return Place(name=request.tensors[0].name)
+server = grpc.server(ThreadPoolExecutor(1))
+app.RunnerGrpc.addToServer(Runner(), server)
+port = server.add_insecure_port("127.0.0.1:0")
+server.start()
+with grpc.insecure_channel(f"127.0.0.1:{port}") as channel:
+    stub = app.RunnerGrpc.newBlockingStub(channel)
+    assert stub.run(job, timeout=30) == Place(name="w")
+server.stop(None)
+"""
+    run(team, script)
