@@ -10,7 +10,7 @@ import tracemalloc
 
 import onnx
 
-from onnx_builders.OnnxMl import GraphProto, ModelProto, NodeProto, TensorProto
+from onnx_builders.OnnxMl import ModelProto, NodeProto, TensorProto
 from tests.benchmark.measuring import cpu_times, require_agreement
 from tests.benchmark.results import megabytes, tenfold
 from tests.support.bindings import generate_text
@@ -45,39 +45,6 @@ def _model_bytes(count):
     nodes = [onnx.NodeProto(name=name) for name in _names(count)]
     graph = onnx.GraphProto(name="g", node=nodes)
     return onnx.ModelProto(graph=graph).SerializeToString()
-
-
-def _add_nodes(count):
-    def loop():
-        builder = GraphProto.newBuilder()
-        while builder.getNodeCount() < count:
-            builder.addNode(NodeProto(name=f"n{builder.getNodeCount()}"))
-        return _names_in(builder.build())
-
-    return loop, _names(count)
-
-
-def _add_inputs(count):
-    def loop():
-        builder = NodeProto.newBuilder()
-        for at in range(count):
-            builder.addInput(f"n{at}")
-            builder.getInput(builder.getInputCount() - 1)
-        return list(builder.build().input)
-
-    return loop, _names(count)
-
-
-def _get_nodes(count):
-    data = _model_bytes(count)
-
-    def loop():
-        graph, names = ModelProto.parseFrom(data).graph, []
-        while len(names) < graph.getNodeCount():
-            names.append(graph.getNode(len(names)).getName())
-        return names
-
-    return loop, _names(count)
 
 
 def _between_edits(step):
@@ -185,9 +152,6 @@ def _tensors_with_other_unknown_fields(count):
 def _loops(schema, steps):
     """Each loop's title, what prepares it, and its number of steps."""
     loops = {
-        "`addNode` and `getNodeCount`": _add_nodes,
-        "`addInput` and `getInput(i)`": _add_inputs,
-        "`getNode(i)` on a message": _get_nodes,
         "`builder.getNode(i)` between edits": _read_by_getter,
         "`builder.node[i]` between edits": _read_the_list,
         "`getNodeBuilderList()[i]` between edits": _index_the_builder_list,

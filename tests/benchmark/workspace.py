@@ -146,8 +146,8 @@ class Workspace:
         return self._chain(self.sizes.nodes * 3 // 10)
 
     @functools.cached_property
-    def longer_graph(self):
-        return self._chain(self.shorter_graph.nodes * 10)
+    def tenfold_graph(self):
+        return self._chain(self.sizes.nodes * 10)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
