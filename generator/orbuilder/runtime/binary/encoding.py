@@ -34,7 +34,7 @@ def encode(message: State) -> Rope:
         return Rope(serialize(layout.raw(**flat)))
     target = layout.raw()
     target.CopyFrom(base)
-    return _apply(layout, target, values) or Rope(serialize(target))
+    return _apply(layout, target, base, values) or Rope(serialize(target))
 
 
 def encode_checked(message: State) -> Rope:
@@ -48,7 +48,9 @@ def encode_checked(message: State) -> Rope:
     return rope
 
 
-def _apply(layout: Layout, target: Raw, values: dict[str, Any]) -> Rope | None:
+def _apply(
+    layout: Layout, target: Raw, base: Raw, values: dict[str, Any]
+) -> Rope | None:
     """Edit a copy of the base. If that leaves holes, empty it and give the encoding."""
     holes: dict[Field, Any] = {}
     for key, value in values.items():
@@ -57,7 +59,7 @@ def _apply(layout: Layout, target: Raw, values: dict[str, Any]) -> Rope | None:
         elif type(value) is tuple and value and key is not UNKNOWN:
             list_to_edit(target, key)[_WHOLE] = value
         elif key is not UNKNOWN:
-            if found := _write(field := layout.by_key[key], target, value):
+            if found := _write(field := layout.by_key[key], target, base, value):
                 holes[field] = found
     if not holes and UNKNOWN not in values:
         return None
@@ -66,7 +68,7 @@ def _apply(layout: Layout, target: Raw, values: dict[str, Any]) -> Rope | None:
     return rope
 
 
-def _write(field: Field, target: Raw, value: Any) -> Any:
+def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     """Returns the bodies of the holes by index or key, or an extension's records."""
     if field.extension:
         return value and splicing.extension(field, encode(value))
@@ -83,7 +85,10 @@ def _write(field: Field, target: Raw, value: Any) -> Any:
     if field.child is None:
         setattr(target, field.key, _placeholder(field))
         return {0: Rope(value)}
-    rope = _write_message(field.child, getattr(target, field.key), value)
+    # In a oneof, writing another member may have cleared the copy.
+    copied = not field.rivals and base.HasField(field.key)
+    former = getattr(base, field.key) if copied else None
+    rope = _write_message(field.child, getattr(target, field.key), value, former)
     return rope and {0: rope}
 
 
@@ -92,11 +97,15 @@ def _placeholder(field: Field) -> str | bytes:
     return "?" if field.type.name == "string" else b"?"
 
 
-def _write_message(layout: Layout, target: Raw, message: State) -> Rope | None:
+def _write_message(
+    layout: Layout, target: Raw, message: State, former: Raw = None
+) -> Rope | None:
+    """`former` is the base of which the target is a copy already."""
     base, values = parts(message)
     target.SetInParent()
-    target.CopyFrom(base)
-    return _apply(layout, target, values)
+    if base is not former:
+        target.CopyFrom(base)
+    return _apply(layout, target, base, values)
 
 
 def _changes(items: Any) -> Iterator[tuple[int, Any, Any]]:
@@ -122,7 +131,7 @@ def _write_messages(layout: Layout, targets: Any, messages: Any) -> dict[int, Ro
                 target, values = targets.add(**flat), {}
             else:
                 target = targets.add()
-            if values and (rope := _apply(layout, target, values)):
+            if values and (rope := _apply(layout, target, base, values)):
                 holes[at] = rope
             at += 1
     if size > len(messages):

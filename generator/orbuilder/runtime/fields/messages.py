@@ -169,11 +169,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return child
 
     def get_builder_list(self, builder: State) -> ImmutableList[MB]:
-        if not self.count(builder):
-            return EMPTY
-        draft = self.draft(builder)
-        draft.open_children()
-        return draft.with_children()
+        return self.draft(builder).children() if self.count(builder) else EMPTY
 
     def extend(self, builder: S, items: Sequence[Any]) -> S:
         return super().extend(builder, self.hold_all(builder, items))
@@ -191,7 +187,10 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
             value = value.build()
         elif type(value) is not self.cls:
             value = self.checked(self.type.check, value)
-        if second is not ABSENT:
+        if second is ABSENT and type(draft := self.edited(builder)) is ListDraft:
+            state.touch(builder)
+            draft.append(self.hold(builder, value))
+        elif second is not ABSENT:
             at = self.position(first, self.count(builder) + 1)
             self.draft(builder).insert(at, self.hold(builder, value))
         elif self.copies(self.unwrapped(builder)):

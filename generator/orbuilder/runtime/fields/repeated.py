@@ -186,6 +186,7 @@ class RepeatedStringField(RepeatedScalarField[str]):
 
     def link(self) -> None:
         super().link()
+        self.add = shortcuts.add_string(self.key, self.add)  # type: ignore[method-assign]
         self.set = shortcuts.set_string_at(self.key, self.set)  # type: ignore[method-assign]
 
     def admit(self, plain: dict[str, Any], value: Any) -> None:
@@ -197,13 +198,6 @@ class RepeatedStringField(RepeatedScalarField[str]):
                 plain[self.key] = tuple(value)
                 return
         super().admit(plain, value)
-
-    def add(self, builder: S, value: Any) -> S:
-        held = self.stored(builder)
-        if type(value) is str and value.isascii():
-            if len(held) < _COPIED and type(held) not in _OURS:
-                return self.store(builder, (*held[_WHOLE], value))
-        return super().add(builder, value)
 
     def get_bytes(self, source: State, index: Any) -> bytes:
         return as_utf8(self.item(source, index))

@@ -14,7 +14,6 @@ from .runs import (
     Mirror,
     Run,
     Runs,
-    Wrapped,
     is_only_holder,
     own_runs,
     run_size,
@@ -55,9 +54,11 @@ class ListDraft(Draft):
     __slots__ = (
         "_builder",
         "_frozen",
+        "_full",
         "_mirrors",
         "_owner",
         "_runs",
+        "_shown",
         "_size",
         "_starts",
     )
@@ -71,6 +72,9 @@ class ListDraft(Draft):
         self._runs: list[Any] = list(self._frozen.runs)
         self._starts = self._frozen.starts.copy()
         self._size = len(items)
+        self._full = run_size(self._size)
+        self._shown: ImmutableList[Any] | None = None
+        """The list of live children, while there is one for each item."""
 
     def __len__(self) -> int:
         return self._size
@@ -88,7 +92,7 @@ class ListDraft(Draft):
             if run.is_parsed and self._builder:
                 was = [state.parts(item)[0] for item in items]
             run = self._runs[place] = _Open(list(items), self._owner, run.at, was)
-        run.view = run.watch.frozen = None
+        self._shown = run.view = run.watch.frozen = None
         run.all_live = False
         opened: _Open = run
         return opened
@@ -102,7 +106,8 @@ class ListDraft(Draft):
         run.source[offset] = item
 
     def append(self, item: Any) -> None:
-        if not self._runs or self._size - self._starts[-1] >= run_size(self._size):
+        if not self._runs or self._size - self._starts[-1] >= self._full:
+            self._full = run_size(self._size)
             self._runs.append(_Open([], self._owner, -1, None))
             self._starts.append(self._size)
         self._open(-1).source.append(item)
@@ -113,6 +118,7 @@ class ListDraft(Draft):
             for item in items:
                 self.append(item)
             return
+        self._shown = None
         for run in own_runs(items):
             self._runs.append(run)
             self._starts.append(self._size)
@@ -152,14 +158,18 @@ class ListDraft(Draft):
         child = run.source[offset] = state.open_child(run.source[offset], run.watch)
         return child
 
-    def open_children(self) -> None:
+    def children(self) -> ImmutableList[Any]:
+        """A live builder for each item."""
+        if self._shown is None:
+            self._open_children()
+            self._shown = self.with_children()
+        return self._shown
+
+    def _open_children(self) -> None:
         for place, run in enumerate(self._runs):
             if type(run) is _Open and run.all_live:
                 continue
-            span = type(run.source) is Wrapped and slice(
-                run.start, run.start + run.size
-            )
-            if bases := span and run.source.unread(span):
+            if bases := type(run) is Run and run.unread():
                 run = self._runs[place] = _Open([], self._owner, run.at, bases)
                 run.source = state.open_parsed(bases, self._builder, run.watch)
             else:

@@ -85,6 +85,10 @@ class Run:
     def is_parsed(self) -> bool:
         return self.at >= 0 and self.was is None
 
+    def unread(self) -> list[Any] | None:
+        span = slice(self.start, self.start + self.size)
+        return self.source.unread(span) if type(self.source) is Wrapped else None
+
     def items(self, read: Read = None) -> Any:
         items = self.source[self.start : self.start + self.size]
         return items if read is None else map(read, items)

@@ -14,7 +14,6 @@ from . import classes, impostors, mapping, origins, references
 from .folder import Folder, Version
 from .hints import StrPath
 from .locations import Locations, path_of, real, trusting
-from .traversal import rewrite_tensors
 
 _ATTEMPTS: Final = 100
 
@@ -39,7 +38,11 @@ def load(
         # Asked again, in case the file was replaced before its state was taken.
         if path and path_of(source):
             return complete(model, path, before)
-        return rewrite_tensors(model, _require_inside) if external_data else model
+        return (
+            references.rewrite_external(model, _refuse_external)
+            if external_data
+            else model
+        )
     path = Path(source)
     impostors.require_binary_name(path)
     for _ in range(_ATTEMPTS):
@@ -79,8 +82,6 @@ def _complete(
             raise ValueError("the model file was replaced while it was being loaded")
 
     def fill(tensor: Any) -> Any:
-        if not references.is_external(tensor):
-            return tensor
         extent = folder.find(tensor)
         data = folder.view(extent, type(model)) if mapped else folder.read(extent)
         return references.with_data(tensor, data)
@@ -89,7 +90,7 @@ def _complete(
     locations = Locations(path.parent, [real(path).parent, *trusting(trusted)])
     with Folder(path, locations, require_unchanged) as folder:
         if not lean:
-            return rewrite_tensors(model, fill)
+            return references.rewrite_external(model, fill)
         noted = origins.note(model, folder)
     # Noting passes over every fault. A pipe changes as it is read, and has no weights.
     if path.is_file():
@@ -108,15 +109,12 @@ def load_tensor(tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None) 
         return references.with_data(tensor, folder.read(extent))
 
 
-def _require_inside(tensor: Any) -> Any:
-    if references.is_external(tensor):
-        location = references.location_of(tensor)
-        raise ValueError(
-            f"tensor {tensor.name!r} has its data in {location!r}, and this file object"
-            " lies in no folder; load the model from its path, or with"
-            " external_data=False"
-        )
-    return tensor
+def _refuse_external(tensor: Any) -> Any:
+    raise ValueError(
+        f"tensor {tensor.name!r} has its data in {references.location_of(tensor)!r},"
+        " and this file object lies in no folder; load the model from its path, or with"
+        " external_data=False"
+    )
 
 
 def _read_stream(stream: Any, path: Path | None, cls: Any) -> Any:

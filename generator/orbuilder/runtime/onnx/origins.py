@@ -19,7 +19,6 @@ from typing import Any, Final
 
 from . import references
 from .folder import Extent, Folder, Version
-from .traversal import rewrite_tensors
 
 
 class _Origin:
@@ -65,8 +64,6 @@ def note(model: Any, folder: Folder) -> Any:
     origins: dict[str, _Origin] = {}
 
     def mark(tensor: Any) -> Any:
-        if not references.is_external(tensor):
-            return tensor
         with contextlib.suppress(OSError, ValueError):
             location, _, _, crc = references.reference_of(tensor)
             if crc is None:
@@ -79,7 +76,7 @@ def note(model: Any, folder: Folder) -> Any:
                 weakref.finalize(tensor, _by_tensor.pop, id(tensor), None)
         return tensor
 
-    model = rewrite_tensors(model, mark)
+    model = references.rewrite_external(model, mark)
     if origins:
         with _lock:
             _all.update(origins.values())

@@ -5,6 +5,7 @@ A release that predates those fields keeps them among its unknown ones.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
 from .flavours import sibling
@@ -37,15 +38,23 @@ def is_external(tensor: Any) -> bool:
     return list(unknown.getVarintList())[-1:] == [_EXTERNAL]
 
 
+def rewrite_external(model: Any, change: Callable[[Any], Any]) -> Any:
+    """The model with `change` applied to each tensor whose data is in a file."""
+    return rewrite_tensors(
+        model,
+        lambda each: change(each) if is_external(each) else each,
+        only=is_external,
+    )
+
+
 def external_tensors(model: Any) -> list[Any]:
     found = []
 
     def note(tensor: Any) -> Any:
-        if is_external(tensor):
-            found.append(tensor)
+        found.append(tensor)
         return tensor
 
-    rewrite_tensors(model, note)
+    rewrite_external(model, note)
     return found
 
 

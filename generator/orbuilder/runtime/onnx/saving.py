@@ -19,7 +19,6 @@ from .loading import read_model
 from .locations import Locations, leads_to, path_of, real, trusting
 from .splitting import split
 from .transaction import Transaction, rename
-from .traversal import rewrite_tensors
 
 _USE_A_FILE: Final = (
     'pass a path and external_data="NAME" to put the weights in a file of that name'
@@ -210,12 +209,10 @@ def _divert_old_model(
         return str(PurePosixPath(location).with_name(transaction.alias(file).name))
 
     def divert(tensor: Any) -> Any:
-        if not references.is_external(tensor):
-            return tensor
         if not leads_to(target.parent / references.location_of(tensor), file):
             return tensor
         return references.with_location(tensor, second_name())
 
-    diverted = rewrite_tensors(old, divert)
+    diverted = references.rewrite_external(old, divert)
     if diverted is not old:
         transaction.replace(transaction.stage(target, diverted.writeTo), target)

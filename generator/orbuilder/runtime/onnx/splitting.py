@@ -124,8 +124,6 @@ def _move(
         return tensor if rule.tensor(tensor) else point(tensor, weights.add(data))
 
     def move_in(tensor: Any) -> Any:
-        if not references.is_external(tensor):
-            return tensor
         if references.location_of(tensor) == location:
             return tensor
         extent = folder.find(tensor)
@@ -133,4 +131,6 @@ def _move(
             return point(tensor, weights.keep(extent))
         return references.with_data(tensor, folder.read(extent))
 
-    return rewrite_tensors(rewrite_tensors(model, move_out, rule.place), move_in)
+    return references.rewrite_external(
+        rewrite_tensors(model, move_out, rule.place), move_in
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ..ops.routes import Routes, routes_from
+from ..ops.routes import Routes, Test, routes_from
 from ..state import layout_of
 
 Skip = Callable[[Any, tuple[str, ...]], bool]
@@ -16,21 +16,27 @@ def rewrite_tensors(
     message: Any,
     change: Callable[[Any], Any],
     skip: Skip = lambda holder, route: False,
+    only: Test = None,
 ) -> Any:
-    """The message with `change` applied to each tensor. All else is shared."""
+    """The message with `change` applied to each tensor. All else is shared.
 
-    def rewrite(message: Any, routes: Routes, names: tuple[str, ...]) -> Any:
-        if routes.is_target:
-            return change(message)
-        builder = None
-        for field, onward in routes.onward.items():
-            if not field.has(message) or skip(message, (*names, field.name)):
-                continue
-            for index, child in routes.children(field, message):
-                changed = rewrite(child, onward, (*names, field.name))
-                if changed is not child:
-                    builder = builder or message.toBuilder()
-                    field.replace(builder, index, changed)
-        return message if builder is None else builder.buildPartial()
+    `change` must leave alone a tensor that fails `only`, as most such are passed by.
+    """
+    routes = routes_from(layout_of(message), "onnx.TensorProto")
+    return _rewrite(message, routes, (), change, skip, only)
 
-    return rewrite(message, routes_from(layout_of(message), "onnx.TensorProto"), ())
+
+def _rewrite(message: Any, routes: Routes, names: tuple[str, ...], *rules: Any) -> Any:
+    change, skip, only = rules
+    if routes.is_target:
+        return change(message)
+    builder = None
+    for field, onward in routes.onward.items():
+        if not field.has(message) or skip(message, (*names, field.name)):
+            continue
+        for index, child in routes.children(field, message, only):
+            changed = _rewrite(child, onward, (*names, field.name), *rules)
+            if changed is not child:
+                builder = builder or message.toBuilder()
+                field.replace(builder, index, changed)
+    return message if builder is None else builder.buildPartial()

@@ -7,12 +7,16 @@ messages may run on the runtime of another package, of this release or an earlie
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, Final, TypeAlias
 
 from ..backend import Raw
 from ..schema.layout import Field, Layout
 from ..state import parts
+
+Test: TypeAlias = Callable[[Any], bool] | None
+
+_WHOLE: Final = slice(None)
 
 
 class Routes:
@@ -23,7 +27,7 @@ class Routes:
         self.is_target = self.reaches_target = False
         self.onward: dict[Field, Routes] = {}
         """The declared fields that can lead to the target, by number."""
-        self._singles: list[str] = []
+        self._singles: list[tuple[str, Routes]] = []
         self._others: list[tuple[str, bool, Routes]] = []
 
     def add(self, field: Field, routes: Routes) -> None:
@@ -31,36 +35,44 @@ class Routes:
         if field.repeated:
             self._others.append((field.key, hasattr(field, "get_map"), routes))
         else:
-            self._singles.append(field.key)
+            self._singles.append((field.key, routes))
 
-    def may_lie_below(self, base: Raw) -> bool:
-        """False if a parsed message certainly has none below it."""
-        for key in self._singles:
-            if base.HasField(key):
+    def lies_below(self, base: Raw, test: Test = None) -> bool:
+        """Whether a parsed message has one below it, that passes the test if any."""
+        for key, routes in self._singles:
+            if base.HasField(key) and routes.holds(getattr(base, key), test):
                 return True
         for key, is_map, routes in self._others:
             if items := getattr(base, key):
-                if routes.is_target:
-                    return True
-                for item in items.values() if is_map else items[:]:
-                    if routes.may_lie_below(item):
+                for item in items.values() if is_map else items[_WHOLE]:
+                    if routes.is_target:
+                        if routes.holds(item, test):
+                            return True
+                    elif routes.lies_below(item, test):
                         return True
         return False
 
-    def children(self, field: Field, message: Any) -> Iterator[tuple[Any, Any]]:
+    def holds(self, base: Raw, test: Test) -> bool:
+        """The same, counting the message itself."""
+        if self.is_target and (test is None or test(self.layout.wrap(base))):
+            return True
+        return self.lies_below(base, test)
+
+    def children(self, field: Field, message: Any, test: Test = None) -> Iterable[Any]:
         """Those of a field's messages that are worth a visit, with their indexes."""
         (base, values), routes = parts(message), self.onward.get(field)
-        if routes is None or routes.is_target or not field.repeated:
-            yield from field.children(message)
-        elif field.key in values or hasattr(field, "get_map"):
-            for index, child in field.children(message):
-                base, values = parts(child)
-                if values or routes.may_lie_below(base):
-                    yield index, child
-        else:
-            for index, item in enumerate(getattr(base, field.key)):
-                if routes.may_lie_below(item):
-                    yield index, field.item(message, index)
+        if routes is None or not field.repeated or (routes.is_target and not test):
+            return field.children(message)
+        if field.key in values or hasattr(field, "get_map"):
+            return [
+                (index, child)
+                for index, child in field.children(message)
+                if parts(child)[1] or routes.holds(parts(child)[0], test)
+            ]
+        items = enumerate(getattr(base, field.key)[_WHOLE])
+        return [
+            (i, field.item(message, i)) for i, item in items if routes.holds(item, test)
+        ]
 
 
 @functools.cache

@@ -32,10 +32,11 @@ def walk(message: Any, routes: Routes, target: Layout) -> Iterator[Any]:
             for _, child in routes.children(field, message):
                 yield from walk(child, onward, target)
             continue
+        lies_below = onward.lies_below
         for _, child in field.children(message):
             yield child
             base, values = parts(child)
-            if values or onward.may_lie_below(base):
+            if values or lies_below(base):
                 yield from walk(child, onward, target)
 
 
@@ -47,7 +48,7 @@ def transform(message: Any, routes: Routes, target: Layout, fn: Any, path: Path)
         for index, child in routes.children(field, message):
             result = child
             base, values = parts(child)
-            if values or not onward.is_target or onward.may_lie_below(base):
+            if values or not onward.is_target or onward.lies_below(base):
                 result = transform(child, onward, target, fn, (path, field, index))
             if onward.is_target:
                 result = fn(result)

@@ -165,6 +165,9 @@ class Layout:
             fields = sorted({*fields, *touched}, key=lambda field: field.number)
         return [field for field in fields if field.has(source)]
 
+    def wrap(self, base: Raw) -> Any:
+        return state.wrap(self.message, base)
+
     def reachable(self) -> list[Layout]:
         """This layout, and all that its declared fields can lead to."""
         found: list[Layout] = [self]

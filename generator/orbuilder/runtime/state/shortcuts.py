@@ -120,6 +120,21 @@ def set_string_at(key: str, general: _General) -> Any:
     return _own(put)
 
 
+def add_string(key: str, general: _General) -> Any:
+    def add(builder: State, value: Any) -> Any:
+        if type(value) is str and value.isascii() and builder.__built__ is None:
+            values = builder._values
+            if key not in values and builder._base is builder._layout.empty:
+                values[key] = (value,)
+                return builder
+            if type(items := values.get(key)) is tuple and len(items) < 8:
+                values[key] = items + (value,)
+                return builder
+        return general(builder, value)
+
+    return _own(add)
+
+
 def assign_children(key: str, cls: type[State], general: _General) -> Any:
     """For a short list of messages that were themselves made by a constructor."""
 
