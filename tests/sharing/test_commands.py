@@ -144,3 +144,9 @@ def test_docs_and_diff_take_an_extern(project):
     page = (project / "site/base.MoneyOuterClass/Money.html").read_text()
     assert "from base import MoneyOuterClass" in page
     assert project.run("docs", "-o", "all").code == 0
+
+
+def test_stubs_that_an_extern_has_are_not_generated_again(project):
+    project.generate("protos/base", "--grpc", "-o", "base")
+    project.generate(*SHOP, "--grpc")
+    assert project.modules("shop") == {"OrderOuterClass"}

@@ -6,6 +6,7 @@ import ast
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Any
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -40,6 +41,7 @@ class Provided:
     subpackage: str
     descriptor: FileDescriptorProto
     digest: str
+    has_stubs: bool
 
     @property
     def file(self) -> str:
@@ -58,7 +60,6 @@ class GeneratedPackage:
                     f"--extern {name}: another version of orbuilder generated it, so"
                     f" its runtime differs; regenerate {name} with this version"
                 )
-            self.has_stubs = bool(values["GRPC"])
             self.externs: Mapping[str, Mapping[str, str]] = {
                 extern: dict(used) for extern, used in values["EXTERNS"].items()
             }
@@ -77,13 +78,16 @@ class GeneratedPackage:
         self.modules = {m: self._provided(m, part) for m, part in subpackages.items()}
 
     def _provided(self, module: str, subpackage: str) -> Provided:
-        with self._reading(module.replace(".", "/") + ".py") as text:
+        path = PurePosixPath(module.replace(".", "/") + ".py")
+        with self._reading(str(path)) as text:
             # One statement only: a module can have tens of thousands of lines.
             start = text.rindex(_FILE) + len(_FILE)
             call: Any = ast.parse("f" + text[start : text.index("\n)", start) + 2])
             data = ast.literal_eval(call.body[0].value.args[-1])
             descriptor = FileDescriptorProto.FromString(data)
-            return Provided(self, module, subpackage, descriptor, digest(data))
+            stubs = (path.with_name(f"{s.name}Grpc.py") for s in descriptor.service)
+            has_stubs = all(self._read(str(each)) for each in stubs)
+        return Provided(self, module, subpackage, descriptor, digest(data), has_stubs)
 
     @contextlib.contextmanager
     def _reading(self, path: str) -> Iterator[str]:

@@ -77,7 +77,7 @@ class Externs:
                     f" fields here hold the types of {_place(provided)}"
                 )
         modules = {
-            name: ExternModule(p.package.name, p.module, p.digest, p.package.has_stubs)
+            name: ExternModule(p.package.name, p.module, p.digest, p.has_stubs)
             for name, p in taken.items()
         }
         return replace(

@@ -40,7 +40,7 @@ class BindingsRenderer:
         grpc: bool = False,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
-        files = self._runtime(package, grpc)
+        files = self._runtime(package)
         for module in package.modules:
             path = module.name.replace(".", "/") + ".py"
             progress(path)
@@ -71,7 +71,7 @@ class BindingsRenderer:
         files["py.typed"] = ""
         return files
 
-    def _runtime(self, package: Package, grpc: bool) -> dict[str, str]:
+    def _runtime(self, package: Package) -> dict[str, str]:
         files = dict(runtime_copy.core_files())
         if package.lender is not None:
             path = "_runtime/__init__.py"
@@ -80,7 +80,6 @@ class BindingsRenderer:
         context = {
             "runtime": runtime_copy.core_digest(),
             "externs": package.externs,
-            "grpc": grpc,
         }
         path = runtime_copy.CONTENTS
         return {path: self.render("contents.py.j2", path, context)} | files

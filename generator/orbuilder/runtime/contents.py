@@ -2,4 +2,3 @@
 
 RUNTIME = ""
 EXTERNS: dict[str, dict[str, str]] = {}
-GRPC = False
