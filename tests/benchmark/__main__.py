@@ -47,7 +47,10 @@ def _parse_arguments(arguments):
         metavar="PAGE",
         help="rewrite these groups' tables in this page (docs/performance.md)",
     )
+    add("--headline", type=Path, metavar="PAGE", help="rewrite the README's table")
     options = parser.parse_args(arguments)
+    if options.headline and (options.groups or not options.headline.is_file()):
+        parser.error("--headline needs a page that exists, and all groups")
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"no group is called {min(unknown)}; there are {names}")
     if options.runs < 1:
@@ -83,6 +86,10 @@ def main(arguments=None):
             page.replace_between_markers(options.write, name, text)
         if graphs := [row for row in rows if row.table == "graphs"]:
             options.write.with_suffix(".svg").write_text(chart.draw(graphs), "utf-8")
+    if options.headline:
+        page.replace_between_markers(
+            options.headline, "headline", results.headline(rows)
+        )
 
 
 if __name__ == "__main__":

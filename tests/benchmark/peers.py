@@ -105,7 +105,7 @@ def _rejected(space, name):
 
 
 def _peaks(space):
-    source, target = space.large, space.folder / "saved.onnx"
+    source, target = space.real_models[0], space.folder / "saved.onnx"
     cells, saved = [], {}
     for name in _MODULES:
         arguments = name, "edit", source.path, target, 0
@@ -130,7 +130,10 @@ def compare(space):
         [title, *(probe(space, n) for n in _MODULES)] for title, probe in probes.items()
     ]
     rows.append(
-        [f"Peak memory to load, edit and save a {space.large.title}", *_peaks(space)]
+        [
+            f"Peak memory to load, edit and save {space.real_models[0].title}",
+            *_peaks(space),
+        ]
     )
     rows.append(["Time to generate `onnx-ml.proto`", *_generation(space)])
     return markdown(["", *CONTESTANTS], rows)

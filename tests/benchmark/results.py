@@ -76,6 +76,31 @@ def tables(rows):
     return {name: _table([row for row in rows if row.table == name]) for name in names}
 
 
+_HEADLINES = {
+    "Load mapped": "Open a model, leaving its weights on disk",
+    "Load": "Load a model",
+    "Load, rename, save": "Load a model, rename a node and save it",
+    "Read once": "Read the whole graph once",
+    "Read five times": "Read it five times",
+    "Build": "Build the graph and write it",
+    "`transform`": "Change one node in a hundred, and write the graph",
+    "Edit every node": "Edit every node, and write the graph",
+}
+
+
+def headline(rows):
+    """The README's table: a few wins and losses, on the real models."""
+    real = {row.input for row in rows if row.table == "graphs"}
+    return _table(
+        [
+            Row("headline", title, row.input, row.ratio)
+            for job, title in _HEADLINES.items()
+            for row in rows
+            if row.job == job and row.input in real and row.table != "getters"
+        ]
+    )
+
+
 def regressions(rows):
     return [
         f"{row.job}, {row.input}: {rounded(row.ratio)} is over the limit of {row.limit}"

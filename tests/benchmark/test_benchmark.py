@@ -1,5 +1,6 @@
 """That the benchmark runs and judges rightly. No test here looks at a time."""
 
+import operator
 import re
 import shutil
 import sys
@@ -32,7 +33,10 @@ def _prose_and_jobs(text):
 
 def test_every_job_runs_and_the_page_is_rewritten(tmp_path, capsys):
     page = shutil.copy(PAGE, tmp_path / "page.md")
-    command.main(["--tiny", "--runs", "1", "--write", str(page)])
+    readme = shutil.copy(ROOT / "README.md", tmp_path / "README.md")
+    command.main(["--tiny", "--runs=1", f"--write={page}", f"--headline={readme}"])
+    headlines = (path.read_text("utf-8") for path in (readme, ROOT / "README.md"))
+    assert operator.eq(*map(_prose_and_jobs, headlines))
     printed, written = capsys.readouterr().out, page.read_text("utf-8")
     measured = _MARKER.split(written)[1::2]
     assert all(part.strip() in printed for part in measured) and "200 nodes" in written

@@ -12,6 +12,7 @@ import sysconfig
 
 import pytest
 
+from tests.support import minilm
 from tests.support.bindings import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -52,6 +53,8 @@ def test_the_samples_run(page, tmp_path):
     imports = "import subprocess; from pathlib import Path"
     imports += "; from importlib import invalidate_caches"
     script = "\n".join([imports, *(as_python(*block) for block in blocks(page))])
+    if page.name == "README.md":
+        (tmp_path / "model.onnx").symlink_to(minilm.download_or_skip())
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
     result = subprocess.run(
         [sys.executable, "-c", script],
