@@ -10,6 +10,7 @@ from .model.build import build_package
 from .model.schema import Schema
 from .onnx.helper_files import helper_files
 from .render.bindings import BindingsRenderer
+from .render.linting import excused
 
 
 def render_bindings(
@@ -27,4 +28,4 @@ def render_bindings(
     renderer = BindingsRenderer(templates)
     helpers = helper_files(package, renderer)
     extra = ("helpers",) if helpers else ()
-    return renderer.files(package, extra, progress, grpc) | helpers
+    return excused(renderer.files(package, extra, progress, grpc) | helpers)

@@ -37,15 +37,15 @@ def output(tmp_path_factory):
     return folder
 
 
-def schema_modules(*folders):
-    paths = [path for folder in folders for path in folder.rglob("*.py")]
+def schema_modules(folder):
+    paths = folder.rglob("*.py")
     return [path for path in paths if "\n_FILE = " in path.read_text("utf-8")]
 
 
 @pytest.mark.parametrize("python", ["py311", "py314"])
 def test_ruff_s_defaults_find_nothing(output, python):
     pytest.importorskip("ruff")
-    paths = schema_modules(output, Path(onnx_builders.__file__).parent)
+    paths = [output, Path(onnx_builders.__file__).parent]
     options = ["--isolated", "--no-cache", "--output-format=concise"]
     command = ["ruff", "check", *options, f"--target-version={python}", *paths]
     result = subprocess.run([sys.executable, "-m", *command], capture_output=True)
