@@ -24,8 +24,7 @@ def attempts(package):
     makers += [Two.Host.newBuilder, lambda: Two.Shade.DARK]
     for make in makers:
         for name, method in inspect.getmembers(make(), inspect.ismethod):
-            is_ours = "_runtime" in method.__module__
-            if name[0] != "_" and is_ours and "reader" not in method.__module__:
+            if name[0] != "_" and "_runtime" in method.__module__:
                 listed = inspect.signature(method).parameters.values()
                 needed = [p for p in listed if p.default is p.empty]
                 count = sum(p.kind is not p.VAR_POSITIONAL for p in needed)

@@ -48,33 +48,57 @@ class MessageOrBuilder(state.State):
         return MapView({field: self.getField(field) for field in descriptors})
 
     def hasField(self, field: FieldDescriptor) -> bool:
-        """Whether a singular field is set or, if it has no presence, is not zero."""
+        """Whether a singular field is set or, if it has no presence, is not zero.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is
+        another message's or is repeated.
+        """
         found, holder = self.__locate__(field)
         if found.repeated:
             raise found.misuse("is repeated; use getRepeatedFieldCount")
         return bool(found.has(holder))
 
     def getField(self, field: FieldDescriptor) -> Any:
-        """A field's value. An enum gives its value's descriptor, a map its entries."""
+        """A field's value. An enum gives its value's descriptor, a map its entries.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is
+        another message's.
+        """
         found, holder = self.__locate__(field)
         return found.reflect(holder)
 
     def getRepeatedFieldCount(self, field: FieldDescriptor) -> int:
-        """The number of items in a repeated field."""
+        """The number of items in a repeated field.
+
+        Raises `TypeError` if `field` is no descriptor, and `ValueError` if it is
+        another message's or is not repeated.
+        """
         found, holder = self.__locate__(field)
         return int(found.count(holder))
 
     def getRepeatedField(self, field: FieldDescriptor, index: int) -> Any:
-        """One item of a repeated field."""
+        """One item of a repeated field.
+
+        Raises `IndexError` for an index out of range, `TypeError` for a wrong type, and
+        `ValueError` if the field is another message's or is not repeated.
+        """
         found, holder = self.__locate__(field)
         return found.reflect_at(holder, index)
 
     def hasOneof(self, oneof: OneofDescriptor) -> bool:
-        """Whether any field of the oneof is set."""
+        """Whether any field of the oneof is set.
+
+        Raises `TypeError` if `oneof` is no descriptor, and `ValueError` if it is
+        another message's.
+        """
         return self.getOneofFieldDescriptor(oneof) is not None
 
     def getOneofFieldDescriptor(self, oneof: OneofDescriptor) -> FieldDescriptor | None:
-        """The field of the oneof that is set, or None."""
+        """The field of the oneof that is set, or None.
+
+        Raises `TypeError` if `oneof` is no descriptor, and `ValueError` if it is
+        another message's.
+        """
         for field in reflection.members_of(self._layout, oneof):
             if field.has(self):
                 return field.descriptor()
