@@ -97,7 +97,9 @@ def signatures_of(cls, name, message):
             for form in forms
         ]
     for text in spelled:
-        text = re.sub(r"'|\b_(t|rt)\.|(?<=\()(self|cls)(, /(?=\)))?(, )?", "", text)
+        text = re.sub(
+            r"'|\b_(t|rt)\.|(?<=\()(self|cls)(: '[^']*')?(, /(?=\)))?(, )?", "", text
+        )
         text = re.sub(r"\bSelf\b", cls.__qualname__, text)
         yield re.sub(r"\bM\b", message, text)
 

@@ -1,8 +1,7 @@
 """Types for the arguments of generated methods."""
 
 from collections.abc import Callable, Iterator
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar, get_overloads
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 __all__ = ["ABSENT", "Buffer", "Readable", "Strings", "Writable", "deprecated"]
 
@@ -66,16 +65,6 @@ def as_file(value: Any, method: str) -> Any:
     if not hasattr(value, method):
         raise TypeError(f"expected a binary file, got {type(value).__qualname__}")
     return value
-
-
-def forget_receivers(*classes: type) -> None:
-    """Drop the annotations of `self` and `cls`, which only jedi needs."""
-    for cls in classes:
-        for member in vars(cls).values():
-            if isinstance(member, (FunctionType, classmethod)):
-                for form in (member, *get_overloads(member)):  # type: ignore[arg-type]
-                    function: Any = getattr(form, "__func__", form)
-                    function.__annotations__.pop(function.__code__.co_varnames[0], None)
 
 
 _T = TypeVar("_T")

@@ -9,7 +9,7 @@ from .. import registry
 from ..backend import FieldDescriptor
 from ..binary.splicing import ITEM_VALUE
 from ..fields.extensions import ExtensionSlot
-from ..hints import ABSENT, forget_receivers
+from ..hints import ABSENT
 from ..schema.layout import Field
 from .builder import Builder
 from .file import File
@@ -227,6 +227,3 @@ class ExtendableBuilder(ExtendableOrBuilder[M], Builder[M]):
         another message.
         """
         return self._slot(extension).clear(self)
-
-
-forget_receivers(ExtendableBuilder)

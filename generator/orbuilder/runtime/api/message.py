@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from .. import limits, registry, state, wire
 from ..backend import NATIVE, DecodeError, GoogleMessage
 from ..binary import encoding, streams
-from ..hints import Buffer, Readable, Writable, as_file, forget_receivers
+from ..hints import Buffer, Readable, Writable, as_file
 from ..ops import conversion, equality, formats, hashing, parsing, required
 from ..parser import Parser
 from ..registry import ExtensionRegistry
@@ -257,5 +257,4 @@ class Message(MessageOrBuilder):
         return parsing.parse(cls, data, known)
 
 
-forget_receivers(Message, Builder)
 habits.answer_methods(Message, Builder)

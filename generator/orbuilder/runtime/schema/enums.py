@@ -8,7 +8,6 @@ from typing import Any, Final, NamedTuple, TypeVar, overload
 
 from ..backend import EnumDescriptor, EnumValueDescriptor
 from ..containers import ImmutableList
-from ..hints import forget_receivers
 
 # Not `typing.Self`, which jedi takes for the class that declares the method.
 Self = TypeVar("Self", bound="_JavaEnum")
@@ -159,9 +158,6 @@ class ProtocolMessageEnum(_JavaEnum):
             raise ValueError(f"{value.name} is not a value of {descriptor.full_name}")
         known = cls.forNumber(value.number)
         return cls(UNRECOGNIZED) if known is None else known
-
-
-forget_receivers(_JavaEnum, OneofCase, ProtocolMessageEnum)
 
 
 def same_type(left: Any, right: Any) -> bool:
