@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import importlib.util
+import os
+import sys
 import traceback
 from collections.abc import Callable, Mapping
 from importlib.resources import files
@@ -27,6 +31,20 @@ class _OverrideLoader(jinja2.FileSystemLoader):
             raise InputError(f"{place}: the file is not UTF-8") from None
 
 
+class _Compiled(jinja2.FileSystemBytecodeCache):
+    """Keeps our templates as Python keeps modules. Compiling is a quarter of a run."""
+
+    def __init__(self) -> None:
+        cached = importlib.util.cache_from_source(str(_BUILT_IN / "__init__.py"))
+        folder, name = os.path.split(cached)
+        super().__init__(folder, name.replace("__init__", "%s"))
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            if not sys.dont_write_bytecode:
+                super().dump_bytecode(bucket)
+
+
 class Templates:
     """The templates of one folder of `templates/`, such as `python`."""
 
@@ -43,6 +61,7 @@ class Templates:
             loader=jinja2.ChoiceLoader(loaders),
             autoescape=family == "html",
             auto_reload=False,
+            bytecode_cache=None if overrides else _Compiled(),
             keep_trailing_newline=True,
             lstrip_blocks=True,
             trim_blocks=True,
