@@ -14,6 +14,7 @@ from google.protobuf.message import DecodeError
 
 from ..errors import InputError
 from ..model.schema import is_dotted_name
+from ..render.linting import excused
 from ..render.runtime_copy import CONTENTS, core_digest, core_files
 from ..runtime.packages import digest
 
@@ -63,7 +64,7 @@ class GeneratedPackage:
             self.externs: Mapping[str, Mapping[str, str]] = {
                 extern: dict(used) for extern, used in values["EXTERNS"].items()
             }
-        for path, ours in () if self.externs else core_files().items():
+        for path, ours in () if self.externs else excused(core_files()).items():
             if read(path) != ours:
                 raise self.damaged(path)
         with self._reading(_INDEX) as text:
