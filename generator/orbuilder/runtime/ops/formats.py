@@ -215,7 +215,9 @@ def _parse(
         read(named, type(named).DESCRIPTOR, finder)
         finder.sort_maps(named)
     except (failure, ValueError, RecursionError, backend.EncodeError) as error:
-        cause = limits.TOO_DEEP if "recursion depth" in str(error) else error
+        overflowed = RecursionError in map(type, (error, error.__cause__))
+        deep = overflowed or "recursion depth" in str(error)
+        cause = limits.TOO_DEEP if deep else error
         raise InvalidProtocolBufferException(
             f"cannot parse {layout.full_name}: {cause}"
         ) from None
