@@ -113,3 +113,16 @@ def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
         whole = cls.parseFrom(data)
         assert whole == message == copy and hash(whole) == hash(message) == hash(copy)
     assert min(outcomes[kind] for kind in ("refused", "shared", "whole")) > CASES / 50
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_large_value_is_found_among_records_of_every_length(package, Box, seed):
+    rng = random.Random(seed)
+    sizes = rng.choices([0, 1, 127, 128, 300, 16_383, 16_384, 65_535, 65_536], k=12)
+    data = b"".join(record(5, bytes([at]) * size) for at, size in enumerate(sizes))
+    box = Box.parseFrom(data)
+    assert box.blobs == list(google_class(Box).FromString(data).blobs)
+    assert bytes(box.toBuilder().setOpen(True).build()) == data + number(19, 1)
+    assert bool(package._runtime.state.parts(box)[1]) == (65_536 in sizes)
+    with pytest.raises(package.InvalidProtocolBufferException):
+        Box.parseFrom(data[:-1])

@@ -67,7 +67,7 @@ def test_a_small_part_in_another_message_holds_nothing_of_its_source(package, Bo
     while pending:
         value = pending.pop()
         assert value is not root
-        if id(value) not in reached and not isinstance(value, type):
+        if id(value) not in reached and not issubclass(type(value), type):
             reached.add(id(value))
             pending += gc.get_referents(value)
 

@@ -146,18 +146,21 @@ def skip(data: Bytes, at: int, records: int) -> int:
 def scan(
     data: Bytes, at: int, end: int, large: int = MAX_SIZE, strict: bool = False
 ) -> Iterator[Run]:
-    """The records of one message. A value of `large` bytes is a run of its own."""
-    while at < end:
+    """The records of one message. A value of `large` bytes is a run of its own.
+
+    A `strict` scan is a search for those, and gives up where none can start any more.
+    """
+    bound = end - large if strict else end
+    while at < bound:
         tag, body, stop = _record(data, at, end, strict)
         records = 1
-        if (
-            tag & 7 == LENGTH
-            and tag < 128
-            and stop - body < large
-            and large > _TWO_BYTES
-        ):
-            stop, records = _pass_short(data, stop, end, tag, MAX_SIZE)
+        if stop - body >= large:
+            bound = end
+        elif tag & 7 == LENGTH and tag < 128 and large > _TWO_BYTES:
+            stop, records = _pass_short(data, stop, bound, tag, MAX_SIZE)
             records += 1
+            if stop > end:
+                raise Malformed
         yield Run(tag, at, body, stop, records)
         at = stop
 
@@ -177,6 +180,4 @@ def _pass_short(data: Bytes, at: int, end: int, tag: int, most: int) -> tuple[in
         records = most
     if at >= _LONGER:
         return at - _LONGER - size, records - 1
-    if at > end:
-        raise Malformed
     return at, records

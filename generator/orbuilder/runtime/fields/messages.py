@@ -223,7 +223,12 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return builder
 
     def children(self, source: State) -> Iterable[tuple[Any, M]]:
+        if self.is_parsed(source):
+            return enumerate(self.kept(source, self.key, self._all_parsed))
         return enumerate(self.stored(source))
+
+    def _all_parsed(self, message: State) -> Any:
+        return self.already_read(message) or self.first_read(message)
 
     def detached(self, stored: Any, base: Raw) -> Any:
         return runs.frozen(list(map(state.detached, stored)))
