@@ -1,5 +1,7 @@
 """Tells ruff, in a user's own project, which of its rules of style do not apply."""
 
+from collections.abc import Mapping
+
 _EXCUSED = (
     # Names and their order come from the schema, or from Java.
     "I001 N999 PIE796 PLC0105 PYI042 RUF022",
@@ -16,7 +18,7 @@ _EXCUSED = (
 _HEADER = f"# ruff: noqa: {', '.join(sorted(' '.join(_EXCUSED).split()))}\n"
 
 
-def excused(files: dict[str, str]) -> dict[str, str]:
+def excused(files: Mapping[str, str]) -> dict[str, str]:
     """The files, with each module's first line naming those rules."""
     return {
         path: _HEADER + text if path.endswith(".py") else text
