@@ -113,8 +113,12 @@ def _peaks(space):
         saved[name] = digest(target)
         target.unlink()
         cells.append(f"{peak / source.size:.1f}× the file")
-    require_agreement("load, rename, save", saved)
-    return cells
+    judged = {name: saved[name] for name in ("onnx", "orbuilder")}
+    require_agreement("load, rename, save", judged)
+    return [
+        cell if saved[name] == saved["onnx"] else f"{cell}, and saves a different model"
+        for name, cell in zip(_MODULES, cells, strict=True)
+    ]
 
 
 def compare(space):
