@@ -6,6 +6,7 @@ import sys
 import tarfile
 from collections.abc import Mapping, Sequence
 
+import onnx
 import pytest
 
 import onnx_builders
@@ -82,6 +83,22 @@ def test_copies_of_the_old_templates_still_work_as_overrides(project, tmp_path):
     assert bytes(box) == data
     for reader in box, Box.parseFrom(data), box.toBuilder().setRatio(1):
         assert (reader.label, reader.tags, reader.inner.count) == ("a", ["b"], 1)
+
+
+def test_old_and_new_helpers_take_each_other_s_classes(archive, tmp_path):
+    old = unpack(archive, tmp_path) / "released_onnx"
+    old = import_package(old.rename(tmp_path / "released_as_it_was"))
+    weight = onnx.TensorProto(dims=[20_000], data_type=1, raw_data=bytes(80_000))
+    plain = onnx.ModelProto(graph=onnx.GraphProto(initializer=[weight]))
+    onnx.save(plain, tmp_path / "in.onnx")
+    for helpers, module in [
+        (old.helpers, onnx_builders.OnnxMl),
+        (onnx_builders.helpers, old.old.Onnx),
+    ]:
+        model = helpers.load(tmp_path / "in.onnx", cls=module.ModelProto, mapped=True)
+        assert helpers.to_array(model.graph.initializer[0]).shape == (20_000,)
+        helpers.save(model, tmp_path / "out.onnx")
+        assert onnx.load(tmp_path / "out.onnx") == plain
 
 
 def test_a_changed_signature_is_noticed():

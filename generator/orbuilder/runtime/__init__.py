@@ -10,6 +10,7 @@ from .packages import share
 
 share(__name__)
 
+from .api import earlier_helpers  # noqa: F401
 from .api.builder import Builder
 from .api.editing import differences, replaced, transform, walk
 from .api.extensions import (

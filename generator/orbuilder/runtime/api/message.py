@@ -179,7 +179,9 @@ class Message(MessageOrBuilder):
 
     def getSerializedSize(self) -> int:
         """The length of the encoding, even if that is too long to write."""
-        return encoding.encode(self).size
+        if "size" not in (known := state.memo(self)):
+            known["size"] = encoding.encode(self).size
+        return int(known["size"])
 
     def toByteArray(self) -> bytes:
         """The encoding. To keep a large message out of memory, use `writeTo`.

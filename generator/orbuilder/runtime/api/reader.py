@@ -106,7 +106,11 @@ class MessageOrBuilder(state.State):
 
     def getUnknownFields(self) -> UnknownFieldSet:
         """The fields that arrived but that the schema does not declare."""
-        return UnknownFieldSet(records_of(self))
+        known = state.memo(self) if type(self) is self._layout.message else {}
+        if UnknownFieldSet not in known:
+            known[UnknownFieldSet] = UnknownFieldSet(records_of(self))
+        fields: UnknownFieldSet = known[UnknownFieldSet]
+        return fields
 
     def isInitialized(self) -> bool:
         """Whether every required field is set, here and in every message below."""
