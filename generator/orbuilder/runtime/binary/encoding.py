@@ -13,7 +13,7 @@ from typing import Any, Final
 from .. import limits
 from ..backend import NATIVE, Raw, list_to_edit, serialize
 from ..errors import LimitExceededError
-from ..held.runs import PLAIN, runs_over
+from ..held.runs import PLAIN, Runs, runs_over
 from ..schema.layout import UNKNOWN, Field, Layout
 from ..state import State, flat_of, layout_of, parts
 from ..wire import Rope
@@ -69,7 +69,7 @@ def _apply(
 
 
 def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
-    """Returns the bodies of the holes by index or key, or an extension's records."""
+    """Returns the bodies of the holes by index or key, or the field's records."""
     if field.extension:
         return value and splicing.extension(field, encode(value))
     if value is None:
@@ -77,6 +77,10 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     if field.key_type is not None:
         target.ClearField(field.key)
         return _write_map(field, list_to_edit(target, field.key), value)
+    if field.child is not None and type(value) is Runs:
+        if all(run.at < 0 for run in value.runs):
+            target.ClearField(field.key)
+            return _in_batches(field, value)
     if field.repeated:
         items = list_to_edit(target, field.key)
         if field.child is None:
@@ -90,6 +94,20 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     former = getattr(base, field.key) if copied else None
     rope = _write_message(field.child, getattr(target, field.key), value, former)
     return rope and {0: rope}
+
+
+def _in_batches(field: Field, messages: Runs) -> Rope:
+    """The records of a long new list. The back end reuses its memory for each run."""
+    records, layout = Rope(), field.owner
+    for run in messages.runs:
+        items = run.items()
+        if None in (flat := [*map(flat_of, items)]):
+            holder = layout.raw()
+            rope = _apply(layout, holder, layout.empty, {field.key: [*items]})
+        else:
+            holder, rope = layout.raw(**{field.key: flat}), None
+        records.extend(rope or Rope(serialize(holder)))
+    return records
 
 
 def _placeholder(field: Field) -> str | bytes:

@@ -214,7 +214,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         if value := self.check_all(value, self.type.check):
             items = self.hold_all(target, value)
             self.store(target, runs.frozen(items))
-            flat = [*map(state.flat_of, items)]
+            flat = [*map(state.flat_of, items)] if len(items) <= runs.SHORT else [None]
             self.flatten(target, None if None in flat else flat)
 
     def remove(self, builder: S, index: Any) -> S:
