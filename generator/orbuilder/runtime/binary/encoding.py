@@ -77,11 +77,10 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     if field.key_type is not None:
         target.ClearField(field.key)
         return _write_map(field, list_to_edit(target, field.key), value)
-    if field.child is not None and type(value) is Runs:
-        if all(run.at < 0 for run in value.runs):
+    if field.repeated:
+        if field.child and type(value) is Runs and all(r.at < 0 for r in value.runs):
             target.ClearField(field.key)
             return _in_batches(field, value)
-    if field.repeated:
         items = list_to_edit(target, field.key)
         if field.child is None:
             return _write_scalars(field, items, value)
