@@ -46,7 +46,7 @@ class Parser(Generic[M_co]):
         """Parse a part of a buffer.
 
         Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
-        required field, and `ValueError` if the part is not within the buffer.
+        required field, and `IndexError` if the part is not within the buffer.
         """
 
     def parseFrom(
@@ -56,7 +56,7 @@ class Parser(Generic[M_co]):
 
         Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
         required field, `TypeError` if it is neither a buffer nor a binary file, and
-        `ValueError` if the part is not within the buffer.
+        `IndexError` if the part is not within the buffer.
         """
         return parsing.complete(self._parse(data, rest, extensionRegistry))
 
@@ -84,7 +84,7 @@ class Parser(Generic[M_co]):
     ) -> M_co:
         """Parse a part of a buffer. Required fields may be missing.
 
-        Raises `InvalidProtocolBufferException` if the data is corrupt, and `ValueError`
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `IndexError`
         if the part is not within the buffer.
         """
 
@@ -94,7 +94,7 @@ class Parser(Generic[M_co]):
         """Like `parseFrom`, but required fields may be missing.
 
         Raises `InvalidProtocolBufferException` if the data is corrupt, `TypeError` if
-        it is neither a buffer nor a binary file, and `ValueError` if the part is not
+        it is neither a buffer nor a binary file, and `IndexError` if the part is not
         within the buffer.
         """
         return self._parse(data, rest, extensionRegistry)

@@ -111,7 +111,7 @@ class Builder(MessageOrBuilder, Generic[M]):
     ) -> Self:
         """Merge in an encoded message that is a part of a buffer.
 
-        Raises `InvalidProtocolBufferException` if the data is corrupt, and `ValueError`
+        Raises `InvalidProtocolBufferException` if the data is corrupt, and `IndexError`
         if the part is not within the buffer.
         """
 
@@ -123,7 +123,7 @@ class Builder(MessageOrBuilder, Generic[M]):
         Scalars that it sets win, lists are appended and messages are merged.
 
         Raises `InvalidProtocolBufferException` if the data is corrupt, `TypeError` for
-        a builder or any other type, and `ValueError` if a part is not within its
+        a builder or any other type, and `IndexError` if a part is not within its
         buffer.
         """
         if isinstance(source, MessageOrBuilder) and not (rest or extensionRegistry):
