@@ -1,7 +1,7 @@
 """Turns a message into bytes without copying its large values.
 
-The edits are written into a private back-end copy of the base. A value that it
-must not get is left as a hole there, which we fill in its output.
+The edits are written into a private back-end copy of the base. A large or invalid value
+is left as a hole there, which we fill in the back end's output.
 """
 
 from __future__ import annotations

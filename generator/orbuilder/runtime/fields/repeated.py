@@ -136,7 +136,8 @@ class RepeatedScalarField(ListField, Generic[T]):
         items = self.frozen(source)
         if len(items) > LAZY and read is None:
             return ListView(items)
-        if self.type.wire_type == LENGTH and type(items) not in _OURS:
+        # In any other form, strings and bytes are plain and need no conversion.
+        if self.type.wire_type == LENGTH and type(items) not in (ImmutableList, Runs):
             read = None
         if len(items) > runs.SHORT and self.is_parsed(source):
             return self.kept(source, name, lambda _: runs.listed(items, read))
@@ -204,10 +205,6 @@ class RepeatedStringField(RepeatedScalarField[str]):
 
     def add_bytes(self, builder: S, value: Any) -> S:
         return self.extend(builder, (self.checked(self.type.check_utf8, value),))
-
-
-_OURS: Final = frozenset({ImmutableList, ListDraft, Runs})
-"""The forms of list that may hold more than plain values."""
 
 
 class RepeatedEnumField(RepeatedScalarField[E]):

@@ -70,7 +70,7 @@ def note(model: Any, folder: Folder) -> Any:
                 extent = folder.find(tensor)
                 origin = origins.setdefault(location, _Origin(extent))
                 origin.spans |= _spans([extent])
-                # A copy that is set in the model, so that the model holds this object.
+                # Our models keep their tensors. An earlier release's must be given one.
                 tensor = tensor.toBuilder().build()
                 _by_tensor[id(tensor)] = origin
                 weakref.finalize(tensor, _by_tensor.pop, id(tensor), None)

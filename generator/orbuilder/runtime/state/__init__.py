@@ -1,7 +1,7 @@
 """The private state of messages and builders. No code outside this folder touches it.
 
-A message is a parsed base, which nobody changes, and the values set since. The one
-exception is `getter.py.j2`, whose getters read those two themselves, to save a call.
+A message is a parsed base, which nobody changes, and the values set since. Only the
+getters of `getter.py.j2` read those two themselves, to save a call.
 """
 
 from .builders import (
