@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from tests.release.surface import assert_extends
 from tests.support.bindings import FIXTURES, ROOT, orbuilder, write_files
 
 MANUAL = (ROOT / "docs" / "diff.md").read_text("utf-8")
@@ -98,19 +99,6 @@ def test_an_unknown_verdict_gets_one_line(example, verdicts, hint):
     result = orbuilder("diff", *example, "--fail-on", verdicts)
     assert (result.returncode, result.stdout) == (2, "")
     assert hint in result.stderr and result.stderr.count("\n") == 1
-
-
-def assert_extends(new, old):
-    """Every key and item that was there still is, but for the wording of reasons."""
-    if isinstance(old, dict):
-        for key in old.keys() - {"text"}:
-            assert_extends(new[key], old[key])
-    elif isinstance(old, list):
-        assert len(new) >= len(old)
-        for pair in zip(new, old, strict=False):
-            assert_extends(*pair)
-    else:
-        assert new == old
 
 
 def test_the_json_only_adds_to_that_of_the_first_release(example):

@@ -15,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 import onnx_builders
+from tests.release.models import save_models
 from tests.release.surface import surface
 from tests.release.values import values
 from tests.support.bindings import (
@@ -39,7 +40,39 @@ onnx = "1.2.1"
 flavors = ["proto2"]
 output = "released_onnx"
 subpackage = "old"
+
+[[tool.orbuilder.targets]]
+sources = ["schemas/common"]
+output = "released_common"
+
+[[tool.orbuilder.targets]]
+sources = ["schemas/shop"]
+extern = ["released_common"]
+grpc = true
+output = "released_shop"
 """
+
+MONEY = """\
+syntax = "proto3";
+package common;
+enum Currency { NONE = 0; EURO = 1; }
+message Amount { int64 cents = 1; Currency currency = 2; }
+"""
+
+SHOP = """\
+syntax = "proto3";
+package shop;
+import "money.proto";
+message Order { common.Amount price = 1; repeated common.Currency accepted = 2; }
+service Till {
+  rpc Pay(Order) returns (common.Amount);
+  rpc PayAll(stream Order) returns (stream common.Amount);
+}
+"""
+
+DIFF_OPERANDS = ["1.0.1", "1.2.1", "--flavor", "proto2"]
+
+OTHERS = ["awkward", "common", "shop"]
 
 AWKWARD = [
     "accessor-base-method",
@@ -72,13 +105,16 @@ def write_project(folder):
     fields = (f"optional int32 {name} = {n};" for n, name in enumerate(TEMPTING, 1))
     text = f'syntax = "proto2";\npackage t;\nmessage M {{ {" ".join(fields)} }}\n'
     write_files(folder, {"schemas/awkward/walk.proto": text, "pyproject.toml": CONFIG})
+    write_files(folder / "schemas", {"common/money.proto": MONEY})
+    write_files(folder / "schemas", {"shop/shop.proto": SHOP})
 
 
 def record(commit, folder):
     write_project(folder)
     assert orbuilder("generate", cwd=folder).returncode == 0
     released = import_package(folder / "released")
-    packages = onnx_builders, released, import_package(folder / "released_awkward")
+    others = (import_package(folder / f"released_{name}") for name in OTHERS)
+    packages = onnx_builders, released, *others
     names = {package.__name__: surface(package) for package in packages}
     (folder / "surface.json").write_text(json.dumps(names))
     for name, value in values(released, onnx_builders).items():
@@ -87,6 +123,9 @@ def record(commit, folder):
             with contextlib.suppress(*[TypeError] * (protocol == 0)):
                 data = pickle.dumps(value, protocol)
                 write_files(folder, {f"pickles/{name}.{protocol}": data})
+    save_models(onnx_builders, folder / "models")
+    report = orbuilder("diff", "--json", *DIFF_OPERANDS).stdout
+    write_files(folder, {"diff.json": report})
     shutil.copytree(ROOT / "templates/python", folder / "templates")
     with tarfile.open(FIXTURES / "release" / f"{commit}.tar.xz", "w:xz") as archive:
         archive.add(folder, ".", filter=_anonymous)

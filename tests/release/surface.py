@@ -72,3 +72,16 @@ def accepts_all_calls(now, then):
     in_order = [p[0] for p in now[: len(positional)]] == [p[0] for p in positional]
     added = (p for p in now if p[0] not in names)
     return kept and in_order and all(p[2] or p[1].startswith("VAR") for p in added)
+
+
+def assert_extends(new, old):
+    """Every key and item that was there still is, but for the wording of reasons."""
+    if isinstance(old, dict):
+        for key in old.keys() - {"text"}:
+            assert_extends(new[key], old[key])
+    elif isinstance(old, list):
+        assert len(new) >= len(old)
+        for pair in zip(new, old, strict=False):
+            assert_extends(*pair)
+    else:
+        assert new == old

@@ -55,6 +55,7 @@ def values(package, shipped):
         "uninitialized": _raised(Two.Order),
         "limit": package.LimitExceededError("too deep"),
         "missing key": _raised(note.getScoresOrThrow, "b"),
+        "difference": next(package.differences(box, box.replace(label="other"))),
         "shipped": shipped.OnnxMl.ModelProto(graph=graph),
         "shipped list": graph.node[0].input,
         "shipped old release": shipped.v1_0.Onnx.NodeProto(op_type="Relu"),

@@ -1,0 +1,16 @@
+"""The archives that `record.py` wrote, one for each release."""
+
+import tarfile
+
+from tests.support.bindings import FIXTURES
+
+RELEASES = sorted((FIXTURES / "release").glob("*.tar.xz"))
+
+# The first release had no externs, services or fingerprints to record.
+LATER_RELEASES = [path for path in RELEASES if not path.name.startswith("9a25e40")]
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as opened:
+        opened.extractall(folder, filter="data")
+    return folder
