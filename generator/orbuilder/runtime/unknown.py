@@ -63,23 +63,34 @@ class _Records:
 
 
 class _RecordsBuilder:
-    __slots__ = ("_records",)
+    __slots__ = ("_by_number",)
 
     def __init__(self) -> None:
-        self._records: list[Record] = []
+        self._by_number: dict[int, list[Record]] = {}
 
     def clear(self: Self) -> Self:
         """Remove everything."""
-        self._records = []
+        self._by_number = {}
         return self
 
     def clone(self: Self) -> Self:
         """An independent copy."""
-        return type(self)()._add(*self._records)
+        return type(self)()._add(*self._listed())
 
     def _add(self: Self, *records: Record) -> Self:
-        self._records += records
+        for record in records:
+            self._by_number.setdefault(record[0], []).append(record)
         return self
+
+    def _listed(self) -> list[Record]:
+        return [record for records in self._by_number.values() for record in records]
+
+    # Pickles of every release hold one flat list, under this name.
+    def __getstate__(self) -> tuple[None, dict[str, list[Record]]]:
+        return None, {"_records": self._listed()}
+
+    def __setstate__(self, state: tuple[None, dict[str, list[Record]]]) -> None:
+        self.clear()._add(*state[1]["_records"])
 
 
 def _records_in(value: object, cls: type[_Records]) -> tuple[Record, ...]:
@@ -133,7 +144,7 @@ class UnknownFieldSet(_Records):
 
             def build(self) -> UnknownFieldSet.Field:
                 """The values so far."""
-                return UnknownFieldSet.Field(self._records)
+                return UnknownFieldSet.Field(self._listed())
 
         @classmethod
         def getDefaultInstance(cls) -> UnknownFieldSet.Field:
@@ -186,7 +197,7 @@ class UnknownFieldSet(_Records):
 
         def hasField(self, number: int) -> bool:
             """Whether any value has that number."""
-            return any(record[0] == number for record in self._records)
+            return number in self._by_number
 
         def asMap(self) -> Mapping[int, UnknownFieldSet.Field]:
             """The fields so far, by number."""
@@ -194,7 +205,7 @@ class UnknownFieldSet(_Records):
 
         def clearField(self, number: int) -> UnknownFieldSet.Builder:
             """Remove the values with that number."""
-            self._records = [r for r in self._records if r[0] != number]
+            self._by_number.pop(number, None)
             return self
 
         def addField(
@@ -202,7 +213,7 @@ class UnknownFieldSet(_Records):
         ) -> UnknownFieldSet.Builder:
             """Replace the values with that number."""
             added = UnknownFieldSet.Builder().mergeField(number, field)
-            return self.clearField(number)._add(*added._records)
+            return self.clearField(number)._add(*added._listed())
 
         def mergeField(
             self, number: int, field: UnknownFieldSet.Field
@@ -234,7 +245,7 @@ class UnknownFieldSet(_Records):
 
         def build(self) -> UnknownFieldSet:
             """The fields so far."""
-            return UnknownFieldSet(self._records)
+            return UnknownFieldSet(self._listed())
 
         def buildPartial(self) -> UnknownFieldSet:
             """The same as `build`."""
