@@ -126,6 +126,16 @@ def test_an_any_holds_a_well_known_type_that_no_schema_imports(Mug, name, value)
     assert Mug.parseText(mug.toText()) == mug
 
 
+def test_an_any_of_empty_is_read_with_or_without_a_value(cups, Mug):
+    url = f"{HOST}/google.protobuf.Empty"
+    for document in {"@type": url}, json.loads(held("Empty", {})):
+        more = Mug.parseDict({"more": document}).more
+        assert (more.type_url, more.value) == (url, b"")
+    for value in {"a": 1}, [], "":
+        with pytest.raises(cups.InvalidProtocolBufferException):
+            Mug.parseDict({"more": json.loads(held("Empty", value))})
+
+
 def test_an_any_with_a_map_equals_itself_after_a_round_trip(cups, Mug):
     pack = cups.google.protobuf.AnyProto.Any.pack
     inner = Mug(marks=dict.fromkeys(range(1000, 0, -37), b""))

@@ -97,8 +97,8 @@ def _from_document(
 
     from .json_input import Checker
 
-    def read(named: backend.Raw, descriptor: Any, finder: Any) -> None:
-        checker = Checker(finder, ignore_unknown)
+    def read(named: backend.Raw, finder: Any) -> None:
+        checker, descriptor = Checker(finder, ignore_unknown), type(named).DESCRIPTOR
         document = checker.message(load(), descriptor, descriptor.name)
         try:
             json_format.ParseDict(
@@ -107,20 +107,17 @@ def _from_document(
         except Exception as error:  # As in json_format.Parse: it raises many kinds.
             raise ValueError(error) from None
 
-    return _parse(cls, read, types, ArithmeticError)
+    return _parse(cls, read, types)
 
 
 def from_text(cls: type[M], text: str | bytes) -> M:
-    from google.protobuf import text_format
+    from . import text_input
 
-    from .text_input import respelled
-
-    def read(named: backend.Raw, descriptor: Any, finder: Any) -> None:
-        source = respelled(_decoded(text), descriptor, finder)
-        text_format.Parse(source, named, descriptor_pool=finder)
+    def read(named: backend.Raw, finder: Any) -> None:
+        text_input.parse(_decoded(text), named, finder)
 
     _require_text(text)
-    return _parse(cls, read, (), text_format.Error)
+    return _parse(cls, read, ())
 
 
 def _finder(named: backend.Raw, types: Iterable[Any] = ()) -> Any:
@@ -203,21 +200,20 @@ def _decoded(text: str | bytes) -> str:
 
 
 def _parse(
-    cls: type[M],
-    read: Callable[[backend.Raw, Any, Any], None],
-    types: Iterable[Any],
-    failure: type[Exception],
+    cls: type[M], read: Callable[[backend.Raw, Any], None], types: Iterable[Any]
 ) -> M:
     layout = layout_of(cls)
     named, registry = _prepare(layout.default, bool(layout.traits & _OPEN_ENDED))
     finder = _finder(named, types)
     try:
-        read(named, type(named).DESCRIPTOR, finder)
+        read(named, finder)
         finder.sort_maps(named)
-    except (failure, ValueError, RecursionError, backend.EncodeError) as error:
+    except (ArithmeticError, ValueError, RecursionError, backend.EncodeError) as error:
         overflowed = RecursionError in map(type, (error, error.__cause__))
         deep = overflowed or "recursion depth" in str(error)
-        cause = limits.TOO_DEEP if deep else error
+        cause = limits.TOO_DEEP if deep else str(error)
+        if len(cause) > 900:  # It quotes a name or a value, which may be of any length.
+            cause = f"{cause[:600]} ... {cause[-200:]}"
         raise InvalidProtocolBufferException(
             f"cannot parse {layout.full_name}: {cause}"
         ) from None

@@ -29,6 +29,7 @@ _TIMES = {
     ),
 }
 _FREE_FORM = {f"google.protobuf.{name}" for name in ("ListValue", "Struct", "Value")}
+_EMPTY = "google.protobuf.Empty"
 _FIELD_MASK = "google.protobuf.FieldMask"
 _OWN_FORM = {ANY, _FIELD_MASK, *_TIMES, *_FREE_FORM}
 
@@ -103,6 +104,8 @@ class Checker:
             raise ValueError(
                 f"{path} holds the unknown type {url!r}; pass its class in types=[...]"
             ) from None
+        if held.full_name == _EMPTY and members.get("value") == {}:
+            del members["value"]  # Some languages write it, and the others do not.
         if not (held.full_name in _OWN_FORM or _is_wrapper(held)):
             return {"@type": url, **self.message(members, held, path)}
         if "value" not in members or (len(members) > 1 and not self._ignore_unknown):

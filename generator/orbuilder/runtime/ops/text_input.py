@@ -1,9 +1,10 @@
 # mypy: disable-error-code="import-untyped, import-not-found"
-"""Respells what the text format allows and `text_format` reads wrongly or refuses.
+"""Parses text with `text_format`, after respelling what only protoc reads correctly.
 
 That is a field with a reserved name, which is skipped; space or a comment inside a name
-in brackets; two escapes; and the largest float. Every line keeps its number, and all
-that is malformed is left for `text_format` to refuse.
+in brackets or after a minus sign; a separator after an `Any`'s content; and a few
+escapes and numbers. Every line keeps its number, and all that is malformed is left for
+`text_format` to refuse.
 """
 
 from __future__ import annotations
@@ -14,22 +15,38 @@ from typing import Any
 
 from google.protobuf import descriptor_pb2, empty_pb2, text_format
 
-from ..backend import FieldDescriptor
+from ..backend import FieldDescriptor, Raw
 from .any_types import ANY, TypeFinder
 
 _TOKEN = re.compile(
     r"""(#.*|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|[\w.+-]+|\S)"""
 )
-_ESCAPE = re.compile(r"\\(?:(?:u|U0000)005[cC]|.)")
+_ESCAPE = re.compile(
+    r"\\(?:(?P<backslash>(?:u|U0000)005[cC])|(?P<octal>[4-7][0-7]{2})|.)"
+)
+_NOT_DECIMAL = re.compile(r"-?0(?:(?P<hex>[xX][0-9a-fA-F]{1,64})|[0-7]{1,64})")
+_QUOTED_WIDTH = 80
 _QUOTES = ('"', "'")
 _LARGEST_FLOAT = (2 - 2**-23) * 2.0**127
 _ROUNDS_TO_INFINITY = (2 - 2**-24) * 2.0**127
 
 
-def respelled(source: str, descriptor: Any, finder: TypeFinder) -> str:
+def parse(source: str, message: Raw, finder: TypeFinder) -> None:
     walk = _Walk(source, finder)
-    walk.fields(descriptor)
-    return "".join(walk.pieces)
+    walk.fields(type(message).DESCRIPTOR)
+    _parse("".join(walk.pieces), message, descriptor_pool=finder)
+
+
+def _parse(text: str, message: Raw, **options: Any) -> None:
+    """Its errors quote a whole line. Ours quote the part around the fault."""
+    try:
+        text_format.Parse(text, message, **options)
+    except text_format.ParseError as error:
+        line = text.split("\n")[(error.GetLine() or 1) - 1]
+        start = max((error.GetColumn() or 0) - _QUOTED_WIDTH // 2, 0)
+        stop = start + _QUOTED_WIDTH
+        part = "..." * (start > 0) + line[start:stop] + "..." * (stop < len(line))
+        raise ValueError(str(error).replace(f"'{line}'", f"'{part}'", 1)) from None
 
 
 class _Walk:
@@ -54,6 +71,11 @@ class _Walk:
     def _skip(self, *tokens: str) -> bool:
         return self._token in tokens and bool(self._take())
 
+    def _respell(self, text: str) -> None:
+        """Put `text` in the place of the current token, and go on to the next."""
+        self.pieces[self._at] = text
+        self._take()
+
     def _replace(self, start: int, text: str) -> None:
         """Put `text` in the place of all from `start` up to the current token."""
         gone = self.pieces[start : self._at]
@@ -71,11 +93,13 @@ class _Walk:
                 self._replace(start, name := "".join(parts))
             field = descriptor and _field(descriptor, name)
             self._skip(":")
-            self._value(field, self._held(descriptor, field, name))
-            self._skip(",", ";")
+            self._value(field, held := self._held(descriptor, field, name))
+            if self._token in (",", ";"):
+                in_any = held and not field
+                self._respell(" " if in_any else self._token)
             if descriptor and not field and name in _reserved(descriptor):
                 text = "".join(self.pieces[start : self._at])
-                text_format.Parse(text, empty_pb2.Empty(), allow_unknown_field=True)
+                _parse(text, empty_pb2.Empty(), allow_unknown_field=True)
                 self._replace(start, "")
 
     def _held(self, descriptor: Any, field: Any, name: str) -> Any:
@@ -96,12 +120,11 @@ class _Walk:
             self._take()
         elif self._token.startswith(_QUOTES):
             while self._token.startswith(_QUOTES):
-                self.pieces[self._at] = _ESCAPE.sub(_escape, self._token)
-                self._take()
+                self._respell(_ESCAPE.sub(_escape, self._token))
         else:
-            if field and field.type == FieldDescriptor.TYPE_FLOAT:
-                self.pieces[self._at] = _bounded(self._token)
-            self._take()
+            if sign := "-" * (self._token == "-"):
+                self._respell("")
+            self._respell(_number(sign + self._token, field and field.type))
 
 
 def _field(descriptor: Any, name: str) -> Any:
@@ -129,8 +152,20 @@ def _reserved(descriptor: Any) -> frozenset[str]:
 
 
 def _escape(found: re.Match[str]) -> str:
-    """`\\?` is unknown to it, and it unescapes a backslash's code point twice."""
-    return "?" if found[0] == "\\?" else "\\\\" if len(found[0]) > 2 else found[0]
+    if found["backslash"]:  # It would be unescaped twice.
+        return "\\\\"
+    if found["octal"]:  # protoc keeps the low byte.
+        return f"\\{int(found['octal'], 8) % 256:03o}"
+    return {"\\?": "?", "\\X": "\\x"}.get(found[0], found[0])
+
+
+def _number(token: str, field_type: int | None) -> str:
+    if field_type == FieldDescriptor.TYPE_FLOAT:
+        return _bounded(token)
+    if field_type in (FieldDescriptor.TYPE_BOOL, FieldDescriptor.TYPE_ENUM):
+        if found := _NOT_DECIMAL.fullmatch(token):
+            return str(int(token, 16 if found["hex"] else 8))
+    return token
 
 
 def _bounded(token: str) -> str:
