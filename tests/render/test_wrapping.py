@@ -19,7 +19,9 @@ def name(rng, longest=30):
 
 def annotation(rng):
     forms = ["{}", "{}.Builder", "{} | {}", "_t.Sequence[{}]", "_t.Mapping[{}, {}]"]
-    return rng.choice(forms).format(name(rng), name(rng))
+    forms += ["{} | {}.Builder | None", "_t.Mapping[{}, {}] | None", "{}.{}"]
+    longest = rng.choice([30, 30, 90])
+    return rng.choice(forms).format(name(rng, longest), name(rng, longest))
 
 
 def some(rng, draw):
@@ -54,29 +56,56 @@ def assignment(rng):
 def keywords(rng):
     def keyword():
         kind = rng.choice(["{}", "_t.Iterable[{}]", "_t.Mapping[str, {}]"])
-        return f"    {name(rng)}: {kind.format(name(rng, 50))} | None = _rt.ABSENT,\n"
+        return f"    {name(rng)}: {kind.format(name(rng, 80))} | None = _rt.ABSENT,\n"
 
-    return f"def replace(\n    self,\n    *,\n{keyword()}{keyword()}) -> M:"
+    result = annotation(rng)
+    return f"def replace(\n    self,\n    *,\n{keyword()}{keyword()}) -> {result}:"
 
 
 def first_read(rng):
     return f"kept = _f_{name(rng, 30)}{'x' * 40}.first_read(self)"
 
 
-@pytest.mark.parametrize(
-    "draw", [method, header, call, assignment, first_read, keywords]
-)
+def lookup(rng):
+    return f"return {name(rng, 80)}.members[self._base.{name(rng, 70)}]"
+
+
+def alias(rng):
+    value = rng.choice([annotation(rng), name(rng, 90), f'"{name(rng, 90)}"'])
+    return f"{name(rng, 70)}{rng.choice(['', ': _t.TypeAlias'])} = {value}"
+
+
+def declaration(rng):
+    return f"{name(rng, 70)}: _rt.Extension[{name(rng, 50)}, {annotation(rng)}]"
+
+
+def table(rng):
+    inner = f"_rt.MessageType({name(rng, 50)}, {name(rng, 50)})"
+    items = [name(rng, 90), f'"{name(rng, 90)}"', f'_rt.Field(1, "a", {inner})']
+    listed = "".join(f"    {each},\n" for each in rng.sample(items, 2))
+    return f"{name(rng, 80)} = _rt.Oneof(\n{listed})"
+
+
+def import_line(rng):
+    return f"from ..{name(rng, 70)} import {name(rng)}{rng.choice(['', ' as _a'])}"
+
+
+DRAWS = [method, header, call, assignment, first_read, keywords]
+DRAWS += [lookup, alias, declaration, table, import_line]
+
+
+@pytest.mark.parametrize("draw", DRAWS)
 def test_lines_are_broken_as_black_breaks_them(draw):
     rng, compared = random.Random(0), 0
-    for _ in range(500):
+    for _ in range(250):
         line, width = draw(rng) + "\n", rng.choice([72, 80, 88])
         ours = wrapped(line, width)
-        if len(line) > width + 1 and ours is not None:
+        if max(map(len, line.split("\n"))) > width and ours is not None:
             body = "    pass\n" if line.endswith(":\n") else ""
             mode = black.Mode(line_length=width)
             assert ours + body == black.format_str(line + body, mode=mode)
             compared += 1
-    assert compared > 50
+    assert compared > 30
 
 
 def test_no_line_of_onnx_is_left_for_black_whose_import_alone_is_slow(

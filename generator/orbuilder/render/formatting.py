@@ -8,15 +8,28 @@ is given only the statements that overflow, and that `wrapping` cannot break.
 from __future__ import annotations
 
 import functools
+import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
 
 from ..errors import InputError
 from .wrapping import wrapped
 
 _WIDTH = 88
 _SEPARATOR = "# next\n"
+_LONG_LINE = re.compile(rf"\n.{{{_WIDTH + 1}}}")
+_STATEMENT = re.compile(
+    rf"""
+    \n(\ *+)(?:
+        "{{3}}[^"]*(?:"(?!"")[^"]*)*"{{3}}  # A docstring, which is passed over.
+      | (?!\#).*+(?P<code>
+            (?<=[(\[{{])(?:\n(?!\1[)\]}}]).*)*\n.*  # On to its closing bracket.
+          | (?<=.{{{_WIDTH + 1}}})
+        )
+    )
+    """,
+    re.VERBOSE,
+)
 
 
 def format_whole(source: str, name: str) -> str:
@@ -32,39 +45,34 @@ def format_whole(source: str, name: str) -> str:
 
 
 def format_overflow(source: str) -> str:
-    statements = list(_statements(source))
-    by_indent: dict[int, dict[str, None]] = defaultdict(dict)
-    formatted: dict[str, str] = {}
-    for statement in (statement for statement, overflows in statements if overflows):
-        if lines := wrapped(statement, _WIDTH):
-            formatted[statement] = lines
-        else:
-            by_indent[len(statement) - len(statement.lstrip())][statement] = None
-    for indent, batch in by_indent.items():
-        formatted |= zip(batch, _format_batch(tuple(batch), indent), strict=True)
-    return "".join(formatted.get(statement, statement) for statement, _ in statements)
+    return with_black(*without_black(source))
 
 
-def _statements(source: str) -> Iterator[tuple[str, bool]]:
-    """Each statement or header of a block, and whether black must break it."""
-    held: list[str] = []
-    closer = ""
-    for line in source.removesuffix("\n").split("\n"):
-        if closer and closer not in line:
-            held.append(line + "\n")
-            continue
-        text = line.strip()
-        held.append(line + "\n")
-        if not closer and text.startswith('"""'):
-            closer = "" if text.count('"""') > 1 else '"""'
-        elif not closer and text.endswith(("(", "[", "{")):
-            closer = ")]}"["([{".index(text[-1])]
-        elif closer and line.startswith(held[0][: -len(held[0].lstrip())] + closer):
-            closer = ""
-        if not closer:
-            is_code = not held[0].lstrip().startswith(('"""', "#"))
-            yield "".join(held), is_code and max(map(len, held)) > _WIDTH + 1
-            held = []
+def without_black(source: str) -> tuple[list[str], list[int]]:
+    """The source in pieces, and the places of the statements that still overflow."""
+    source = "\n" + source
+    pieces, left, done = [], [], 1
+    for found in _STATEMENT.finditer(source):
+        if found.lastgroup and _LONG_LINE.search(found[0]):
+            start, end = found.start() + 1, found.end() + 1
+            statement = source[start:end]
+            lines = wrapped(statement, _WIDTH)
+            pieces += source[done:start], lines or statement
+            if lines is None:
+                left.append(len(pieces) - 1)
+            done = end
+    return [*pieces, source[done:]], left
+
+
+def with_black(pieces: list[str], left: list[int]) -> str:
+    by_indent: dict[int, list[int]] = defaultdict(list)
+    for at in left:
+        by_indent[len(pieces[at]) - len(pieces[at].lstrip())].append(at)
+    formatted: dict[int, str] = {}
+    for indent, places in by_indent.items():
+        batch = _format_batch(tuple(pieces[at] for at in places), indent)
+        formatted |= zip(places, batch, strict=True)
+    return "".join(formatted.get(at, piece) for at, piece in enumerate(pieces))
 
 
 @functools.lru_cache(maxsize=64)
