@@ -31,6 +31,7 @@ GROUPS = {
     "scaling": scaling_jobs.scaling,
     "import": import_job.imports,
     "generate": generation_jobs.generate,
+    "schema": generation_jobs.large_schema,
     "site": site_job.site,
 }
 

@@ -1,12 +1,15 @@
 """Times the generators, each from a fresh process into an empty folder."""
 
+import contextlib
 import functools
 import shutil
 
 import onnx
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
+from tests.benchmark import envoy, schema_jobs
 from tests.benchmark.measuring import best_times, require_agreement
-from tests.benchmark.results import Row, tenfold
+from tests.benchmark.results import Row, megabytes, seconds, tenfold
 
 _MODULES = {"orbuilder": "OnnxMl", "protoc": "onnx_ml_pb2", "protobuf-py": "onnx_ml_pb"}
 
@@ -28,6 +31,15 @@ message Record{at} {{
   repeated Record{at} children = 5;
 }}
 """
+
+_LARGE_JOBS = {
+    "generate": "Generate into an empty folder",
+    "after one change": "Generate again, after one field was added",
+    "check": "`--check`, in a fresh copy of the folder",
+    "mypy": "`mypy` with no cache, on a three-line program",
+    "import": "Run that program",
+    "bytes": "Bytes written",
+}
 
 
 def time_generators(space, entries, check=lambda key: None):
@@ -67,7 +79,7 @@ def generate(space):
         lambda tool: _require_encoding(space, _MODULES[tool], node, expected),
     )
     ratio = times["orbuilder"] / times["protoc"]
-    yield Row("generate", "Generate", "`onnx-ml.proto`", ratio, times, limit=7)
+    yield Row("generate", "Generate", "`onnx-ml.proto`", ratio, times, limit=5)
 
 
 def larger_schema(space):
@@ -80,3 +92,23 @@ def larger_schema(space):
         ),
     )
     return tenfold("scaling", "Generate", f"{counts[1]:,} messages", *times.values())
+
+
+def large_schema(space):
+    schema = FileDescriptorSet.FromString(envoy.descriptor_set(space).read_bytes())
+    folder = space.folder / "large schema"
+    folder.mkdir()
+    with contextlib.chdir(folder):
+        figures = schema_jobs.jobs(schema, envoy.entry_point(space))
+    shutil.rmtree(folder)
+    for job, title in _LARGE_JOBS.items():
+        ours, theirs = figures[job]
+        yield Row(
+            "schema",
+            title,
+            f"{len(schema.file)} files",
+            ours / theirs,
+            {"orbuilder": ours, "protoc": theirs},
+            megabytes if job == "bytes" else seconds,
+            schema_jobs.AT_MOST[job],
+        )
