@@ -40,13 +40,7 @@ class SchemaPrinter:
         self.undescribed: set[str] = set()
 
     def file(self, file: FileDescriptorProto, version: str) -> str:
-        lines = [
-            f"// The declarations of ONNX {version}, printed by orbuilder.onnx.bundle.",
-            "",
-            f'syntax = "{syntax_of(file)}";',
-            "",
-            f"package {file.package};",
-        ]
+        lines = [f'syntax = "{syntax_of(file)}";', "", f"package {file.package};"]
         for name in file.dependency:
             lines += "", f'import "{name}";'
         if file.options.HasField("optimize_for"):
@@ -54,7 +48,9 @@ class SchemaPrinter:
             lines += "", f"option optimize_for = {mode};"
         for block in self._types(file.package, file.enum_type, file.message_type, file):
             lines += ["", *block]
-        return "\n".join(lines) + "\n"
+        # protoc drops a comment at the end, so this cannot pass for the schema's own.
+        mark = f"The declarations of ONNX {version}, printed by orbuilder.onnx.bundle."
+        return "\n".join([*lines, "", f"// {mark}", ""])
 
     def _types(
         self, scope: str, enums: Any, messages: Any, file: FileDescriptorProto
