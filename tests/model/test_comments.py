@@ -198,9 +198,59 @@ def test_the_model_has_every_comment_of_the_file(tmp_path, syntax):
     module = module_of(tmp_path, text)
     assert module.header == ("Licence.", "About the file.", "More about it.")
     assert module.comment == "About the package."
+    option, statement = Comments("About an option."), Comments("About a statement.")
     assert module.comments == {
-        "notes.Note": Comments("Above.", "Beside.", ("Heading.",)),
+        "": Comments(statements=(("option java_package", option),)),
+        "notes.Note": Comments(
+            "Above.", "Beside.", ("Heading.",), (("reserved 5;", statement),)
+        ),
         "notes.Note.Mood.CALM": Comments(trailing="At rest."),
         "notes.Desk.File": Comments("Files it."),
     }
     assert module.services[0].methods[0].comment == "Files it."
+
+
+def test_each_line_that_declares_nothing_keeps_its_own_comment(tmp_path):
+    text = """syntax = "proto2";
+        package p;
+        import "google/protobuf/any.proto"; // Import.
+        message M {
+          reserved 1;
+          // Numbers.
+          reserved 2, 4 to 6;
+          optional int32 a = 3;
+          reserved "x", "y"; // Names.
+          reserved 7; // Last.
+          // Range.
+          extensions 100 to max;
+          // Inner.
+          extend M { optional int32 inner = 100; }
+        }
+        enum E {
+          A = 0;
+          // Values.
+          reserved 1 to 2, 9 to max;
+        }
+        // First.
+        extend M { optional group G = 101 { optional E g = 1; } optional E e = 102; }
+        extend M { optional int32 bare = 103; }
+        // Second.
+        extend M { optional int32 last = 104; }"""
+    found = {
+        name: [(line, comments.text) for line, comments in each.statements]
+        for name, each in module_of(tmp_path, text).comments.items()
+    }
+    assert found == {
+        "": [('import "google/protobuf/any.proto";', "Import.")],
+        "p.M": [
+            ("reserved 2, 4 to 6;", "Numbers."),
+            ('reserved "x", "y";', "Names."),
+            ("reserved 7;", "Last."),
+            ("extensions 100 to max;", "Range."),
+        ],
+        "p.M.inner": [("extend p.M", "Inner.")],
+        "p.E": [("reserved 1 to 2, 9 to max;", "Values.")],
+        "p.g": [("extend p.M", "First.")],
+        "p.e": [("extend p.M", "First.")],
+        "p.last": [("extend p.M", "Second.")],
+    }

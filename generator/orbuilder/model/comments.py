@@ -2,12 +2,15 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from .nodes import Comments
+from .statements import spelled
 
 Path = tuple[int, ...]
 """Where a declaration lies in its file's descriptor: field numbers and indexes."""
@@ -22,12 +25,7 @@ _DECLARATIONS = frozenset(
 
 def comments_of(file: FileDescriptorProto) -> dict[Path, Comments]:
     """In the order of the file."""
-    return {
-        path: Comments(
-            _tidy(leading), _tidy(trailing), tuple(filter(None, map(_tidy, detached)))
-        )
-        for path, (leading, trailing, *detached) in _raw_comments(file)
-    }
+    return {path: _comments(*texts) for _, path, texts in _raw_comments(file)}
 
 
 def header_of(comments: dict[Path, Comments]) -> tuple[str, ...]:
@@ -53,37 +51,84 @@ def header_of(comments: dict[Path, Comments]) -> tuple[str, ...]:
 def by_full_name(
     file: FileDescriptorProto, comments: dict[Path, Comments]
 ) -> dict[str, Comments]:
-    """Those of the declarations. An enum value is named within its enum."""
+    """Those of the declarations. An enum value is named within its enum.
+
+    The file's own statements are under the empty name.
+    """
     named = {}
-    for path, found in comments.items():
-        proto: Any = file
-        names = [file.package] if file.package else []
-        for number, index in zip(path[::2], path[1::2], strict=False):
-            field = proto.DESCRIPTOR.fields_by_number.get(number)
-            if field is None or field.name not in _DECLARATIONS:
-                break
-            listed = getattr(proto, field.name)
-            if not 0 <= index < len(listed):
-                break
-            proto = listed[index]
-            names.append(proto.name)
-        else:
-            if path and len(path) % 2 == 0:
-                named[".".join(names)] = found
+    statements = defaultdict(list)
+    locations = file.source_code_info.location
+    # Two `reserved` lines have one path, so `comments` holds only the last of them.
+    for at, path, texts in _raw_comments(file):
+        proto, names, rest = _declaration_at(file, path)
+        owner = ".".join(names) if proto is not file else ""
+        if not rest:
+            if owner:
+                named[owner] = comments[path]
+            continue
+        found = _comments(*texts)
+        if proto is file and rest != (file.EXTENSION_FIELD_NUMBER,):
+            found = replace(found, detached=())  # Those are the file's header.
+        if found.text or found.detached:
+            text, extensions = spelled(proto, rest, _indexes_within(locations, at))
+            # An `extend` block has no name, so its comment goes with what it holds.
+            owners = [".".join([*names, name]) for name in extensions] or [owner]
+            for each in owners if text else ():
+                statements[each].append((text, found))
+    for name, listed in statements.items():
+        named[name] = replace(named.get(name, Comments()), statements=tuple(listed))
     return named
 
 
+def _declaration_at(
+    file: FileDescriptorProto, path: Path
+) -> tuple[Any, list[str], Path]:
+    """The innermost one on the path, the parts of its name, and the path within it."""
+    proto: Any = file
+    names = [file.package] if file.package else []
+    while len(path) >= 2:
+        field = proto.DESCRIPTOR.fields_by_number.get(path[0])
+        if field is None or field.name not in _DECLARATIONS:
+            break
+        listed = getattr(proto, field.name)
+        if not 0 <= path[1] < len(listed):
+            break
+        proto, path = listed[path[1]], path[2:]
+        names.append(proto.name)
+    return proto, names, path
+
+
+def _indexes_within(locations: Any, start: int) -> Iterator[int]:
+    """Which items of its list a statement adds. Their locations follow its own."""
+    path, span = locations[start].path[:], locations[start].span[:]
+    # A span is a line and a column twice over, without the second line if it is one.
+    end = span[2:] if len(span) == 4 else span[:1] + span[2:]
+    for at in range(start + 1, len(locations)):
+        if locations[at].span[:2] >= end:
+            return
+        if locations[at].path[:-1] == path:
+            yield locations[at].path[-1]
+
+
 def has_undecodable_comment(file: FileDescriptorProto) -> bool:
-    texts = (text for _, listed in _raw_comments(file) for text in listed)
+    texts = (text for *_, listed in _raw_comments(file) for text in listed)
     return any(isinstance(text, bytes) for text in texts)
 
 
-def _raw_comments(file: FileDescriptorProto) -> Iterator[tuple[Path, list[Any]]]:
-    """Leading, trailing, then detached. One that is not UTF-8 arrives as bytes."""
-    for at in file.source_code_info.location:
+def _raw_comments(file: FileDescriptorProto) -> Iterator[tuple[int, Path, list[Any]]]:
+    """Each location that has any, by index: leading, trailing, then detached.
+
+    One that is not UTF-8 arrives as bytes.
+    """
+    for index, at in enumerate(file.source_code_info.location):
         if at.leading_comments or at.trailing_comments or at.leading_detached_comments:
             texts = [at.leading_comments, at.trailing_comments]
-            yield tuple(at.path), [*texts, *at.leading_detached_comments]
+            yield index, tuple(at.path), [*texts, *at.leading_detached_comments]
+
+
+def _comments(*texts: str | bytes) -> Comments:
+    leading, trailing, *detached = map(_tidy, texts)
+    return Comments(leading, trailing, tuple(filter(None, detached)))
 
 
 def _tidy(text: str | bytes) -> str:

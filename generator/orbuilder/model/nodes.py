@@ -24,6 +24,8 @@ class Comments:
     trailing: str = ""
     detached: tuple[str, ...] = ()
     """The blocks above it that a blank line sets apart, such as headings."""
+    statements: tuple[tuple[str, Comments], ...] = ()
+    """Each commented line of it that declares nothing, such as `reserved 5;`."""
 
     @property
     def text(self) -> str:
