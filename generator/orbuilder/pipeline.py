@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .errors import InputError
-from .model.build import build_package
+from .model.build import draft_package
 from .model.schema import Schema
-from .onnx.helper_files import helper_files
+from .onnx.helper_files import PROTO_PACKAGE, helper_files
 from .render.bindings import BindingsRenderer
 from .render.linting import excused
+from .render.renderer import Earlier, Progress
 
 
 def render_bindings(
     schemas: Sequence[Schema],
     templates: Path | None = None,
-    progress: Callable[[str], None] = lambda path: None,
+    progress: Progress = lambda number, total, path: None,
     grpc: bool = False,
+    earlier: Earlier = lambda path: None,
 ) -> dict[str, str]:
     """Each file's text, without its stamp, by its path in the package."""
-    package = build_package(schemas)
+    package, drafts = draft_package(schemas)
     has_stubs = grpc and any(module.services for module in package.borrowed)
     if package.externs and not (package.modules or has_stubs):
         externs = " and ".join(name for name, used in package.externs.items() if used)
         raise InputError(f"nothing to generate: every file is in {externs} already")
     renderer = BindingsRenderer(templates)
-    helpers = helper_files(package, renderer)
+    # The helpers follow from the messages of ONNX's modules, and the others' names.
+    modules = tuple(
+        drafts[each.name].finished() if each.package == PROTO_PACKAGE else each
+        for each in package.modules
+    )
+    helpers = helper_files(replace(package, modules=modules), renderer)
     extra = ("helpers",) if helpers else ()
-    return excused(renderer.files(package, extra, progress, grpc) | helpers)
+    files = renderer.files(package, drafts, extra, grpc, earlier, progress)
+    return files | excused(helpers)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..externs.finding import Outputs
+from ..output import stamp
 from ..targets import Target, load_schemas
 from . import console, options
 from .publish import publish
@@ -71,11 +72,10 @@ def _render(targets: Sequence[Target], grpc: bool, run: Outputs) -> dict[str, st
         raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
     console.progress(f"compiling the schemas for {targets[0].output}")
     schemas = load_schemas(targets, console.note, run)
-    total = sum(len(schema.files) - len(schema.externs) for schema in schemas)
-    done = iter(range(1, total + 1))
     return render_bindings(
         schemas,
         templates.pop(),
-        lambda path: console.progress(f"[{next(done)}/{total}] {path}"),
+        lambda number, total, path: console.progress(f"[{number}/{total}] {path}"),
         grpc=grpc or any(target.grpc for target in targets),
+        earlier=partial(stamp.unstamped, targets[0].output),
     )

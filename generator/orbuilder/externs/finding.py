@@ -35,7 +35,7 @@ class Finder:
                 " can be its own extern"
             )
         if root not in self._found:
-            read: Read = functools.partial(_read, folder)
+            read: Read = functools.partial(stamp.unstamped, folder)
             if folder in self._run:
                 read = self._run[folder]().get
             self._found[root] = GeneratedPackage(root, read)
@@ -75,11 +75,3 @@ class Finder:
         spec = None if name == "__main__" else importlib.util.find_spec(name)
         yield from map(Path, spec and spec.submodule_search_locations or ())
         yield from (p / name for p in (self._output.parents if self._output else ()))
-
-
-def _read(folder: Path, path: str) -> str | None:
-    file = folder / path
-    if not file.is_file():
-        return None
-    text = file.read_text("utf-8-sig", "replace")
-    return text.partition("\n")[2] if stamp.is_ours(path, text) else text

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections import ChainMap, Counter
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 
 from . import comments, placement, reserved, symbols
+from .drafts import Draft, draft
 from .embedding import embedded
-from .members import MemberBuilder
 from .names import Namespace
-from .nodes import Message, Module, Package
+from .nodes import Module, Package
 from .schema import Schema
 from .services import services_of
 from .types import EXTERN, TypeRef
@@ -23,6 +23,18 @@ def build_package(schemas: Sequence[Schema], mark: str = EXTERN) -> Package:
 
     `mark` starts the names of the externs' modules.
     """
+    package, drafts = draft_package(schemas, mark)
+    return replace(
+        package,
+        modules=tuple(drafts[each.name].finished() for each in package.modules),
+        borrowed=tuple(drafts[each.name].finished() for each in package.borrowed),
+    )
+
+
+def draft_package(
+    schemas: Sequence[Schema], mark: str = EXTERN
+) -> tuple[Package, dict[str, Draft]]:
+    """The package with only the outlines of its modules, and their drafts by name."""
     files = [(s, f, _folder(s, f)) for s in schemas for f in s.files]
     module_names = placement.module_names(
         {
@@ -38,24 +50,28 @@ def build_package(schemas: Sequence[Schema], mark: str = EXTERN) -> Package:
     )
     modules: list[Module] = []
     borrowed: dict[str, Module] = {}
+    drafts: dict[str, Draft] = {}
     externs: dict[str, dict[str, str]] = {n: {} for s in schemas for n in s.lenders}
     for schema in sorted(schemas, key=lambda schema: schema.subpackage):
         for name, extern in sorted(schema.externs.items()):
             absolute = f"{mark}{extern.package}.{extern.module}"
             module_names[schema.subpackage, name] = absolute
             externs.setdefault(extern.package, {})[extern.module] = extern.digest
-        for module in _modules(schema, module_names):
-            if module.file not in schema.externs:
-                modules.append(module)
-            elif schema.externs[module.file].has_stubs:
-                borrowed[module.name] = replace(module, services=())
+        for each in _drafts(schema, module_names):
+            lent = schema.externs.get(each.outline.file)
+            if lent is not None and lent.has_stubs:
+                each = each._replace(outline=replace(each.outline, services=()))
+            drafts[each.outline.name] = each
+            if lent is None:
+                modules.append(each.outline)
             else:
-                borrowed[module.name] = module
+                borrowed[each.outline.name] = each.outline
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
     shortcuts = placement.shortcuts(modules, exports.values())
     named = tuple(sorted(exports.items()))
-    return Package(tuple(modules), named, shortcuts, (*borrowed.values(),), externs)
+    package = Package(tuple(modules), named, shortcuts, (*borrowed.values(),), externs)
+    return package, drafts
 
 
 def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
@@ -63,9 +79,9 @@ def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
     return tuple(filter(None, [*schema.subpackage.split("."), *folder.split("/")]))
 
 
-def _modules(
+def _drafts(
     schema: Schema, module_names: Mapping[placement.Key, str]
-) -> Iterator[Module]:
+) -> Iterator[Draft]:
     names = {f.name: module_names[schema.subpackage, f.name] for f in schema.files}
     files = placement.in_import_order(schema.files)
     pools = placement.pool_numbers(files)
@@ -85,22 +101,20 @@ def _modules(
             each.name: module_names[schema.subpackage, file.name, each.name]
             for each in file.service
         }
-        syntax = syntax_of(file)
-        members = MemberBuilder(syntax, texts, table)
-        module = Module(
+        outline = Module(
             name=names[file.name],
             file=file.name,
             package=file.package,
-            syntax=syntax,
+            syntax=syntax_of(file),
             comment=texts.get(comments.PACKAGE, ""),
             pool=f"{schema.subpackage}#{pools[file.name]}",
             descriptor=embedded(file),
             imports=tuple(names[name] for name in file.dependency),
             references=tuple(sorted(names[name] for name in visible)),
-            messages=members.messages(scope),
-            enums=members.enums(scope),
-            extensions=members.extensions(scope),
-            members=frozenset(scope.space.taken),
+            messages=(),
+            enums=(),
+            extensions=(),
+            members=frozenset(),
             services=tuple(services_of(scope, stubs, texts, table)),
             header=comments.header_of(found),
             comments=comments.by_full_name(file, found),
@@ -111,9 +125,7 @@ def _modules(
             },
             unnested=tuple(_unnested(scope, table)),
         )
-        for message in module.all_messages():
-            _require_distinct_members(message)
-        yield module
+        yield draft(outline, file, texts, table)
 
 
 def _unnested(
@@ -129,22 +141,3 @@ def syntax_of(file: FileDescriptorProto) -> str:
     if file.syntax == "editions":
         return Edition.Name(file.edition).removeprefix("EDITION_")
     return file.syntax or "proto2"
-
-
-def _require_distinct_members(message: Message) -> None:
-    """A check on the naming rules: Python would let one member replace another."""
-    names = [*reserved.in_message(message.bases)]
-    for nested in message.messages:
-        names += nested.ref.simple_name, nested.reader.simple_name
-    for enum in (*message.enums, *(oneof.cases for oneof in message.oneofs)):
-        names.append(enum.ref.simple_name)
-    for extension in message.extensions:
-        names += extension.ref.simple_name, extension.constant
-    for each in message.fields:
-        names += each.attribute, each.constant
-        names += (accessor.name for accessor in each.readers + each.writers)
-    for oneof in message.oneofs:
-        names += (accessor.name for accessor in oneof.readers + oneof.writers)
-    doubled = sorted(name for name, count in Counter(names).items() if count > 1)
-    if doubled:
-        raise AssertionError(f"{message.full_name} has two members named {doubled}")

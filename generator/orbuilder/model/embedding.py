@@ -13,11 +13,16 @@ from .declarations import default_of
 _FOR_COMPILERS = ("source_code_info", "option_dependency")
 
 
-def embedded(original: FileDescriptorProto) -> bytes:
+def for_programs(file: FileDescriptorProto) -> FileDescriptorProto:
+    """A copy without what only a compiler reads."""
     # Copied by field, which also leaves out those that this protobuf does not know.
-    file = FileDescriptorProto(
-        **{f.name: v for f, v in original.ListFields() if f.name not in _FOR_COMPILERS}
+    return FileDescriptorProto(
+        **{f.name: v for f, v in file.ListFields() if f.name not in _FOR_COMPILERS}
     )
+
+
+def embedded(original: FileDescriptorProto) -> bytes:
+    file = for_programs(original)
     if file.edition > EDITION_2023:
         # protobuf 5.29 refuses later editions, which differ only for compilers.
         file.edition = EDITION_2023

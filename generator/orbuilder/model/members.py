@@ -139,10 +139,7 @@ class MemberBuilder:
         fields = []
         for field, path in scope.members("field"):
             name, surface, why = field.name, surfaces[field.name], _deprecation(field)
-            readers, writers = (
-                _summarised(each, name, shapes[name])
-                for each in (surface.readers, surface.writers)
-            )
+            naming = name, shapes[name], stems[name], why
             oneof = (
                 scope.proto.oneof_decl[field.oneof_index] if _in_oneof(field) else None
             )
@@ -160,8 +157,8 @@ class MemberBuilder:
                     keyword_type=surface.keyword_type,
                     constant=constants[name],
                     getter=surface.getter,
-                    readers=_named(readers, stems[name], why, views.get(name)),
-                    writers=_named(writers, stems[name], why),
+                    readers=_named(surface.readers, *naming, views.get(name)),
+                    writers=_named(surface.writers, *naming),
                     comment=self._comments.get(path, ""),
                     declaration=self._declaration(field),
                     deprecation=why,
@@ -205,8 +202,8 @@ class MemberBuilder:
             cases.full_name,
             cases,
             own,
-            _named(_summarised([reader], name), stem),
-            _named(_summarised([writer], name), stem),
+            _named([reader], name, None, stem),
+            _named([writer], name, None, stem),
             self._comments.get(path, ""),
             cases.declaration,
         )
@@ -284,27 +281,27 @@ def _with_entry_builders(
     return tuple(by_name.values())
 
 
-def _summarised(
-    patterns: Iterable[Accessor], name: str, shape: Shape | None = None
-) -> list[Accessor]:
-    return [replace(each, summary=summary(each, name, shape)) for each in patterns]
-
-
 def _named(
     patterns: Iterable[Accessor],
+    name: str,
+    shape: Shape | None,
     stem: str,
     deprecation: str = "",
     view: str | None = None,
 ) -> tuple[Accessor, ...]:
+    """The accessors of the field or oneof `name`, with their names and summaries."""
     return tuple(
-        replace(
-            each,
-            name=(
+        Accessor(
+            (
                 view
                 if view and each.name == accessors.VIEW_ACCESSOR
                 else each.name.format(stem)
             ),
-            deprecation=deprecation or each.deprecation,
+            each.operation,
+            each.signature,
+            each.overloads,
+            deprecation or each.deprecation,
+            summary(each, name, shape),
         )
         for each in patterns
     )

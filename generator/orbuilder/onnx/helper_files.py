@@ -9,6 +9,8 @@ from ..render.bindings import BindingsRenderer
 from ..render.runtime_copy import addon_files
 from .releases import numbers
 
+PROTO_PACKAGE = "onnx"
+
 # Fields that every release has and that the helpers rely on. A schema that only
 # borrows some of ONNX's names lacks them.
 _REQUIRED = {
@@ -69,7 +71,7 @@ def _is_core_schema(module: Module) -> bool:
         message.ref.name: {(field.attribute, field.number) for field in message.fields}
         for message in module.messages
     }
-    return module.package == "onnx" and all(
+    return module.package == PROTO_PACKAGE and all(
         fields.get(name, set()) >= set(required.items())
         for name, required in _REQUIRED.items()
     )

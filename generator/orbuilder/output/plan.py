@@ -40,11 +40,11 @@ def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
         _require_room(root, path)
         found = spellings.on_disk(path)
         kept.add(found)
-        old, new = _read(root / path), stamp.stamped(path, text)
+        old, new = stamp.read(root / path), stamp.stamped(path, text)
         if old != new or found != path:
             changes.append(Change(path, _state(old, path, found), old, new, found))
     for path in _leftovers(root, kept):
-        old = _read(root / path)
+        old = stamp.read(root / path)
         if old is not None and stamp.is_ours(path, old):
             changes.append(Change(path, _state(old, path), old, None, path))
     _require_own_folders(root, changes)
@@ -71,11 +71,6 @@ def _require_own_folders(root: Path, changes: Sequence[Change]) -> None:
                     f"{root / found} is in the way of the folder {root / wanted},"
                     " as this disk ignores case"
                 )
-
-
-def _read(path: Path) -> str | None:
-    """With any line ending, since git may have converted them."""
-    return path.read_text("utf-8-sig", "replace") if path.is_file() else None
 
 
 def _require_room(root: Path, path: str) -> None:

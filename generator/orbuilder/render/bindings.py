@@ -1,75 +1,74 @@
-"""Renders a package's model as the files of a Python package."""
+"""The files of a generated package, and what each one's template is given."""
 
 from __future__ import annotations
 
-import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from ..model.drafts import Draft
 from ..model.nodes import Module, Package
-from . import formatting, literals, runtime_copy
-from .environment import Templates
+from . import literals, runtime_copy
+from .linting import excused
+from .renderer import Earlier, Job, Progress, Renderer
 from .services import service_context
 from .spelling import Spelling
 
+_MODULE = "module.py.j2"
 
-class BindingsRenderer:
-    def __init__(self, overrides: Path | None = None) -> None:
-        self._overridden = overrides is not None
-        self._templates = Templates("python", overrides)
-        self._templates.environment.filters.update(
-            bytes_lines=literals.bytes_lines,
-            docstring=lambda node: literals.docstring(node.comment, node.declaration),
-            nested=lambda text: textwrap.indent(text, "    "),
-            string=literals.string,
-        )
 
-    def render(self, template: str, path: str, context: Mapping[str, Any]) -> str:
-        source = self._templates.render(template, context)
-        if self._overridden:
-            return formatting.format_whole(source, path)
-        return formatting.format_overflow(source)
-
+class BindingsRenderer(Renderer):
     def files(
         self,
         package: Package,
-        extra_modules: tuple[str, ...] = (),
-        progress: Callable[[str], None] = lambda path: None,
-        grpc: bool = False,
+        drafts: Mapping[str, Draft],
+        extra_modules: tuple[str, ...],
+        grpc: bool,
+        earlier: Earlier,
+        progress: Progress,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
+        jobs = [self._module_job(drafts[each.name]) for each in package.modules]
+        stubs = list(_stub_jobs(package)) if grpc else []
         files = self._runtime(package)
-        for module in package.modules:
-            path = module.name.replace(".", "/") + ".py"
-            progress(path)
-            files[path] = self.render("module.py.j2", path, _module_context(module))
+        files = excused(files) | self.modules(jobs + stubs, earlier, progress)
+        paths = [job.path for job in jobs + stubs] + list(map(_path, extra_modules))
+        return files | excused(dict(self._listings(package, paths))) | {"py.typed": ""}
+
+    def _module_job(self, draft: Draft) -> Job:
+        if not self.is_overridden(_MODULE):
+            # Our templates print none of these, so a change to one leaves the seal.
+            shown = replace(
+                draft.outline, services=(), header=(), comments={}, unnested=()
+            )
+            draft = draft._replace(outline=shown)
+        path, size = _path(draft.outline.name), len(draft.outline.descriptor)
+        return Job(path, _MODULE, _module_context, (draft,), size)
+
+    def _listings(
+        self, package: Package, paths: list[str]
+    ) -> Iterator[tuple[str, str]]:
+        """The files that name the modules at these paths."""
         pools = defaultdict(list)
         for module in package.modules:
             pools[module.pool].append(module.name)
-        files["_index.py"] = self.render("index.py.j2", "_index.py", {"pools": pools})
-        names = [module.name for module in package.modules]
-        for module in (*package.modules, *package.borrowed) if grpc else ():
-            for service in module.services:
-                path = service.module.replace(".", "/") + ".py"
-                context = service_context(module, service)
-                files[path] = self.render("grpc.py.j2", path, context)
-                names.append(service.module)
+        yield "_index.py", self.render("index.py.j2", "_index.py", {"pools": pools})
         shortcuts: dict[str, dict[str, str]] = defaultdict(dict)
         for ref in package.shortcuts:
             *parents, home = ref.module.split(".")
             shortcuts["".join(f"{each}/" for each in parents)][ref.name] = home
-        for folder, members in _folders([*names, *extra_modules]).items():
+        for folder, members in _folders(paths).items():
             path = folder + "__init__.py"
             context = {
                 "members": members,
                 "exports": () if folder else package.exports,
                 "shortcuts": shortcuts[folder],
+                "top_modules": (
+                    [] if folder else [m for m in members if _path(m) in paths]
+                ),
             }
-            files[path] = self.render("package.py.j2", path, context)
-        files["py.typed"] = ""
-        return files
+            yield path, self.render("package.py.j2", path, context)
 
     def _runtime(self, package: Package) -> dict[str, str]:
         files = dict(runtime_copy.core_files())
@@ -85,7 +84,8 @@ class BindingsRenderer:
         return {path: self.render("contents.py.j2", path, context)} | files
 
 
-def _module_context(module: Module) -> dict[str, Any]:
+def _module_context(draft: Draft) -> dict[str, Any]:
+    module = draft.finished()
     summary = "\n\n".join(
         filter(None, ["Bindings for one schema file.", module.comment])
     )
@@ -96,11 +96,42 @@ def _module_context(module: Module) -> dict[str, Any]:
     }
 
 
-def _folders(modules: list[str]) -> dict[str, list[str]]:
+def _stub_jobs(package: Package) -> Iterator[Job]:
+    for module in (*package.modules, *package.borrowed):
+        for service in module.services:
+            arguments = _name_only(module), service
+            path, size = _path(service.module), 100 * len(service.methods)
+            yield Job(path, "grpc.py.j2", service_context, arguments, size)
+
+
+def _name_only(module: Module) -> Module:
+    """What stubs need of their file's module, so that its other changes leave them."""
+    return Module(
+        module.name,
+        module.file,
+        module.package,
+        syntax="",
+        comment="",
+        pool="",
+        descriptor=b"",
+        imports=(),
+        references=(),
+        messages=(),
+        enums=(),
+        extensions=(),
+        members=frozenset(),
+    )
+
+
+def _path(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _folders(paths: list[str]) -> dict[str, list[str]]:
     """What lies directly in each folder of the package, the deepest folder first."""
     members: dict[str, set[str]] = defaultdict(set)
-    for name in modules:
-        parts = name.split(".")
+    for path in paths:
+        parts = path.removesuffix(".py").split("/")
         for depth, part in enumerate(parts):
             members["".join(f"{each}/" for each in parts[:depth])].add(part)
     return {folder: sorted(members[folder]) for folder in sorted(members, reverse=True)}

@@ -5,19 +5,30 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import os
+import re
 import sys
 import traceback
 from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
+from jinja2.meta import find_referenced_templates
 
 from ..errors import InputError, suggestion
 
 _BUILT_IN = Path(str(files("orbuilder.templates")))
 _SUFFIXES = (".j2", ".css", ".js")
+# Ours name each other in full, which spares a run the time to parse them.
+_OUR_REFERENCE = re.compile(r'"([\w.]+\.j2)"')
+
+
+class Sources(NamedTuple):
+    texts: Mapping[str, str] | None
+    """By name. None if only rendering can tell, as when a name is computed."""
+    overridden: bool
+    """Whether any is a user's."""
 
 
 class _OverrideLoader(jinja2.FileSystemLoader):
@@ -53,6 +64,7 @@ class Templates:
         # The prefix lets an override include or extend the template that it replaces.
         loaders = [ours, jinja2.PrefixLoader({"orbuilder": ours})]
         self._overrides = overrides
+        self._sources: dict[str, Sources] = {}
         if overrides is not None:
             _require_known_names(overrides)
             folders = (overrides / family, overrides)
@@ -67,6 +79,37 @@ class Templates:
             trim_blocks=True,
             undefined=jinja2.StrictUndefined,
         )
+
+    def sources(self, name: str) -> Sources:
+        """The template, and all that it includes, imports or extends."""
+        if name not in self._sources:
+            self._sources[name] = self._read_sources(name)
+        return self._sources[name]
+
+    def _read_sources(self, root: str) -> Sources:
+        assert self.environment.loader is not None
+        texts: dict[str, str] = {}
+        overridden, complete = False, True
+        names: list[str | None] = [root]
+        for name in names:
+            if name is None:
+                complete = False
+            elif name not in texts:
+                try:
+                    text, file, _ = self.environment.loader.get_source(
+                        self.environment, name
+                    )
+                    texts[name] = text
+                    if Path(file or "").is_relative_to(_BUILT_IN):
+                        names += _OUR_REFERENCE.findall(text)
+                    else:
+                        overridden = True
+                        names += find_referenced_templates(self.environment.parse(text))
+                except jinja2.TemplateNotFound:
+                    pass  # An include may allow that. If not, rendering reports it.
+                except jinja2.TemplateSyntaxError:
+                    complete = False
+        return Sources(texts if complete else None, overridden)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
         try:

@@ -15,12 +15,12 @@ _EXCUSED = (
     "RUF100",
 )
 
-_HEADER = f"# ruff: noqa: {', '.join(sorted(' '.join(_EXCUSED).split()))}\n"
+HEADER = f"# ruff: noqa: {', '.join(sorted(' '.join(_EXCUSED).split()))}\n"
 
 
 def excused(files: Mapping[str, str]) -> dict[str, str]:
     """The files, with each module's first line naming those rules."""
     return {
-        path: _HEADER + text if path.endswith(".py") else text
+        path: HEADER + text if path.endswith(".py") else text
         for path, text in files.items()
     }

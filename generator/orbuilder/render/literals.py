@@ -9,6 +9,7 @@ _BYTES = [
     for byte in range(256)
 ]
 _BYTES_WIDTH = 76
+_LINE_WITH_TEXT = re.compile(r"\n(?=[^\S\n]*\S)")
 _QUOTES = re.compile(r'"(?="")|(?<=")"(?=")|(?<="")"')
 """Each quote in a run of three or more."""
 
@@ -32,7 +33,7 @@ def string(text: str) -> str:
     )
 
 
-@functools.cache
+@functools.lru_cache(maxsize=4096)
 def docstring(comment: str, declaration: str = "") -> str:
     """The comment and then the declaration, which stay text whatever they hold."""
     text = "\n\n".join(filter(None, [comment, declaration and f"`{declaration}`"]))
@@ -47,6 +48,11 @@ def docstring(comment: str, declaration: str = "") -> str:
     if len(lines) == 1 and not comment:
         return f'"""{lines[0]}"""'
     return '"""' + "\n".join(lines) + '\n"""'
+
+
+def nested(code: str) -> str:
+    """One level deeper, but for its empty lines."""
+    return _LINE_WITH_TEXT.sub("\n    ", "\n" + code)[1:]
 
 
 def bytes_lines(data: bytes) -> Iterator[str]:
