@@ -58,15 +58,14 @@ class BindingsRenderer(Renderer):
         for ref in package.shortcuts:
             *parents, home = ref.module.split(".")
             shortcuts["".join(f"{each}/" for each in parents)][ref.name] = home
+        at_top = sorted(path.removesuffix(".py") for path in paths if "/" not in path)
         for folder, members in _folders(paths).items():
             path = folder + "__init__.py"
             context = {
                 "members": members,
                 "exports": () if folder else package.exports,
                 "shortcuts": shortcuts[folder],
-                "top_modules": (
-                    [] if folder else [m for m in members if _path(m) in paths]
-                ),
+                "top_modules": [] if folder else at_top,
             }
             yield path, self.render("package.py.j2", path, context)
 
