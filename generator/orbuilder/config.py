@@ -17,46 +17,79 @@ _LISTS = ("sources", "include", "onnx", "flavors", "extern")
 _STRINGS = ("output", "subpackage", "templates")
 _SWITCHES = ("grpc",)
 _KEYS = _LISTS + _STRINGS + _SWITCHES
-_HEADER = "[[tool.orbuilder.targets]]"
+HEADER = "[[tool.orbuilder.targets]]"
+
+
+def pyprojects() -> list[Path]:
+    """Where a config may be, nearest first."""
+    folders = Path.cwd(), *Path.cwd().parents
+    return [Path(os.path.relpath(each / "pyproject.toml")) for each in folders]
+
+
+def nearest_with_settings() -> Path | None:
+    """Each package of a monorepo has a pyproject.toml of its own, without any."""
+    return next((p for p in pyprojects() if p.is_file() and has_settings(p)), None)
 
 
 def nearest_pyproject() -> Path:
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "pyproject.toml").is_file():
-            return Path(os.path.relpath(folder / "pyproject.toml"))
-    raise InputError(
-        "nothing to do: name a SOURCE or an --onnx release, or add"
-        f" {_HEADER} to a pyproject.toml"
+    """The nearest with settings, or else the one that they belong in."""
+    found = nearest_with_settings() or next(filter(Path.is_file, pyprojects()), None)
+    if found is None:
+        raise InputError(
+            "nothing to do: name a SOURCE or an --onnx release, or add"
+            f" {HEADER} to a pyproject.toml"
+        )
+    return found
+
+
+def has_settings(path: Path) -> bool:
+    """Mistaken ones count, so that they are reported and not passed by."""
+    try:
+        tools = _tools(path)
+    except InputError:
+        return b"orbuilder" in path.read_bytes().replace(b"\0", b"")
+    return bool(tools.get("orbuilder")) or any(
+        isinstance(table, dict) and "targets" in table and _hint_at_ours(name)
+        for name, table in tools.items()
     )
 
 
-def read_targets(path: Path) -> list[Target]:
-    """Paths in the file are relative to its folder."""
+def read_targets(path: Path, folder: Path | None = None) -> list[Target]:
+    """Paths in the file are relative to `folder`, which by default is its own."""
     try:
-        document = tomllib.loads(path.read_text("utf-8-sig"))
-        tables = _tables(document)
-        return [each for table in tables for each in _targets(table, path.parent)]
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the file is not UTF-8; save it as UTF-8") from None
-    except (tomllib.TOMLDecodeError, InputError) as error:
+        tables = _tables(_tools(path))
+        return [e for table in tables for e in _targets(table, folder or path.parent)]
+    except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
-def _tables(document: dict[str, Any]) -> list[dict[str, Any]]:
-    tools = document.get("tool")
-    tools = tools if isinstance(tools, dict) else {}
+def _tools(path: Path) -> dict[str, Any]:
+    try:
+        tools = tomllib.loads(path.read_text("utf-8-sig")).get("tool")
+    except UnicodeDecodeError:
+        raise InputError("the file is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(str(error)) from None
+    return tools if isinstance(tools, dict) else {}
+
+
+def _hint_at_ours(tool: str) -> str:
+    return "" if tool == "orbuilder" else suggestion(tool, ["orbuilder"])
+
+
+def _tables(tools: dict[str, Any]) -> list[dict[str, Any]]:
     if not isinstance(tools.get("orbuilder"), dict):
         for name in tools:
-            if name != "orbuilder" and (hint := suggestion(name, ["orbuilder"])):
+            if hint := _hint_at_ours(name):
                 raise InputError(f"unknown tool '{name}' in [tool]{hint}")
-        raise InputError(f"there is no {_HEADER}, and no SOURCE was named")
+        raise InputError(f"there is no {HEADER}, and no SOURCE was named")
     for key in tools["orbuilder"]:
         if key in _KEYS:
-            raise InputError(f"the key '{key}' belongs under {_HEADER}")
+            raise InputError(f"the key '{key}' belongs under {HEADER}")
         _require_known("key", key, ("targets", *_KEYS))
     tables = tools["orbuilder"].get("targets")
     if not (isinstance(tables, list) and set(map(type, tables)) == {dict}):
-        raise InputError(f"expected one or more {_HEADER} tables")
+        raise InputError(f"expected one or more {HEADER} tables")
     return tables
 
 
