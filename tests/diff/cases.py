@@ -278,12 +278,13 @@ CASES = {
 
 
 INT32, INT64 = [-(2**31), -1, 2, 2**31 - 1], [-(2**63), -1, 2, 2**63 - 1]
+TENTH = 0.10000000149011612  # The float that is nearest to 0.1.
 SAMPLES = {
     **dict.fromkeys(["int32", "sint32", "sfixed32", "Open"], INT32),
     **dict.fromkeys(["int64", "sint64", "sfixed64"], INT64),
     **dict.fromkeys(["uint32", "fixed32"], [2, 2**32 - 1]),
     **dict.fromkeys(["uint64", "fixed64"], [2, 2**64 - 1]),
-    **dict.fromkeys(["float", "double"], [1.5]),
+    **dict.fromkeys(["float", "double"], [1.5, TENTH]),
     "bool": [False, True],
     "Closed": [0, 1, 2],
     "string": ["é"],

@@ -1,3 +1,5 @@
+import shutil
+import tempfile
 from collections import defaultdict
 from types import SimpleNamespace
 
@@ -42,3 +44,18 @@ def retypings(tmp_path_factory):
     assert len(changes) == len(RETYPINGS)
     by_name = {change["name"].removeprefix("M."): change for change in changes}
     return SimpleNamespace(folder=folder, changes=by_name)
+
+
+@pytest.fixture
+def repository(tmp_path, monkeypatch):
+    """The working folder, with an awkward name. No scratch folder may be left."""
+    if not shutil.which("git"):
+        pytest.skip("needs git")
+    for name in ("my répo", "scratch"):
+        (tmp_path / name).mkdir()
+    monkeypatch.chdir(tmp_path / "my répo")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "none"))
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "scratch"))
+    yield
+    assert not list((tmp_path / "scratch").iterdir())

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from google.protobuf.json_format import MessageToDict, ParseDict, ParseError
 
-from tests.diff.cases import CASES, RETYPINGS, SAMPLES, module_of
+from tests.diff.cases import CASES, RETYPINGS, SAMPLES, TENTH, module_of
 from tests.diff.oracles import buf_complaints, message_class, pool_of
 from tests.diff.support import diff
 from tests.support.bindings import write_files
@@ -146,6 +146,8 @@ def test_a_new_type_breaks_json_exactly_when_a_value_changes(retypings):
         is_same_kind = isinstance(value, bool) == isinstance(read, bool)
         return read == value and is_same_kind
 
+    assert MessageToDict(old(float_double=TENTH)) == {"floatDouble": 0.1}
+    assert MessageToDict(new(float_double=TENTH)) == {"floatDouble": TENTH}
     samples = SAMPLES | {"double": [1.5, 2.0**24 + 1]}
     assert {n for n, change in retypings.changes.items() if change["breaks_json"]} == {
         name
@@ -170,7 +172,7 @@ def test_buf_differs_on_new_types_only_over_a_change_of_sign(retypings):
 SPECIAL = {
     "wrap": ("int32", "Int32Value", 7),
     "unwrap": ("StringValue", "string", "text"),
-    "widen_wrapper": ("FloatValue", "DoubleValue", 1.5),
+    "widen_wrapper": ("FloatValue", "DoubleValue", TENTH),
     "lengthen_wrapper": ("Int32Value", "Int64Value", 7),
     "own_wrapper": ("Int32Value", "Boxed", 7),
     "own_time": ("Timestamp", "Moment", "2020-01-02T00:00:00Z"),
@@ -198,9 +200,12 @@ def test_well_known_types_and_map_keys_are_judged_by_their_own_forms(tmp_path):
     )
     changes = diff(tmp_path / "old", tmp_path / "new")
     ours = {c["name"].rpartition(".")[2] for c in changes if c["breaks_json"]}
-    assert ours == {
-        name
-        for name, (_, _, value) in SPECIAL.items()
-        if not survives(ParseDict({name: value}, old()), new)
-    }
-    assert len(ours) == 6
+
+    def is_kept(given):
+        message = ParseDict(given, old())
+        if not survives(message, new):
+            return False
+        return MessageToDict(ParseDict(given, new())) == MessageToDict(message)
+
+    assert ours == {n for n, row in SPECIAL.items() if not is_kept({n: row[2]})}
+    assert len(ours) == 7

@@ -1,8 +1,9 @@
 """`git:REV:PATH` operands."""
 
+import shlex
 import shutil
 import subprocess
-import tempfile
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,42 +11,12 @@ from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from orbuilder.onnx.releases import BUNDLED
 from orbuilder.sources.protoc import compile_files
+from tests.diff.repositories import MONEY, NARROW, NARROWED, SHOP, commit, git, refusal
 from tests.diff.support import diff, outline
 from tests.support.bindings import read_files, write_files
 from tests.support.command import orbuilder
 
-pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-
-HEAD = 'syntax = "proto3"; package shop; '
-SHOP = HEAD + 'import "units/money.proto"; message Order { Money price = 1; }'
-MONEY = HEAD + "message Money { int64 cents = 1; }"
-NARROW = MONEY.replace("int64", "int32")
-NARROWED = {"changed field shop.Money.cents": "wire"}
-
-
-def git(*arguments):
-    identity = "-c", "user.name=Test", "-c", "user.email=test@example.com"
-    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
-
-
-def commit(files, folder="."):
-    write_files(folder, files)
-    git("-C", folder, "init")
-    git("-C", folder, "add", ".")
-    git("-C", folder, "commit", "--allow-empty", "-m", "Change")
-
-
-@pytest.fixture(autouse=True)
-def repository(tmp_path, monkeypatch):
-    """The working folder, with an awkward name. No scratch folder may be left."""
-    for name in ("my répo", "scratch"):
-        (tmp_path / name).mkdir()
-    monkeypatch.chdir(tmp_path / "my répo")
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "none"))
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "scratch"))
-    yield
-    assert not list((tmp_path / "scratch").iterdir())
+pytestmark = pytest.mark.usefixtures("repository")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +62,9 @@ def test_the_path_starts_at_the_working_folder_and_finds_its_repository(monkeypa
 def test_what_git_does_not_track_is_imported_from_the_disk(folder):
     commit({"protos/shop.proto": SHOP})
     write_files(folder, {"units/money.proto": MONEY})
-    assert diff("git:HEAD:protos", "protos", "-I", folder) == []
+    result = orbuilder("diff", "git:HEAD:protos", "protos", "-I", folder)
+    assert (result.returncode, result.stdout) == (0, "no changes\n")
+    assert "git:HEAD imports units/money.proto from today's disk" in result.stderr
 
 
 def test_a_link_leads_to_the_revisions_own_file():
@@ -100,13 +73,6 @@ def test_a_link_leads_to_the_revisions_own_file():
     commit({})
     write_files(".", {"lib/units/money.proto": NARROW})
     assert outline(diff("git:HEAD:protos", "protos")) == NARROWED
-
-
-def test_a_submodule_is_read_at_the_commit_that_the_revision_pins():
-    commit({"units/money.proto": MONEY}, "vendor")
-    commit({"protos/shop.proto": SHOP})
-    commit({"units/money.proto": NARROW}, "vendor")
-    assert outline(diff("git:HEAD:protos", "protos", "-I", "vendor")) == NARROWED
 
 
 def test_the_path_may_be_a_descriptor_set():
@@ -145,9 +111,7 @@ def test_a_folder_whose_name_looks_like_such_an_operand_stays_a_folder():
 def test_bad_input_gets_one_line(operand, complaint):
     files = {"protos/a.proto": MONEY, "broken/a.proto": "message {}", "notes.txt": "x"}
     commit(files)
-    result = orbuilder("diff", operand, "protos")
-    assert (result.returncode, result.stdout) == (2, "")
-    assert complaint in result.stderr and result.stderr.count("\n") == 1
+    assert complaint in refusal(operand, "protos")
 
 
 def test_a_partial_clone_is_not_completed_from_its_origin():
@@ -155,12 +119,47 @@ def test_a_partial_clone_is_not_completed_from_its_origin():
     commit({"money.proto": NARROW}, "origin")
     git("-C", "origin", "config", "uploadpack.allowFilter", "true")
     git("clone", "--filter=blob:none", Path("origin").absolute().as_uri(), "clone")
-    result = orbuilder("diff", "git:HEAD~1:clone", "clone")
-    assert result.returncode == 2 and result.stderr.count("\n") == 1
-    assert "this clone lacks" in result.stderr
+    assert "this clone lacks" in refusal("git:HEAD~1:clone", "clone")
 
 
 def test_a_missing_git_is_named(monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = orbuilder("diff", "git:HEAD:a", "git:HEAD:b")
     assert result.returncode == 2 and "git is not installed" in result.stderr
+
+
+def test_a_shallow_clone_is_named_as_the_cause():
+    commit({"money.proto": MONEY}, "origin")
+    commit({"money.proto": NARROW}, "origin")
+    git("clone", "--depth=1", Path("origin").absolute().as_uri(), "clone")
+    assert "the clone is shallow" in refusal("git:HEAD~1:clone", "clone")
+
+
+def test_a_link_out_of_the_repository_is_not_compared_with_itself():
+    write_files(".", {"../money.proto": MONEY, "protos/empty.proto": ""})
+    Path("protos/money.proto").symlink_to("../../money.proto")
+    commit({})
+    assert "git does not track" in refusal("git:HEAD:protos", "protos")
+
+
+def test_a_bare_repository_is_read_from_inside_and_from_outside(monkeypatch):
+    commit({"protos/shop.proto": SHOP, "lib/units/money.proto": MONEY}, "origin")
+    commit({"lib/units/money.proto": NARROW}, "origin")
+    git("clone", "--bare", "origin", "bare.git")
+    operands = "git:HEAD~1:bare.git/protos", "git:HEAD:bare.git/protos"
+    assert outline(diff(*operands, "-I", "bare.git/lib")) == NARROWED
+    monkeypatch.chdir("bare.git")
+    assert outline(diff("git:HEAD~1:protos", "git:HEAD:protos", "-Ilib")) == NARROWED
+
+
+def test_a_server_s_hook_reads_a_push_that_is_not_accepted_yet():
+    commit({"protos/money.proto": MONEY}, "origin")
+    git("clone", "--bare", "origin", "bare.git")
+    command = f"{shlex.quote(sys.executable)} -m orbuilder diff"
+    hook = f"#!/bin/sh\nread old new _\n{command} git:$old:protos git:$new:protos\n"
+    write_files("bare.git/hooks", {"pre-receive": hook})
+    Path("bare.git/hooks/pre-receive").chmod(0o755)
+    commit({"protos/money.proto": NARROW}, "origin")
+    with pytest.raises(subprocess.CalledProcessError) as rejected:
+        git("-C", "origin", "push", "../bare.git", "HEAD")
+    assert b"shop.Money.cents: breaks the wire" in rejected.value.stderr

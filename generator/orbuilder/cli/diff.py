@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ..errors import InputError, suggestion
-from ..externs.finding import Finder
-from ..externs.selection import Externs
 from ..onnx.flavors import FLAVORS
 from . import console, options
+
+if TYPE_CHECKING:
+    from ..diff.changes import Change
 
 
 def register(add_parser: options.AddParser) -> None:
@@ -23,12 +25,21 @@ def register(add_parser: options.AddParser) -> None:
     parser.add_argument(
         "old",
         metavar="OLD",
+        nargs="?",
         help="a .proto or .proto3 file, a folder of them, a descriptor set,"
         " git:REV:PATH for one of those at a revision, or an ONNX release: a number"
         " from `orbuilder releases`, latest, installed, or the path of a wheel, source"
         " archive or checkout; RELEASE:FLAVOR takes one flavour of it",
     )
-    parser.add_argument("new", metavar="NEW", help="the same, for the later schema")
+    parser.add_argument(
+        "new", metavar="NEW", nargs="?", help="the same, for the later schema"
+    )
+    parser.add_argument(
+        "--against",
+        metavar="git:REV",
+        help="in place of OLD and NEW, compare each target in pyproject.toml with"
+        " what it was at that revision",
+    )
     options.add_import_options(parser)
     parser.add_argument(
         "--flavor",
@@ -49,11 +60,20 @@ def register(add_parser: options.AddParser) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    fatal = _verdicts(arguments.fail_on or ["code,wire"])
+    run = _compare_operands if arguments.against is None else _compare_targets
+    return int(any(fatal.intersection(change.broken) for change in run(arguments)))
+
+
+def _compare_operands(arguments: argparse.Namespace) -> list[Change]:
     from ..diff import report
     from ..diff.compare import compare
     from ..diff.operands import load_operands
 
-    fatal = _verdicts(arguments.fail_on or ["code,wire"])
+    if arguments.new is None:
+        raise InputError(
+            "OLD and NEW are required, or --against git:REV; see `orbuilder diff --help`"
+        )
     console.progress(f"comparing {arguments.old} with {arguments.new}")
     old, new = load_operands(
         arguments.old,
@@ -61,11 +81,28 @@ def _run(arguments: argparse.Namespace) -> int:
         arguments.include,
         arguments.flavor,
         console.note,
-        Externs(arguments.extern, Finder()),
+        arguments.extern,
     )
     changes = compare(old, new)
     console.result((report.as_json if arguments.json else report.as_text)(changes))
-    return int(any(fatal.intersection(change.broken) for change in changes))
+    return changes
+
+
+def _compare_targets(arguments: argparse.Namespace) -> list[Change]:
+    from ..diff import report
+    from ..diff.history import compare_targets
+
+    settings = arguments.include, arguments.extern, arguments.flavor
+    if arguments.old is not None or any(settings):
+        raise InputError(
+            "--against reads the config, so it takes no OLD, NEW, -I, --extern or"
+            " --flavor"
+        )
+    console.progress(f"comparing the targets with {arguments.against}")
+    outcomes = compare_targets(arguments.against, console.note)
+    spell = report.targets_as_json if arguments.json else report.targets_as_text
+    console.result(spell(outcomes))
+    return [change for each in outcomes for change in each.changes]
 
 
 def _verdicts(lists: Sequence[str]) -> set[str]:

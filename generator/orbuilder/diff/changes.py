@@ -43,6 +43,10 @@ class Effect(NamedTuple):
     old_type: str | None
     new_type: str | None
 
+    @classmethod
+    def lost(cls, module: str) -> Effect:
+        return cls("gone", "module", module, "module", None)
+
 
 class Finding(NamedTuple):
     """A change as one module sees it."""
@@ -75,6 +79,14 @@ class Change:
             any(reason.breaks_json for reason in self.reasons),
         )
         return list(itertools.compress(VERDICTS, found))
+
+
+class Outcome(NamedTuple):
+    """The changes to one target, with its folder then and now where it has one."""
+
+    old: str | None
+    new: str | None
+    changes: list[Change]
 
 
 def merged(findings: Iterable[Finding]) -> list[Change]:

@@ -7,13 +7,14 @@ from typing import TypeVar
 
 from ..model.nodes import Enum, Extension, Message, Module, Service
 from . import notes, numbering, services, surface
-from .changes import Action, Change, Finding, Kind, Reason, merged
+from .changes import Action, Change, Effect, Finding, Kind, Reason, merged
 from .code import CodeJudge
 from .json_format import JsonJudge
 from .matching import Matching, pair_nested, pair_oneofs
-from .modules import declared_names
+from .modules import declared_names, is_well_known
 from .operands import Operand
 from .pairing import Pairing, by_name_then_number
+from .renames import NameJudge
 from .side import Side
 from .surface import Member
 from .wire import WireJudge
@@ -35,6 +36,7 @@ class _Comparison:
         self._matching = matching
         self._code = CodeJudge(matching)
         self._judges = WireJudge(matching), JsonJudge(matching)
+        self._names = NameJudge(matching)
         modules = matching.modules
         self._paired_old = {old.name for old, _ in modules.pairs}
         self._old_names_of = {new.name: old.name for old, new in modules.pairs}
@@ -42,6 +44,22 @@ class _Comparison:
         self._new_names = {n for _, new in modules if new for n in declared_names(new)}
 
     def findings(self) -> Iterator[Finding]:
+        """A module that stays with one extern is that package's to change."""
+        before, after = self._matching.old.operand, self._matching.new.operand
+        borrowed = set()
+        for old, new in self._matching.modules:
+            was = before.borrowed.get(old.file) if old else None
+            now = after.borrowed.get(new.file) if new else None
+            name = _either(old, new).name
+            if old and new and was != now and not is_well_known(old.file):
+                text = f"is now taken from {now}" if now else "is now generated here"
+                lost = Effect.lost(was or name)
+                yield Finding("changed", "module", name, name, [Reason(text)], [lost])
+            elif was or now:
+                borrowed.add(name)
+        yield from (each for each in self._all() if each.module not in borrowed)
+
+    def _all(self) -> Iterator[Finding]:
         for modules in self._matching.modules:
             yield from self._module(*modules)
         for messages in self._matching.messages:
@@ -133,6 +151,8 @@ class _Comparison:
             after += (*now, *surface.built_in(new))
             reasons += (r for judge in self._judges for r in judge.type(old, new))
             reasons += notes.of_type(old, new)
+        elif isinstance(old, Message):
+            reasons += self._names.removed(old)
         name, module = _either(old, new).full_name, self._module_of(old, new)
         yield from self._finding(
             kind, name, module, (old, new), reasons, (before, after)

@@ -133,6 +133,9 @@ class JsonJudge(Judge):
 
     def _range_harm(self, old: ValueType, new: ValueType) -> str:
         lost: float | None
+        if (old.name, new.name) == ("float", "double"):
+            # Each is printed with as few digits as its own width needs.
+            return "the value that was written as 0.1 is written as 0.10000000149011612"
         if new.name in ("double", old.name):
             lost = None
         elif new.name == "float":

@@ -50,6 +50,10 @@ def declared_names(module: Module) -> list[str]:
     return [each.full_name for group in groups for each in group]
 
 
+def is_well_known(file: str) -> bool:
+    return file.startswith("google/protobuf/")
+
+
 def _main(side: Side, other: Side) -> Module | None:
     """The single file that the user named, or else the one most like the other's."""
     modules = side.package.modules

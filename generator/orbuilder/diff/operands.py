@@ -13,12 +13,14 @@ from typing import NamedTuple
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from ..errors import InputError
+from ..externs.finding import Finder
 from ..externs.selection import Externs
 from ..onnx import releases
 from ..onnx.flavors import FLAVORS, without_flavor
 from ..sources import discovery
 from ..targets import Notify, Target, load_files, search_path
 from . import revisions
+from .projects import nearest_project
 from .revisions import Snapshot
 
 
@@ -32,6 +34,8 @@ class Operand:
     is_release: bool = False
     roles: Mapping[str, str] = field(default_factory=dict)
     """If it has one flavour only, each file's name without that flavour."""
+    borrowed: Mapping[str, str] = field(default_factory=dict)
+    """In a target, the module of an extern that stands for each file taken from one."""
 
 
 class _Named(NamedTuple):
@@ -43,30 +47,35 @@ class _Named(NamedTuple):
     snapshot: Snapshot | None = None
 
 
+class _Imports(NamedTuple):
+    """Where an operand's imports come from."""
+
+    include: Sequence[Path]
+    last: Sequence[Path]
+    """Folders for the imports that no other has. They decide no source's name."""
+    externs: Externs
+
+
 def load_operands(
     old: str,
     new: str,
     include: Sequence[Path],
     flavors: Sequence[str],
     notify: Notify,
-    externs: Externs | None = None,
+    extern: Sequence[str] = (),
 ) -> tuple[Operand, Operand]:
-    folders = [Path(os.path.abspath(folder)) for folder in include]
     notes: list[str] = []
     with contextlib.ExitStack() as stack:
-        named = [_named(text, tuple(flavors), stack) for text in (old, new)]
+        named = [_named(each, (*flavors,), stack, notes.append) for each in (old, new)]
         if flavors and not any(each.target.onnx for each in named):
             raise InputError(f"--flavor goes with an ONNX release, not {old} or {new}")
         if unused := set(flavors).difference(*(n.target.flavors for n in named)):
             raise InputError(f"--flavor {min(unused)} conflicts with {old} and {new}")
+        paths = [each.path for each in named if each.path]
+        imports = [_imports(n, paths, include, extern, notes.append) for n in named]
         with ThreadPoolExecutor() as pool:
-            first, second = pool.map(
-                lambda this, other: _load(
-                    this, other.path, folders, notes.append, externs
-                ),
-                named,
-                reversed(named),
-            )
+            others = [each.path for each in reversed(named)]
+            first, second = pool.map(_load, named, others, imports, [notes.append] * 2)
     for snapshot in filter(None, (each.snapshot for each in named)):
         notes = list(map(snapshot.spoken, notes))
     for note in sorted(set(notes)):
@@ -74,17 +83,27 @@ def load_operands(
     return first, second
 
 
-def _named(text: str, flavors: tuple[str, ...], stack: contextlib.ExitStack) -> _Named:
+def _named(
+    text: str, flavors: tuple[str, ...], stack: contextlib.ExitStack, notify: Notify
+) -> _Named:
     if text.startswith(revisions.PREFIX) and not os.path.exists(text):
-        snapshot = stack.enter_context(revisions.snapshot(text, _is_needed))
-        target = _target(str(snapshot.place(snapshot.path)), flavors)
-        return _Named(target, snapshot.path if target.sources else None, snapshot)
+        _, given = revisions.parts(text)
+        if not given:
+            raise InputError(f"{text}: write git:REV:PATH, such as git:HEAD:protos")
+        path = Path(os.path.abspath(given))
+        snapshot = stack.enter_context(revisions.snapshot(text, path))
+        copy = snapshot.find(path)
+        if copy is None:
+            raise InputError(f"{text}: that revision has no schema at {given}")
+        if not snapshot.holds(Path.cwd()) and snapshot.repository.is_submodule():
+            notify(
+                f"{text} is a revision of the submodule itself; for the commit that"
+                " your repository pins, name a folder above it or use --against"
+            )
+        target = _target(str(copy), flavors)
+        return _Named(target, path if target.sources else None, snapshot)
     target = _target(text, flavors)
     return _Named(target, Path(os.path.abspath(text)) if target.sources else None)
-
-
-def _is_needed(path: Path) -> bool:
-    return discovery.is_schema(path) or path.name == releases.VERSION_FILE
 
 
 def _target(text: str, flavors: tuple[str, ...]) -> Target:
@@ -103,12 +122,35 @@ def _target(text: str, flavors: tuple[str, ...]) -> Target:
     return Target(Path(), sources=(Path(text),))
 
 
-def _load(
+def _imports(
     named: _Named,
-    other: Path | None,
+    paths: Sequence[Path],
     include: Sequence[Path],
+    extern: Sequence[str],
     notify: Notify,
-    externs: Externs | None,
+) -> _Imports:
+    """The options come first, and then the targets that the operands belong to."""
+    given = _absolute(include)
+    if named.path:
+        try:
+            project = nearest_project(notify, named.snapshot)
+            targets = project.targets_at(paths)
+            listed = project.folders(f for each in targets for f in each.include)
+            sources = project.folders(f for each in targets for f in each.sources)
+            first = given or _absolute(listed)
+            last = [each for each in _absolute(listed + sources) if each not in first]
+            return _Imports(first, last, project.externs(targets, extern))
+        except InputError as error:
+            notify(f"the config is not used: {error}")
+    return _Imports(given, (), Externs(extern, Finder()))
+
+
+def _absolute(folders: Sequence[Path]) -> list[Path]:
+    return list(dict.fromkeys(Path(os.path.abspath(each)) for each in folders))
+
+
+def _load(
+    named: _Named, other: Path | None, imports: _Imports, notify: Notify
 ) -> Operand:
     target = named.target
     if named.path is None:
@@ -118,13 +160,16 @@ def _load(
     path = Path(os.path.abspath(target.sources[0]))
     if not path.is_dir() and not discovery.is_schema(path):
         return Operand(load_files(target, notify))
-    ours, theirs = _import_folders(named.path, other, include)
+    ours, theirs = _import_folders(named.path, other, imports.include)
+    theirs += imports.last
     if snapshot := named.snapshot:
-        ours, theirs = (snapshot.folders(each) for each in (ours, theirs))
-        # Last, the working tree, for what git does not track.
-        theirs += [f for f in include if f.is_dir() or not snapshot.folders([f])]
-    roots = (*search_path([path], ours)[1], *theirs)
-    files = load_files(Target(Path(), target.sources, roots), notify, externs)
+        roots = snapshot.roots([path], ours, theirs, notify)
+        ours = list(map(snapshot.place, ours))
+    else:
+        roots = [*search_path([path], ours)[1], *theirs]
+    files = load_files(
+        Target(Path(), target.sources, (*roots,)), notify, imports.externs
+    )
     root = next((root for root in roots if path.is_relative_to(root)), path)
     name = path.relative_to(root).as_posix()
     if path.is_dir():

@@ -7,7 +7,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from .changes import VERDICTS, Change, Effect
+from .changes import VERDICTS, Change, Effect, Outcome
 
 _JSON_FORMAT = 1
 _WIDTH = 88
@@ -16,12 +16,24 @@ _SPOKEN = dict(zip(VERDICTS, ("code", "the wire", "JSON"), strict=True))
 
 
 def as_json(changes: Sequence[Change]) -> str:
-    document = {
-        "format": _JSON_FORMAT,
-        **_json_verdicts({each for change in changes for each in change.broken}),
-        "changes": list(map(_json_change, changes)),
-    }
-    return json.dumps(document, indent=2)
+    return _json_report(changes, changes=list(map(_json_change, changes)))
+
+
+def targets_as_json(outcomes: Sequence[Outcome]) -> str:
+    return _json_report(
+        [change for each in outcomes for change in each.changes],
+        targets=[{"old": each.old, "new": each.new} for each in outcomes],
+        changes=[
+            _json_change(change) | {"target": each.old or each.new}
+            for each in outcomes
+            for change in each.changes
+        ],
+    )
+
+
+def _json_report(found: Sequence[Change], **lists: object) -> str:
+    verdicts = _json_verdicts({each for change in found for each in change.broken})
+    return json.dumps({"format": _JSON_FORMAT, **verdicts, **lists}, indent=2)
 
 
 def _json_verdicts(broken: Collection[str]) -> dict[str, bool]:
@@ -59,6 +71,17 @@ def as_text(changes: Sequence[Change]) -> str:
             lines += _text_change(change)
         lines.append("")
     return "\n".join([*lines, _summary(changes)])
+
+
+def targets_as_text(outcomes: Sequence[Outcome]) -> str:
+    parts = []
+    for old, new, changes in outcomes:
+        fate = f", moved to {new}" * (old != new)
+        if not (old and new):
+            fate = ", removed" if old else ", added"
+        heading = _printable(f"Target {old or new}{fate}:")
+        parts.append(heading + ("\n\n" if changes else " ") + as_text(changes))
+    return "\n\n".join(parts)
 
 
 def _text_change(change: Change) -> Iterator[str]:

@@ -3,43 +3,114 @@
 from __future__ import annotations
 
 import contextlib
-import io
 import os
 import re
-import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
+from ..onnx import releases
+from ..sources import discovery
+from ..sources.text import imports_in, read_schema
+from ..targets import Notify, search_path
+from .git import LINK, SUBMODULE, Repository, repository_of
 
 PREFIX = "git:"
 
 # A revision has colons only between braces, as in `main@{2024-01-02 03:04}`.
-_OPERAND = re.compile(PREFIX + r"((?:\{[^{}]*\}|[^:{])+):(.+)", re.S)
-_LINK, _SUBMODULE = "120000", "160000"
+_OPERAND = re.compile(PREFIX + r"((?:\{[^{}]*\}|[^:{])+)(?::(.*))?", re.S)
 _INCOMPLETE = "this clone lacks files of that revision; fetch them first"
+_NO_SUBMODULE = (
+    "this clone lacks the submodule's commit {}; fetch it, as with"
+    " `git submodule update --init --recursive` and then `git fetch` in the submodule"
+)
 
 
 class Snapshot:
     """Each file of the revision lies under `scratch` as it would under the disk's root.
 
     So a folder above the repository can start an import path, as it can on the disk.
+    What cannot be read is a gap, which is an error as soon as a schema may lie in it.
     """
 
-    def __init__(self, revision: str, path: Path, top: Path, scratch: Path) -> None:
-        self.path = path
-        """Where the operand is in the working tree, whether or not it still exists."""
-        self._revision, self._top, self._scratch = revision, top, scratch
+    def __init__(self, revision: str, repository: Repository, scratch: Path) -> None:
+        self.name = PREFIX + revision
+        self.repository, self._scratch = repository, scratch
+        self._files: dict[Path, tuple[Repository, str, str]] = {}
+        self._gaps: dict[Path, str] = {}
+        links: dict[Path, Path] = {}
+        if tree := repository.tree(revision):
+            self._copy(repository, tree, links)
+        # Links come last, so that nothing is written through one.
+        for copy, target in links.items():
+            try:
+                copy.symlink_to(self.place(target) if self.holds(target) else target)
+            except OSError as error:
+                self._gaps[copy] = f"this link cannot be made here: {error.strerror}"
+        for copy in filter(discovery.is_schema, links):
+            self._fetch(copy)
+
+    def holds(self, path: Path) -> bool:
+        """Whether the path lies in the repository, whether or not it exists."""
+        return self._inside(path) is not None
+
+    def tracks(self, path: Path) -> bool:
+        return _real(self.place(path)) in self._files
+
+    def knows_folder(self, folder: Path) -> bool:
+        """Whether it is on the disk, or the revision has it or may have it."""
+        place = self.place(folder)
+        if folder.is_dir() or place.is_dir() or self._gap_at(place):
+            return True
+        return any(place in file.parents for file in self._files)
 
     def place(self, path: Path) -> Path:
-        """Where the snapshot has, or would have, this absolute path."""
-        inside = self._inside(path) or path.resolve()
-        return self._scratch / inside.relative_to(inside.anchor)
+        """Where the snapshot has, or would have, this path."""
+        return self._mirrored(self._inside(path) or _real(path))
 
-    def folders(self, folders: Iterable[Path]) -> list[Path]:
-        """The places of those that the revision has."""
-        return [each for each in map(self.place, folders) if each.is_dir()]
+    def find(self, path: Path) -> Path | None:
+        """The copy of a file or a folder of schemas, whole, if the revision has it."""
+        copy = self.place(path)
+        self._fetch(copy)
+        real = _real(copy)
+        for gap in self._gaps:
+            is_inside = gap.is_relative_to(real) and not _is_hidden(gap, real)
+            if is_inside or real.is_relative_to(gap):
+                raise self._unreadable(gap)
+        listed = (p for p in copy.rglob("*") if discovery.is_schema(p))
+        for each in (copy, *(p for p in listed if not _is_hidden(p, copy))):
+            self._require_tracked(each)
+        return copy if copy.exists() else None
+
+    def roots(
+        self,
+        copies: Sequence[Path],
+        include: Sequence[Path],
+        last: Sequence[Path],
+        notify: Notify,
+    ) -> list[Path]:
+        """The search path for copied sources, with the folders in `last` at its end.
+
+        After the revision's own folders come those on the disk, for untracked files.
+        """
+        folders = [*include, *last]
+        for folder in folders:
+            if not self.knows_folder(folder):
+                raise InputError(f"{folder}: no such folder to import from")
+        files, roots = search_path(copies, self._folders(include))
+        roots += self._folders(last)
+        disk = [Path(os.path.abspath(f)) for f in folders if f.is_dir()]
+        reached = discovery.imports_reached(files, [*roots, *disk])
+        imported = {root / name: name for _, name, root in reached}
+        places = list(map(self.place, folders))
+        for file in dict.fromkeys([*files, *imported]) if self._gaps else ():
+            for name in imports_in(read_schema(file)):
+                self._require_no_gap(name, [*places, *roots, *file.parents], roots)
+        if names := [n for file, n in imported.items() if not self._is_copy(file)]:
+            more = f" and {len(names) - 1} more" * (len(names) > 1)
+            notify(f"{self.name} imports {min(names)}{more} from today's disk")
+        return [*roots, *disk]
 
     def spoken(self, message: str) -> str:
         """With each path in the snapshot written as an operand."""
@@ -49,58 +120,113 @@ class Snapshot:
         message = re.sub(pattern, lambda _: str(self._scratch), message)
         for folder in (Path.cwd(), *Path.cwd().parents):
             way = os.path.join(os.path.relpath(folder), "").removeprefix(f".{os.sep}")
-            copy = os.path.join(self._scratch / folder.relative_to(folder.anchor), "")
-            message = message.replace(copy, f"{PREFIX}{self._revision}:{way}")
+            copy = os.path.join(self._mirrored(folder), "")
+            message = message.replace(copy, f"{self.name}:{way}")
         return message
+
+    def _copy(self, repository: Repository, tree: str, links: dict[Path, Path]) -> None:
+        """Writes the schemas, and notes where every other file can be had."""
+        try:
+            entries = list(repository.entries(tree))
+        except InputError:
+            raise InputError(_INCOMPLETE) from None
+        wanted = {}
+        for entry in entries:
+            path = repository.top / entry.name
+            if ".." in path.parts or PurePosixPath(entry.name).is_absolute():
+                raise InputError(f"{entry.name!r} leads out of the repository")
+            copy = self._mirrored(path)
+            if entry.mode == SUBMODULE:
+                self._gaps[copy] = _NO_SUBMODULE.format(entry.object_id[:12])
+                for submodule in repository.submodules(tree, entry.name):
+                    with contextlib.suppress(InputError):
+                        self._copy(submodule, entry.object_id, links)
+                        del self._gaps[copy]
+                        break
+                continue
+            self._files[copy] = repository, tree, entry.object_id
+            if entry.mode == LINK or _is_needed(path):
+                wanted[copy] = entry
+        contents = repository.read(tree, {each.object_id for each in wanted.values()})
+        for copy, entry in wanted.items():
+            data = contents.get(entry.object_id)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if data is None:
+                self._gaps[copy] = _INCOMPLETE
+            elif entry.mode == LINK:
+                target = (repository.top / entry.name).parent / os.fsdecode(data)
+                links[copy] = Path(os.path.normpath(target))
+            else:
+                copy.write_bytes(data)
+
+    def _fetch(self, copy: Path) -> None:
+        """Writes a file of any other kind, such as a descriptor set, on demand."""
+        real = _real(copy)
+        if real in self._files and not (os.path.lexists(real) or real in self._gaps):
+            repository, tree, object_id = self._files[real]
+            data = repository.read(tree, [object_id]).get(object_id)
+            if data is None:
+                self._gaps[real] = _INCOMPLETE
+            else:
+                real.parent.mkdir(parents=True, exist_ok=True)
+                real.write_bytes(data)
+
+    def _require_tracked(self, copy: Path) -> None:
+        """What a link leads to on today's disk would be compared with itself."""
+        if gap := self._gap_at(copy):
+            raise self._unreadable(gap)
+        if not self._is_copy(copy) or (copy.is_symlink() and not copy.exists()):
+            raise InputError(f"{copy}: a link to something that git does not track")
+
+    def _require_no_gap(
+        self, name: str, folders: Iterable[Path], roots: Sequence[Path]
+    ) -> None:
+        """An import from a gap must not be served by another file of that name."""
+        is_found = discovery.root_of(name, roots) or name.startswith("google/protobuf/")
+        for folder in folders:
+            gap = self._gap_at(folder / name)
+            if gap and (not is_found or gap == _real(folder / name)):
+                raise self._unreadable(gap)
+
+    def _is_copy(self, path: Path) -> bool:
+        return _real(path).is_relative_to(self._scratch)
+
+    def _gap_at(self, copy: Path) -> Path | None:
+        real = _real(copy)
+        return next((p for p in (real, *real.parents) if p in self._gaps), None)
+
+    def _unreadable(self, gap: Path) -> InputError:
+        return InputError(f"{gap}: {self._gaps[gap]}")
+
+    def _folders(self, folders: Iterable[Path]) -> list[Path]:
+        """The places of those that the revision has."""
+        return [each for each in map(self.place, folders) if each.is_dir()]
+
+    def _mirrored(self, path: Path) -> Path:
+        return self._scratch / path.relative_to(path.anchor)
 
     def _inside(self, path: Path) -> Path | None:
         """Follows links as far as the repository, where the revision has its own."""
+        path = Path(os.path.abspath(path))
         for entry in (*reversed(path.parents), path):
-            if entry.resolve().is_relative_to(self._top):
-                return entry.resolve() / path.relative_to(entry)
+            if _real(entry).is_relative_to(self.repository.top):
+                return _real(entry) / path.relative_to(entry)
         return None
 
-    def fill(self, wanted: Callable[[Path], bool]) -> None:
-        try:
-            name = self._revision + "^{tree}"
-            tree = _git(self._top, "rev-parse", "--verify", "--end-of-options", name)
-        except InputError:
-            raise InputError(
-                f"the repository at {self._top} has no revision '{self._revision}'"
-            ) from None
-        operand = self._inside(self.path)
-        links = {}
-        for path, mode, data in _files(
-            self._top, tree.decode().strip(), lambda p: p == operand or wanted(p)
-        ):
-            copy = self._scratch / path.relative_to(path.anchor)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            if mode == _LINK:
-                links[copy] = Path(os.path.normpath(path.parent / os.fsdecode(data)))
-            else:
-                copy.write_bytes(data)
-        # Links come last, so that nothing is written through one.
-        for copy, target in links.items():
-            # Where links cannot be made, a schema that needs one reports its import.
-            with contextlib.suppress(OSError):
-                copy.symlink_to(self.place(target) if self._inside(target) else target)
+
+def parts(operand: str) -> tuple[str, str | None]:
+    """The revision and any path of `git:REV:PATH` or `git:REV`."""
+    found = _OPERAND.fullmatch(operand)
+    return (found[1], found[2]) if found else ("", None)
 
 
 @contextlib.contextmanager
-def snapshot(operand: str, wanted: Callable[[Path], bool]) -> Iterator[Snapshot]:
-    """The wanted files of the repository that holds the operand's path."""
-    parts = _OPERAND.fullmatch(operand)
-    if parts is None:
-        raise InputError(f"{operand}: write git:REV:PATH, such as git:HEAD:protos")
-    revision, path = parts[1], Path(os.path.abspath(parts[2]))
+def snapshot(operand: str, path: Path) -> Iterator[Snapshot]:
+    """The operand's revision of the repository that holds the path."""
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
         try:
-            near = next(each for each in (path, *path.parents) if each.is_dir())
-            top = os.fsdecode(_git(near, "rev-parse", "--show-toplevel")[:-1])
-            found = Snapshot(revision, path, Path(top).resolve(), Path(scratch))
-            found.fill(wanted)
-            if not found.place(path).exists():
-                raise InputError(f"that revision has no schema at {parts[2]}")
+            repository = repository_of(Path(os.path.abspath(path)))
+            found = Snapshot(parts(operand)[0], repository, Path(scratch).resolve())
         except InputError as error:
             raise InputError(f"{operand}: {error}") from None
         try:
@@ -109,50 +235,15 @@ def snapshot(operand: str, wanted: Callable[[Path], bool]) -> Iterator[Snapshot]
             raise InputError(found.spoken(str(error))) from None
 
 
-def _files(
-    top: Path, tree: str, wanted: Callable[[Path], bool]
-) -> Iterator[tuple[Path, str, bytes]]:
-    """Each link and wanted file, with its mode. A submodule is read as pinned."""
-    blobs = []
-    for line in filter(None, _git(top, "ls-tree", "-rz", tree).split(b"\0")):
-        head, _, name = os.fsdecode(line).partition("\t")
-        mode, _, object_id = head.split()
-        path = top / name
-        if ".." in path.parts or PurePosixPath(name).is_absolute():
-            continue
-        if mode != _SUBMODULE:
-            if mode == _LINK or wanted(path):
-                blobs.append((path, mode, object_id))
-        elif (path / ".git").exists():
-            # One that lacks the commit matters only if something imports from it.
-            with contextlib.suppress(InputError):
-                yield from _files(path, object_id, wanted)
-    request = "".join(f"{object_id}\n" for _, _, object_id in blobs).encode()
-    try:
-        answers = io.BytesIO(_git(top, "cat-file", "--batch", stdin=request))
-    except InputError:
-        raise InputError(_INCOMPLETE) from None
-    for path, mode, _ in blobs:
-        size = answers.readline().split()[-1]
-        if not size.isdigit():
-            raise InputError(_INCOMPLETE)
-        yield path, mode, answers.read(int(size) + 1)[:-1]
+def _is_needed(path: Path) -> bool:
+    return discovery.is_schema(path) or path.name == releases.VERSION_FILE
 
 
-def _git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
-    # A hook's variables name its own repository, and a partial clone would download.
-    hooks = ("GIT_DIR", "GIT_WORK_TREE")
-    environment = {name: text for name, text in os.environ.items() if name not in hooks}
-    try:
-        result = subprocess.run(
-            ["git", "-C", folder, *arguments],
-            input=stdin,
-            capture_output=True,
-            env=environment | {"GIT_NO_LAZY_FETCH": "1"},
-        )
-    except FileNotFoundError:
-        raise InputError("git is not installed, or is not on PATH") from None
-    if result.returncode:
-        said = result.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(said.removeprefix("fatal: "))
-    return result.stdout
+def _is_hidden(path: Path, folder: Path) -> bool:
+    """Whether a search of the folder for schemas passes it by."""
+    return any(part.startswith(".") for part in path.relative_to(folder).parts)
+
+
+def _real(path: Path) -> Path:
+    # `Path.resolve` would raise at a loop of links.
+    return Path(os.path.realpath(path))

@@ -1,0 +1,140 @@
+"""The targets of a config, as they are on the disk or as they were at a revision."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from .. import config
+from ..errors import InputError
+from ..externs.finding import Finder
+from ..externs.selection import Externs
+from ..model.schema import Schema
+from ..onnx import releases
+from ..sources import discovery
+from ..targets import Notify, Target, load_schemas
+from .revisions import Snapshot
+
+
+class Project:
+    """An extern that is one of the targets comes from its sources, not its output."""
+
+    def __init__(
+        self,
+        targets: Sequence[Target],
+        notify: Notify,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        self.outputs: dict[Path, list[Target]] = defaultdict(list)
+        for target in targets:
+            self.outputs[target.output.resolve()].append(target)
+        self._notify, self._snapshot = notify, snapshot
+        self._schemas: dict[Path, list[Schema]] = {}
+        self._started: set[Path] = set()
+        self._files: dict[Path, dict[str, str]] = {}
+        self._run = {each: partial(self._rendered, each) for each in self.outputs}
+
+    def schemas(self, output: Path) -> list[Schema]:
+        """One for each subpackage of that output."""
+        if output not in self._schemas:
+            targets = self.outputs[output]
+            if output in self._started:
+                name = targets[0].output
+                raise InputError(f"{name} is an extern of one of its own externs")
+            self._started.add(output)
+            if self._snapshot:
+                targets = [self._in_snapshot(self._snapshot, each) for each in targets]
+            self._schemas[output] = load_schemas(targets, self._notify, self._run)
+        return self._schemas[output]
+
+    def targets_at(self, paths: Sequence[Path]) -> list[Target]:
+        """Those with a source that holds one of the paths, or that lies in one."""
+        return [
+            target
+            for targets in self.outputs.values()
+            for target in targets
+            for source in (Path(os.path.abspath(each)) for each in target.sources)
+            if any(p.is_relative_to(source) or source.is_relative_to(p) for p in paths)
+        ]
+
+    def folders(self, paths: Iterable[Path]) -> list[Path]:
+        """Those of the paths that are folders, on the disk or in the revision."""
+        is_folder = self._snapshot.knows_folder if self._snapshot else Path.is_dir
+        return list(filter(is_folder, paths))
+
+    def externs(self, targets: Sequence[Target], first: Sequence[str]) -> Externs:
+        """Those named `first`, and then those of the targets' outputs."""
+        outputs = list(dict.fromkeys(each.output.resolve() for each in targets))
+        names = [n for o in outputs for each in self.outputs[o] for n in each.extern]
+        only = outputs[0] if len(outputs) == 1 else None
+        return Externs([*first, *names], Finder(only, self._run if targets else None))
+
+    def import_name(self, output: Path, subpackage: str) -> str:
+        """Each folder above the output that is a package adds its name."""
+        exists = self._snapshot.tracks if self._snapshot else Path.is_file
+        name = f"{output.name}.{subpackage}".rstrip(".")
+        for folder in output.parents:
+            if not exists(folder / "__init__.py"):
+                break
+            name = f"{folder.name}.{name}"
+        return name
+
+    def _rendered(self, output: Path) -> dict[str, str]:
+        from ..pipeline import render_bindings  # Slow to import.
+
+        if output not in self._files:
+            grpc = any(target.grpc for target in self.outputs[output])
+            self._files[output] = render_bindings(self.schemas(output), grpc=grpc)
+        return self._files[output]
+
+    def _in_snapshot(self, snapshot: Snapshot, target: Target) -> Target:
+        sources = [_copy_of(snapshot, each) for each in target.sources]
+        plain = [
+            each
+            for each in sources
+            if (each.is_dir() or discovery.is_schema(each))
+            and not releases.is_schema_folder(each)
+        ]
+        roots = snapshot.roots(plain, target.include, (), self._notify) if plain else []
+        onnx = target.onnx
+        if onnx in ("installed", "latest"):
+            self._notify(
+                f'onnx = "{onnx}" does not say which release {snapshot.name} had, so'
+                " today's is taken; give a number to have an upgrade compared"
+            )
+        elif onnx and not releases.is_keyword(onnx):
+            onnx = str(_copy_of(snapshot, Path(onnx)))
+        return replace(target, sources=(*sources,), include=(*roots,), onnx=onnx)
+
+
+def targets_in(snapshot: Snapshot, file: Path) -> list[Target] | None:
+    """What the revision has in that config, with paths as they would be on the disk."""
+    copy = snapshot.find(file)
+    if copy and config.has_settings(copy):
+        return config.read_targets(copy, file.parent)
+    return None
+
+
+def nearest_project(notify: Notify, snapshot: Snapshot | None = None) -> Project:
+    """That of the revision or else today's, or one without targets."""
+    if snapshot:
+        for file in config.pyprojects():
+            if targets := targets_in(snapshot, file):
+                return Project(targets, notify, snapshot)
+    today = config.nearest_with_settings()
+    return Project(config.read_targets(today) if today else [], notify, snapshot)
+
+
+def _copy_of(snapshot: Snapshot, source: Path) -> Path:
+    if copy := snapshot.find(source):
+        return copy
+    why = (
+        "has no schema there" if snapshot.holds(source) else "is of another repository"
+    )
+    raise InputError(
+        f"{source}: its past cannot be read, because {snapshot.name} {why}"
+    )
