@@ -6,3 +6,11 @@
   pass_filenames: false
   # Deleting a schema causes drift too, and no file pattern sees a deletion.
   always_run: true
+- id: orbuilder-diff
+  name: orbuilder diff
+  description: Fails if a change to the schemas breaks code or stored data.
+  entry: orbuilder diff
+  args: [--against, "git:HEAD"]
+  language: python
+  pass_filenames: false
+  always_run: true

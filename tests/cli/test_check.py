@@ -66,7 +66,7 @@ def test_line_endings_that_git_converted_are_no_drift(project):
 
 
 def test_the_pre_commit_hook_fails_on_drift_and_only_then(project):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     # File names would be taken for sources, and a deletion matches no pattern.
     assert (hook["pass_filenames"], hook["always_run"]) == (False, True)
     assert f"id: {hook['id']}" in (ROOT / "docs/command-line.md").read_text("utf-8")
