@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,20 +20,24 @@ _KEYS = _LISTS + _STRINGS + _SWITCHES
 HEADER = "[[tool.orbuilder.targets]]"
 
 
-def pyprojects() -> list[Path]:
+def pyprojects(folder: Path) -> list[Path]:
     """Where a config may be, nearest first."""
-    folders = Path.cwd(), *Path.cwd().parents
+    folders = folder, *folder.parents
     return [Path(os.path.relpath(each / "pyproject.toml")) for each in folders]
+
+
+def _existing() -> Iterator[Path]:
+    return filter(Path.is_file, pyprojects(Path.cwd()))
 
 
 def nearest_with_settings() -> Path | None:
     """Each package of a monorepo has a pyproject.toml of its own, without any."""
-    return next((p for p in pyprojects() if p.is_file() and has_settings(p)), None)
+    return next(filter(has_settings, _existing()), None)
 
 
 def nearest_pyproject() -> Path:
     """The nearest with settings, or else the one that they belong in."""
-    found = nearest_with_settings() or next(filter(Path.is_file, pyprojects()), None)
+    found = nearest_with_settings() or next(_existing(), None)
     if found is None:
         raise InputError(
             "nothing to do: name a SOURCE or an --onnx release, or add"

@@ -1,6 +1,7 @@
 """What `diff` takes from the config, with two operands and with `--against`."""
 
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -97,6 +98,20 @@ def test_a_change_to_an_extern_is_listed_once_under_its_own_target():
     assert [(c["target"], c["name"]) for c in document["changes"]] == [
         ("common", "shop.Money.cents")
     ]
+
+
+def test_an_extern_from_another_config_is_as_it_was_at_the_revision(monkeypatch):
+    orders = 'sources = ["../protos"]\ninclude = ["../lib"]\nextern = ["common"]\n'
+    settings = {
+        "pyproject.toml": config(COMMON),
+        "orders/pyproject.toml": config(orders + 'output = "api"'),
+    }
+    commit(SHARED | settings)
+    narrow()
+    write_files("protos", {"shop.proto": SHOP.replace("= 1", "= 2")})
+    assert orbuilder("generate").returncode == 0
+    monkeypatch.chdir("orders")
+    assert outline(diff(*AGAINST)) == {"changed field shop.Order.price": "wire"}
 
 
 def test_a_file_that_passes_to_an_extern_loses_its_module():
@@ -197,6 +212,8 @@ def test_the_hook_passes_a_first_commit_and_stops_a_break_in_a_linked_worktree()
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     (hook,) = (each for each in hooks if each["id"] == "orbuilder-diff")
     assert (hook["pass_filenames"], hook["always_run"]) == (False, True)
+    shown = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/diff.md").read_text(), re.S)
+    assert yaml.safe_load(shown[1])["repos"][0]["hooks"][0].items() <= hook.items()
     command = shlex.join([sys.executable, "-m", *hook["entry"].split(), *hook["args"]])
     git("init")
     write_files(".git/hooks", {"pre-commit": f"#!/bin/sh\n{command}\n"})

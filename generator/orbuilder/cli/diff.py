@@ -72,7 +72,7 @@ def _compare_operands(arguments: argparse.Namespace) -> list[Change]:
 
     if arguments.new is None:
         raise InputError(
-            "OLD and NEW are required, or --against git:REV; see `orbuilder diff --help`"
+            "OLD and NEW are required, or --against; see `orbuilder diff --help`"
         )
     console.progress(f"comparing {arguments.old} with {arguments.new}")
     old, new = load_operands(

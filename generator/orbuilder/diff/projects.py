@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -29,19 +30,26 @@ class Project:
         notify: Notify,
         snapshot: Snapshot | None = None,
     ) -> None:
-        self.outputs: dict[Path, list[Target]] = defaultdict(list)
-        for target in targets:
-            self.outputs[target.output.resolve()].append(target)
+        self.outputs = _by_output(targets)
+        self._known = dict(self.outputs)
+        """Those, and the externs that other configs of the revision generate."""
+        if snapshot:
+            pending = list(targets)
+            for target in pending:
+                for output, found in _lenders(snapshot, target):
+                    if output not in self._known:
+                        self._known[output] = found
+                        pending += found
         self._notify, self._snapshot = notify, snapshot
         self._schemas: dict[Path, list[Schema]] = {}
         self._started: set[Path] = set()
         self._files: dict[Path, dict[str, str]] = {}
-        self._run = {each: partial(self._rendered, each) for each in self.outputs}
+        self._run = {each: partial(self._rendered, each) for each in self._known}
 
     def schemas(self, output: Path) -> list[Schema]:
         """One for each subpackage of that output."""
         if output not in self._schemas:
-            targets = self.outputs[output]
+            targets = self._known[output]
             if output in self._started:
                 name = targets[0].output
                 raise InputError(f"{name} is an extern of one of its own externs")
@@ -87,7 +95,7 @@ class Project:
         from ..pipeline import render_bindings  # Slow to import.
 
         if output not in self._files:
-            grpc = any(target.grpc for target in self.outputs[output])
+            grpc = any(target.grpc for target in self._known[output])
             self._files[output] = render_bindings(self.schemas(output), grpc=grpc)
         return self._files[output]
 
@@ -122,11 +130,29 @@ def targets_in(snapshot: Snapshot, file: Path) -> list[Target] | None:
 def nearest_project(notify: Notify, snapshot: Snapshot | None = None) -> Project:
     """That of the revision or else today's, or one without targets."""
     if snapshot:
-        for file in config.pyprojects():
+        for file in config.pyprojects(Path.cwd()):
             if targets := targets_in(snapshot, file):
                 return Project(targets, notify, snapshot)
     today = config.nearest_with_settings()
     return Project(config.read_targets(today) if today else [], notify, snapshot)
+
+
+def _by_output(targets: Iterable[Target]) -> dict[Path, list[Target]]:
+    found = defaultdict(list)
+    for target in targets:
+        found[target.output.resolve()].append(target)
+    return dict(found)
+
+
+def _lenders(snapshot: Snapshot, target: Target) -> Iterator[tuple[Path, list[Target]]]:
+    """The folder of each extern that the revision has targets for, with those."""
+    for name in target.extern:
+        # Finding it is reported when it is needed. Without targets, today's serves.
+        with contextlib.suppress(InputError):
+            folder, _ = Finder(target.output).locate(name)
+            for file in config.pyprojects(folder):
+                if found := _by_output(targets_in(snapshot, file) or ()).get(folder):
+                    yield folder, found
 
 
 def _copy_of(snapshot: Snapshot, source: Path) -> Path:
