@@ -97,7 +97,7 @@ def test_every_break_that_buf_misses_loses_json(table, classes, flagged_by_buf):
     assert not any(all_survive(*classes(case)) for case in ours)
 
 
-def test_buf_sees_no_other_break_than_the_manual_says(table, flagged_by_buf):
+def test_buf_sees_no_other_break_than_these(table, flagged_by_buf):
     """Its rules cover both formats. The first test shows that these keep their JSON."""
     ours = flagged(table, "wire", "json")
     assert flagged_by_buf - ours == {

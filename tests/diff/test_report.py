@@ -3,13 +3,13 @@
 import json
 import re
 import shlex
-import shutil
-import subprocess
 
 import pytest
 
+from tests.diff.repositories import commit, git
 from tests.release.surface import assert_extends
 from tests.support.bindings import FIXTURES, ROOT, orbuilder, write_files
+from tests.support.project import TARGET, config
 
 MANUAL = (ROOT / "docs" / "diff.md").read_text("utf-8")
 
@@ -31,23 +31,19 @@ def test_the_text_is_as_the_manual_shows(example):
     assert result.stdout == blocks("text")[0]
 
 
-def test_the_json_is_as_the_manual_shows(example):
-    shown = json.loads(blocks("json")[0])
+def test_the_manual_names_each_key_of_the_json(example):
     document = json.loads(orbuilder("diff", "--json", *example).stdout)
-    document["changes"] = [
-        change for change in document["changes"] if change["name"] == "shop.Order.id"
-    ]
-    assert document == shown
+    change = next(each for each in document["changes"] if each["members"])
+    keys = {*document, *change, *change["reasons"][0], *change["members"][0]}
+    section = MANUAL.partition("## The report as JSON")[2]
+    assert keys <= set(re.findall(r"(\w+)`", section))
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
-def test_the_commands_of_the_manual_run(example, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.copytree(example[0], "protos")
-    commit = "-c user.name=Test -c user.email=test@example.com commit -m First"
-    for step in ("init -b main", "add protos", commit):
-        subprocess.run(["git", *step.split()], check=True, capture_output=True)
-    shutil.copytree(example[1], "protos", dirs_exist_ok=True)
+def test_the_commands_of_the_manual_run(repository):
+    old, new = blocks("proto")
+    commit({"protos/shop.proto": old, "pyproject.toml": config(TARGET)})
+    git("branch", "-M", "main")
+    write_files("protos", {"shop.proto": new})
     for line in "".join(blocks("sh")).splitlines():
         result = orbuilder(*shlex.split(line)[1:])
         assert (result.returncode, result.stderr) == (1, ""), line

@@ -118,7 +118,7 @@ def test_a_new_type_breaks_the_wire_exactly_when_a_value_is_lost(retypings):
     }
 
 
-def test_buf_differs_on_new_types_only_as_the_manual_says(retypings):
+def test_buf_differs_on_new_types_only_in_these(retypings):
     folder, ours = retypings.folder, flagged(retypings)
     names = list(RETYPINGS)
     theirs = {names[each["start_line"] - 1] for each in buf_complaints(folder, "WIRE")}
