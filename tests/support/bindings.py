@@ -59,5 +59,4 @@ def shrink_limits(package, monkeypatch, large_size=1):
     """Make small values take the paths of large values and long lists."""
     runtime = f"{package.__name__}._runtime"
     monkeypatch.setattr(f"{runtime}.limits.large_size", large_size)
-    monkeypatch.setattr(f"{runtime}.held.runs.SHORT", 1)
-    monkeypatch.setattr(f"{runtime}.fields.repeated._COPIED", 1)
+    monkeypatch.setattr(f"{runtime}.storage.chunks.SHORT", 1)

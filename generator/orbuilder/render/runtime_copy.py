@@ -16,7 +16,7 @@ CHECKS = ("_runtime/pickles.py", "_runtime/packages.py")
 """What a package needs to check its externs, before it borrows their runtime."""
 
 _RUNTIME = Path(runtime.__file__).parent
-_CORE = ("", "api", "binary", "fields", "held", "ops", "schema", "state")
+_CORE = ("", "api", "binary", "fields", "ops", "schema", "state", "storage")
 
 
 @functools.cache

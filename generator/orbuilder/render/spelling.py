@@ -20,7 +20,7 @@ from ..model.nodes import (
 )
 from ..model.reserved import YIELDING
 from ..model.types import EXTERN, Signature, TypeRef, builtin
-from ..runtime.schema.layout import key_of, slot_of
+from ..runtime.schema.layout import cache_of, key_of
 from .literals import string
 
 _BUILTINS = frozenset(
@@ -69,9 +69,9 @@ class Spelling:
         )
         self._handles = private.claim_all(
             {
-                member.full_name: f"_f_{message.ref.name}_{member.name}"
+                member.full_name: f"_{kind}_{message.ref.name}_{member.name}"
                 for message in messages
-                for member in _handled(message)
+                for kind, member in _handled(message)
             }
         )
         self._extension_types = private.claim_all(
@@ -196,15 +196,19 @@ class Spelling:
 
     def key(self, field: Field) -> str:
         """The field's attribute on a parsed back-end message."""
-        return key_of(field.number, field.name)
+        return key_of(field.name)
+
+    def cache(self, field: Field) -> str:
+        """The slot in which a message keeps a list, a map or a child that was read."""
+        return cache_of(field.name)
 
     def slot(self, field: Field) -> str:
-        """Where a message keeps a list, a map or a child that has been read."""
-        return slot_of(field.number)
+        """Only for copies of an earlier `getter.py.j2`. See `earlier_releases.py`."""
+        return "__uncached__"
 
     def kept(self, message: Message) -> list[Field]:
-        kept = (field for field in message.fields if field.is_kept)
-        return sorted(kept, key=lambda field: field.number)
+        """Only for copies of an earlier `reader.py.j2`, which must declare no slots."""
+        return []
 
     def receiver(self, message: Message) -> str:
         """The constructor's first parameter, which a keyword `self` pushes aside."""
@@ -245,5 +249,6 @@ class Spelling:
         return "_rt.UTF8_STRING" if value.verified else f"_rt.{value.name.upper()}"
 
 
-def _handled(message: Message) -> tuple[Field | Oneof, ...]:
-    return (*message.fields, *message.oneofs)
+def _handled(message: Message) -> list[tuple[str, Field | Oneof]]:
+    oneofs = [("oneof", oneof) for oneof in message.oneofs]
+    return [*(("field", field) for field in message.fields), *oneofs]

@@ -10,8 +10,8 @@ from .packages import share
 
 share(__name__)
 
-from .api import earlier_helpers  # noqa: F401
 from .api.builder import Builder
+from .api.earlier_releases import strings
 from .api.editing import differences, replaced, transform, walk
 from .api.extensions import (
     ExtendableBuilder,
@@ -39,12 +39,7 @@ from .errors import (
 )
 from .fields.maps import EnumMapField, MapField
 from .fields.messages import MessageField, MessageType, RepeatedMessageField
-from .fields.repeated import (
-    RepeatedEnumField,
-    RepeatedScalarField,
-    RepeatedStringField,
-    strings,
-)
+from .fields.repeated import RepeatedEnumField, RepeatedScalarField, RepeatedStringField
 from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
 from .hints import ABSENT, Buffer, Strings, deprecated
 from .ops.comparison import Difference

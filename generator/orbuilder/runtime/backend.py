@@ -3,6 +3,7 @@
 
 import functools
 from collections.abc import Iterable
+from types import MethodType
 from typing import Any, TypeAlias
 
 from google.protobuf import (
@@ -20,7 +21,6 @@ from google.protobuf.descriptor import (
     FileDescriptor,
     OneofDescriptor,
 )
-from google.protobuf.internal import api_implementation
 from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.message import Message as GoogleMessage
 
@@ -42,15 +42,16 @@ __all__ = [
     "file_proto",
     "list_to_edit",
     "new_pool",
+    "raw_class",
     "serialize",
-    "storage_class",
     "unknown_records",
 ]
 
 Raw: TypeAlias = Any
 """A `google.protobuf` message of a class made at run time."""
 
-NATIVE: bool = api_implementation.Type() != "python"
+NATIVE: bool = not isinstance(descriptor_pool.Default().FindFileByName, MethodType)
+"""Whether the back end is compiled, as upb is, and not written in Python."""
 
 new_pool: Any = descriptor_pool.DescriptorPool
 file_proto: Any = descriptor_pb2.FileDescriptorProto
@@ -74,12 +75,17 @@ def _own_class(descriptor: Any) -> Any:
     return metaclass(descriptor.name, (GoogleMessage,), members)
 
 
+def has_class(descriptor: Any) -> bool:
+    """Only this private name says so without making the class, and all below it."""
+    return bool(getattr(descriptor, "_concrete_class", None))
+
+
 @functools.cache
 def class_for(descriptor: Any) -> Any:
     """What protobuf's own factory gives, which would recurse along every field."""
     found, seen = [descriptor], {descriptor}
     for each in found:
-        if not getattr(each, "_concrete_class", None):
+        if not has_class(each):
             _own_class(each)
         for field in (*each.fields, *each.file.pool.FindAllExtensions(each)):
             if field.message_type and field.message_type not in seen:
@@ -88,7 +94,7 @@ def class_for(descriptor: Any) -> Any:
     return message_factory.GetMessageClass(descriptor)
 
 
-def storage_class(descriptor: Any, lists: Iterable[str]) -> Any:
+def raw_class(descriptor: Any, lists: Iterable[str]) -> Any:
     """A class whose messages threads can share. `lists` are its repeated fields."""
     for entry in descriptor.nested_types:
         _own_class(entry)

@@ -134,9 +134,6 @@ else:
             return _item(self, index)
 
 
-EMPTY: Final[ImmutableList[Any]] = ImmutableList()
-
-
 class ListView(_Operators, Sequence[T]):
     """A very long list of numbers, which are converted only as they are read."""
 

@@ -18,7 +18,7 @@ M = TypeVar("M", bound=MessageOrBuilder)
 Self = TypeVar("Self", bound="Builder[Any]")
 
 
-class Builder(MessageOrBuilder, Generic[M]):
+class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
     """Collects a message's fields. Setters chain, and check their arguments."""
 
     __slots__ = ()

@@ -28,7 +28,7 @@ def walk(message: MessageOrBuilder, type: type[T], /) -> Iterator[T]:
     """
     top = _frozen(message)
     routes = _routes(top, type)
-    below = walking.walk(top, routes, state.layout_of(type))
+    below = walking.walk(top, routes)
     return itertools.chain([top], below) if routes.is_target else below
 
 
@@ -45,7 +45,7 @@ def transform(message: M, type: type[T], fn: Callable[[T], T | Sequence[T]], /) 
     if _frozen(message) is not message:
         raise TypeError("expected a message; call build() on the builder")
     routes = _routes(message, type)
-    result: M = walking.transform(message, routes, state.layout_of(type), fn, ())
+    result: M = walking.transform(message, routes, fn)
     if routes.is_target:
         items = walking.results(fn(result), type, ())  # type: ignore[arg-type]
         if len(items) != 1:
@@ -85,6 +85,7 @@ def replaced(message: M, *values: Any) -> M:
     for field, value in given:
         if value is not None:
             field.assign(copy, value)
+    state.check_height(copy)
     if required.is_complete(message):
         required.require(copy)
     return copy

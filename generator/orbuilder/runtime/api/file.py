@@ -9,11 +9,11 @@ from collections.abc import Callable, Container, Sequence
 from types import ModuleType
 from typing import Any, Final
 
-from .. import backend, packages, state
+from .. import backend, fast_paths, packages, state
 from ..ops import conversion
 from ..registry import ExtensionRegistry, extensions
-from ..schema import enums, storage
-from ..schema.layout import Field, Layout, slot_of
+from ..schema import enums, raw_schema
+from ..schema.layout import Field, Layout, cache_of
 from . import entries
 from .builder import Builder
 from .message import Message
@@ -71,9 +71,13 @@ class File:
             message_set=message_set,
         )
         self._layouts.append(reader._layout)
+        fast_paths.inline_properties(reader)
         for field in fields:
-            if isinstance(field, state.KeptSlot):
-                field.keep_in(slot_of(field.number), builder)
+            if isinstance(field, state.WrappingAccess):
+                field.cache = cache_of(field.name)
+                field.caching_class = cls if field.cache in vars(cls) else None
+                # A builder keeps nothing, so its properties must always find None.
+                setattr(reader, field.cache, None)
             if field.key_type is not None:
                 field.child = self.hidden(
                     f"{full_name}.{entries.entry_name(field.name)}",
@@ -104,7 +108,7 @@ class File:
     def link(self) -> None:
         """Make the classes usable, once all have been declared."""
         with _lock:
-            storage.link(self._layouts)
+            raw_schema.link(self._layouts)
             for extension in self.extensions.values():
                 host = extension._field.owner.file._pool_name[0]
                 if host is not self._pool_name[0]:

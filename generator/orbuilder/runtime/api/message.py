@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from .. import limits, registry, state, wire
+from .. import fast_paths, limits, registry, state, wire
 from ..backend import NATIVE, DecodeError, GoogleMessage
 from ..binary import encoding, streams
 from ..hints import Buffer, Readable, Writable, as_file
@@ -32,6 +32,7 @@ class Message(MessageOrBuilder):
 
     def _finish(self) -> None:
         """A constructor calls this last."""
+        state.check_height(self)
         if self._layout.can_be_partial:
             required.require(self)
 
@@ -77,7 +78,8 @@ class Message(MessageOrBuilder):
         """
         layout = cls._layout
         if (
-            NATIVE
+            fast_paths.ENABLED
+            and NATIVE
             and type(data) is bytes
             and len(data) < limits.large_size
             and extensionRegistry is None
@@ -189,7 +191,7 @@ class Message(MessageOrBuilder):
         Raises `LimitExceededError` if it would be over 2 GiB.
         """
         base, values = state.parts(self)
-        if not values and not self._layout.has_maps:
+        if fast_paths.ENABLED and not values and not self._layout.has_maps:
             data: bytes = base.SerializePartialToString()
             if len(data) <= limits.MAX_SIZE:
                 return data
@@ -237,7 +239,9 @@ class Message(MessageOrBuilder):
 
     def __hash__(self) -> int:
         try:
-            return state.kept_hash(self, hashing.digest)
+            if "hash" not in (known := state.memo(self)):
+                known["hash"] = hashing.digest(self)
+            return known["hash"]  # type: ignore[no-any-return]
         except RecursionError:
             raise state.too_deep("hash", self) from None
 

@@ -8,7 +8,7 @@ from typing import Any
 from .. import state
 from ..backend import Descriptor, FieldDescriptor, OneofDescriptor
 from ..binary.records import records_of
-from ..containers import EMPTY, ImmutableList, MapView
+from ..containers import ImmutableList, MapView
 from ..ops import display, formats, reflection, required
 from ..unknown import UnknownFieldSet
 
@@ -119,7 +119,7 @@ class MessageOrBuilder(state.State):
     def findInitializationErrors(self) -> Sequence[str]:
         """The path of each required field that is not set."""
         if not self._layout.can_be_partial:
-            return EMPTY
+            return ImmutableList()
         return ImmutableList(required.missing(self._snapshot()))
 
     def getInitializationErrorString(self) -> str:

@@ -14,7 +14,7 @@ from .. import limits, state, wire
 from ..backend import NATIVE, DecodeError, Raw, serialize, unknown_records
 from ..buffers import Bytes, passed_over, read_now
 from ..errors import InvalidProtocolBufferException
-from ..schema import storage, values
+from ..schema import raw_schema, values
 from ..schema.layout import Field, Layout
 from ..wire import Rope
 from .streams import refuse_oversize
@@ -45,10 +45,10 @@ def decode(layout: Layout, data: Bytes) -> Any:
         try:
             base = _parse(layout.raw, skeleton)
         except (DecodeError, UnicodeDecodeError):
-            lenient = _parse(storage.lenient_class(layout), skeleton)
+            lenient = _parse(raw_schema.lenient_class(layout), skeleton)
             cuts += cut_invalid(layout, lenient)
             base = _parse(layout.raw, serialize(lenient))
-        message = state.wrap(layout.message, base, state.arena_of(base, len(skeleton)))
+        message = state.wrap_root(layout.message, base, len(skeleton))
         if not NATIVE:
             _check_unknown_groups(message)
     except _REFUSALS:

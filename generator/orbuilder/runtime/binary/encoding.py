@@ -7,21 +7,21 @@ is left as a hole there, which we fill in the back end's output.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+import struct
 from typing import Any, Final
 
-from .. import limits
+from .. import fast_paths, limits
 from ..backend import NATIVE, Raw, list_to_edit, serialize
 from ..errors import LimitExceededError
-from ..held.runs import PLAIN, Runs, runs_over
 from ..schema.layout import UNKNOWN, Field, Layout
-from ..state import State, flat_of, layout_of, parts
+from ..state import State, layout_of, parts
+from ..storage import PLAIN, changed_stretches, is_plain
 from ..wire import Rope
 from . import splicing
 
-_PLAIN_OR_TUPLE: Final = PLAIN | {tuple}
 _NEVER: Final = itertools.repeat(None)
 _WHOLE: Final = slice(None)
+_bits: Final = struct.Struct("d").pack
 
 
 def encode(message: State) -> Rope:
@@ -30,8 +30,8 @@ def encode(message: State) -> Rope:
     if not values:
         return Rope(serialize(base))
     layout = layout_of(message)
-    if (flat := flat_of(message)) is not None:
-        return Rope(serialize(layout.raw(**flat)))
+    if (keywords := _keywords(message)) is not None:
+        return Rope(serialize(layout.raw(**keywords)))
     target = layout.raw()
     target.CopyFrom(base)
     return _apply(layout, target, base, values) or Rope(serialize(target))
@@ -56,7 +56,7 @@ def _apply(
     for key, value in values.items():
         if type(value) in PLAIN:
             setattr(target, key, value)
-        elif type(value) is tuple and value and key is not UNKNOWN:
+        elif type(value) is tuple and value:
             list_to_edit(target, key)[_WHOLE] = value
         elif key is not UNKNOWN:
             if found := _write(field := layout.by_key[key], target, base, value):
@@ -78,13 +78,12 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
         target.ClearField(field.key)
         return _write_map(field, list_to_edit(target, field.key), value)
     if field.repeated:
-        if field.child and type(value) is Runs and all(r.at < 0 for r in value.runs):
-            target.ClearField(field.key)
+        if field.child and len(value) > 128 and not getattr(base, field.key):
             return _in_batches(field, value)
         items = list_to_edit(target, field.key)
         if field.child is None:
             return _write_scalars(field, items, value)
-        return _write_messages(field.child, items, value)
+        return _write_messages(field.child, items, getattr(base, field.key), value)
     if field.child is None:
         setattr(target, field.key, _placeholder(field))
         return {0: Rope(value)}
@@ -95,17 +94,41 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     return rope and {0: rope}
 
 
-def _in_batches(field: Field, messages: Runs) -> Rope:
-    """The records of a long new list. The back end reuses its memory for each run."""
+def _keywords(message: State, levels: int = 3) -> dict[str, Any] | None:
+    """A fast path: arguments with which the back end's constructor makes the same.
+
+    Only a small message that was built from nothing has them.
+    """
+    (base, values), layout = parts(message), layout_of(message)
+    if base is not layout.empty or not fast_paths.ENABLED:
+        return None
+    if is_plain(values.values()):
+        return values
+    keywords = values.copy()
+    for key, value in values.items():
+        if type(value) in PLAIN or type(value) is tuple:
+            continue
+        field = layout.by_key.get(key)
+        if not (levels and type(value) is list and field and field.child):
+            return None
+        keywords[key] = children = [_keywords(item, levels - 1) for item in value]
+        if None in children:
+            return None
+    return keywords
+
+
+def _in_batches(field: Field, messages: Any) -> Rope:
+    """The records of a long new list. The back end reuses its memory for each batch."""
     records, layout = Rope(), field.owner
-    for run in messages.runs:
-        items = run.items()
-        if None in (flat := [*map(flat_of, items)]):
+    for _, items in changed_stretches(messages):
+        if None in (keywords := [*map(_keywords, items)]):
             holder = layout.raw()
-            rope = _apply(layout, holder, layout.empty, {field.key: [*items]})
+            holes = _write_messages(
+                field.child, list_to_edit(holder, field.key), (), items
+            )
+            records.extend(splicing.fill(holder, {field: holes} if holes else {}, None))
         else:
-            holder, rope = layout.raw(**{field.key: flat}), None
-        records.extend(rope or Rope(serialize(holder)))
+            records.add(serialize(layout.raw(**{field.key: keywords})))
     return records
 
 
@@ -125,29 +148,22 @@ def _write_message(
     return _apply(layout, target, base, values)
 
 
-def _changes(items: Any) -> Iterator[tuple[int, Any, Any]]:
-    """Each run that differs from the base's: its position, items and former items."""
-    at = 0
-    for run in runs_over(items):
-        if run.at != at or run.was is not None:
-            yield at, run.items(), run.was if run.at == at else ()
-        at += run.size
-
-
-def _write_messages(layout: Layout, targets: Any, messages: Any) -> dict[int, Rope]:
-    holes, size, empty = {}, len(targets), layout.empty
-    for at, items, was in _changes(messages):
-        for item, former in zip(items, itertools.chain(was, _NEVER), strict=False):
+def _write_messages(
+    layout: Layout, targets: Any, formers: Any, messages: Any
+) -> dict[int, Rope]:
+    """`formers` are the bases of which the targets are copies already."""
+    holes, size = {}, len(formers)
+    for at, items in changed_stretches(messages):
+        in_place = itertools.chain(formers[at : at + len(items)], _NEVER)
+        for item, former in zip(items, in_place, strict=False):
             base, values = parts(item)
             if base is former:
                 target = targets[at] if values else None
-            elif at < size or base is not empty:
+            elif at >= size and (keywords := _keywords(item)) is not None:
+                target, values = targets.add(**keywords), {}
+            else:
                 target = targets[at] if at < size else targets.add()
                 target.CopyFrom(base)
-            elif (flat := flat_of(item) or _flat(values)) is not None:
-                target, values = targets.add(**flat), {}
-            else:
-                target = targets.add()
             if values and (rope := _apply(layout, target, base, values)):
                 holes[at] = rope
             at += 1
@@ -156,31 +172,25 @@ def _write_messages(layout: Layout, targets: Any, messages: Any) -> dict[int, Ro
     return holes
 
 
-def _flat(values: dict[str, Any]) -> dict[str, Any] | None:
-    plain = _PLAIN_OR_TUPLE.issuperset(map(type, values.values()))
-    return values if plain and UNKNOWN not in values else None
-
-
 def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:
-    """Such a list never shifts, so the parsed items that are left keep their bits."""
     holes = {}
-    for start, items, was in _changes(scalars):
+    for start, items in changed_stretches(scalars):
         if not PLAIN.issuperset(map(type, items)):
             items = list(items)
             for at, item in enumerate(items):
                 if type(item) not in PLAIN:
                     holes[start + at], items[at] = Rope(item), _placeholder(field)
-        for at, (item, former) in enumerate(zip(items, was, strict=False), start):
-            if item is not former:
+        overlap = len(targets) - start
+        for at, item in enumerate(items[:overlap], start):
+            # Python changes the bits of a signalling NaN, so a parsed one is left alone.
+            if item == item or _bits(item) != _bits(targets[at]):
                 targets[at] = item
-        if len(items) > len(was):
-            del targets[start + len(was) :]
-            targets.extend(items[len(was) :])
+        targets.extend(items[overlap:])
     del targets[len(scalars) :]
     return holes
 
 
-def _write_map(field: Field, targets: Any, items: dict[Any, Any]) -> dict[Any, Rope]:
+def _write_map(field: Field, targets: Any, items: Any) -> dict[Any, Rope]:
     holes, layout = {}, field.type.layout
     for key, value in items.items():
         rope = None

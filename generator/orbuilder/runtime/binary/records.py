@@ -6,9 +6,8 @@ import functools
 from collections.abc import Iterable
 from typing import Any, Final, TypeAlias
 
-from .. import backend, state, wire
+from .. import backend, state, storage, wire
 from ..errors import InvalidProtocolBufferException
-from ..held.drafts import ListDraft
 from ..schema.layout import UNKNOWN
 from ..state import State
 
@@ -17,16 +16,16 @@ Record: TypeAlias = tuple[int, int, Any]
 
 _WRITE_ORDER: Final = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wire.GROUP)
 
-_slot: Final = state.Slot()
-_slot.key = UNKNOWN
+_pieces: Final = storage.ListAccess()
+"""Once they are edited, a message's unknown fields are a list of encoded pieces."""
+_pieces.key = UNKNOWN
 
 
 def records_of(source: State) -> list[Record]:
     """The unknown fields of a message or builder, in the order of their arrival."""
-    pieces = _slot.edited(source)
-    if pieces is None:
+    if _pieces.is_parsed(source):
         return records_in(state.parts(source)[0])
-    return parse_records(b"".join(pieces.freeze(0) if _is_draft(pieces) else pieces))
+    return parse_records(b"".join(_pieces.frozen(source)))
 
 
 def records_in(base: backend.Raw) -> list[Record]:
@@ -34,20 +33,14 @@ def records_in(base: backend.Raw) -> list[Record]:
 
 
 def set_unknown(builder: State, data: bytes) -> None:
-    _slot.store(builder, (data,))
+    _pieces.store(builder, [data])
 
 
 def add_unknown(builder: State, data: bytes) -> None:
     if data:
-        pieces: Any = _slot.edited(builder) or (encode_records(records_of(builder)),)
-        if not _is_draft(pieces):
-            pieces = ListDraft(builder, pieces, False, None)
-        _slot.store_live(builder, pieces)
-        pieces.append(data)
-
-
-def _is_draft(pieces: Any) -> bool:
-    return type(pieces) is ListDraft
+        if _pieces.is_parsed(builder):
+            set_unknown(builder, encode_records(records_of(builder)))
+        _pieces.draft(builder).append(data)
 
 
 def in_order(records: Iterable[Record]) -> tuple[Record, ...]:

@@ -18,7 +18,7 @@ class Cut(NamedTuple):
 
 
 def cut_invalid(layout: Layout, lenient: Raw) -> list[Cut]:
-    """Take them out of a message of the storage class's lenient twin."""
+    """Take them out of a message of the raw class's lenient twin."""
     cuts = []
     for descriptor, value in lenient.ListFields():
         field = layout.by_number[descriptor.number]

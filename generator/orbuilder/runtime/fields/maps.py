@@ -1,26 +1,24 @@
-"""Map fields. A stored map is a dict, which is changed only through a `MapDraft`."""
+"""Fields that hold a map."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, Generic, TypeVar
 
-from .. import state, wire
-from ..backend import Raw
+from .. import storage, wire
 from ..containers import ImmutableList, MapView
-from ..held.drafts import MapDraft
 from ..schema.values import STRING, UTF8_STRING, E, EnumType, ValueType
-from ..state import KeptSlot, S, State
+from ..state import S, State
 from .base import CheckedField
+from .messages import MessageType
 
 K = TypeVar("K")
 V = TypeVar("V")
 D = TypeVar("D")
 
 
-class MapField(CheckedField, KeptSlot, Generic[K, V]):
+class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
     repeated = True
-    levels = 2
     key_type: Any
     child: Any
 
@@ -30,44 +28,18 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
         super().__init__(number, name, _verified(type))
         self.key_type = _verified(key_type)
         self.tag = number << 3 | wire.LENGTH
-        self.cls = type.cls
-        self.default = {}
-
-    def parsed(self, message: State) -> dict[Any, Any]:
-        """In key order, since the back end's differs from one process to the next."""
-        items = self.unwrapped(message)
-        keys = sorted(items)
-        values = [items[key] for key in keys]
-        if self.type.layout is not None:
-            values = self.wrapper(message)(values)
-        return dict(zip(keys, values, strict=True))
-
-    def frozen(self, source: State) -> dict[Any, Any]:
-        items = self.stored(source)
-        frozen: dict[Any, Any] = items.freeze(2) if type(items) is MapDraft else items
-        return frozen
-
-    def draft(self, builder: State) -> MapDraft:
-        """The entries, for an edit that is sure to follow."""
-        items = self.stored(builder)
-        if type(items) is not MapDraft:
-            items = MapDraft(items, self.child.can_be_partial)
-        self.store_live(builder, items)
-        return items
-
-    def count(self, source: State) -> int:
-        return len(self.unwrapped(source))
+        self.cls = type.cls if isinstance(type, MessageType) else None
 
     def has(self, source: State) -> bool:
         return self.count(source) > 0
 
     def contains(self, source: State, key: Any) -> bool:
-        return self.checked(self.key_type.check, key) in self.frozen(source)
+        return self.checked(self.key_type.check, key) in self.current(source)
 
-    def read(self, source: State) -> Mapping[K, V]:
+    def public(self, source: State) -> Mapping[K, V]:
         return MapView(self.frozen(source), self.type.read)
 
-    get_map = read
+    get_map = public
 
     def get_or_default(self, source: State, key: Any, default: D) -> V | D:
         return self.get_or_throw(source, key) if self.contains(source, key) else default
@@ -78,7 +50,7 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
         return value if read is None else read(value)
 
     def item(self, source: State, index: Any) -> Any:
-        key, items = self.checked(self.key_type.check, index), self.frozen(source)
+        key, items = self.checked(self.key_type.check, index), self.current(source)
         if key not in items:
             raise MissingKey(f"{self.full_name} has no key {key!r}")
         return items[key]
@@ -93,35 +65,31 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
         return self.put_pairs(builder, self.checked(_pairs, values), self.type.check)
 
     def assign(self, target: State, value: Any) -> None:
-        self.store(target, self.frozen(self.put_all(target, value)))
-        self.flatten(target, None)
+        self.fill(target, self._checked(self.checked(_pairs, value), self.type.check))
 
     def put_builder_if_absent(self, builder: State, key: Any) -> Any:
         key = self.checked(self.key_type.check, key)
-        default = self.hold(builder, self.type.layout.default)
-        return self.draft(builder).child(builder, key, default)
+        default = self.adopt(builder, self.type.layout.default)
+        return self.draft(builder).child_builder(builder, key, default)
 
     def put_pairs(
         self, builder: S, pairs: Iterable[tuple[Any, Any]], check: Callable[[Any], Any]
     ) -> S:
-        checked = [
-            (self.checked(self.key_type.check, key), self.checked(check, value))
-            for key, value in pairs
-        ]
-        for key, value in checked:
+        for key, value in self._checked(pairs, check):
             self.replace(builder, key, value)
         return builder
 
-    def replace(self, builder: State, index: Any, stored: Any) -> None:
-        if self.type.layout is None:
-            self.hold_entry(builder)
-        else:
-            stored = self.hold(builder, stored)
-        self.draft(builder).put(index, stored)
+    def _checked(
+        self, pairs: Iterable[tuple[Any, Any]], check: Callable[[Any], Any]
+    ) -> list[tuple[Any, Any]]:
+        return [
+            (self.checked(self.key_type.check, key), self.checked(check, value))
+            for key, value in pairs
+        ]
 
     def remove(self, builder: S, key: Any) -> S:
         key = self.checked(self.key_type.check, key)
-        self.draft(builder).remove(key)
+        self.draft(builder).put(key, None)
         return builder
 
     def merge(self, builder: State, other: State) -> None:
@@ -131,17 +99,13 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
     def children(self, source: State) -> Iterable[tuple[Any, Any]]:
         return () if self.type.layout is None else self.stored(source).items()
 
-    def detached(self, stored: Any, base: Raw) -> Any:
-        if self.type.layout is None:
-            return stored
-        return {key: state.detached(value) for key, value in stored.items()}
-
     def reflect(self, source: State) -> Any:
         return ImmutableList(map(self._as_entry, self.frozen(source).items()))
 
     def reflect_at(self, source: State, index: int) -> Any:
-        pairs = list(self.frozen(source).items())
-        return self._as_entry(pairs[self.position(index, len(pairs))])
+        entries = self.current(source)
+        key = entries.key_at(self.position(index, len(entries)))
+        return self._as_entry((key, entries[key]))
 
     def set_reflected(self, builder: State, value: Any) -> None:
         pairs = [self.checked(self._as_pair, entry) for entry in self.items_of(value)]
@@ -153,9 +117,13 @@ class MapField(CheckedField, KeptSlot, Generic[K, V]):
         self.replace(builder, *self.checked(self._as_pair, value))
 
     def set_reflected_at(self, builder: State, index: int, value: Any) -> None:
-        entries = list(self.reflect(builder))
-        entries[self.position(index, len(entries))] = value
-        self.set_reflected(builder, entries)
+        entries = self.current(builder)
+        at = self.position(index, len(entries))
+        key, stored = self.checked(self._as_pair, value)
+        if key == entries.key_at(at):
+            return self.replace(builder, key, stored)
+        listed = self.reflect(builder)
+        self.set_reflected(builder, [*listed[:at], value, *listed[at + 1 :]])
 
     def _as_entry(self, pair: tuple[Any, Any]) -> Any:
         builder = self.child.builder()
@@ -232,7 +200,7 @@ class _LiveMap(MutableMapping[Any, Any]):
         return self._field.count(self._builder)
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(list(self._field.frozen(self._builder)))
+        return iter(self._field.frozen(self._builder))
 
     def __getitem__(self, key: Any) -> Any:
         return self._get(self._builder, key)

@@ -7,17 +7,14 @@ from __future__ import annotations
 
 import operator
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Generic, TypeVar, cast
 
 from .. import packages, state
-from ..backend import Raw
-from ..containers import EMPTY, ImmutableList
-from ..held import runs
-from ..held.drafts import ListDraft
+from ..containers import ImmutableList
 from ..hints import ABSENT
 from ..schema.values import ValueType
-from ..state import KeptSlot, S, State, shortcuts
+from ..state import S, State, WrappingAccess
 from ..wire import GROUP, LENGTH
 from .repeated import ListField
 from .singular import SingularField
@@ -54,7 +51,7 @@ class MessageType(ValueType[M], Generic[M, MB]):
         return message
 
 
-class MessageField(SingularField, KeptSlot, Generic[M, MB]):
+class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     type: MessageType[M, MB]
 
     def __init__(
@@ -71,17 +68,18 @@ class MessageField(SingularField, KeptSlot, Generic[M, MB]):
 
     def link(self) -> None:
         self.default = self.type.layout.default
-        self.first_read = shortcuts.read_child(
-            self.key, self.cls, self.default, self.read
-        )
 
     def parsed(self, message: State) -> Any:
-        return self.already_read(message) or self.child_in(message)
+        if not self.is_set(message):
+            return self.default
+        return (
+            self.cached(message) or self.wrapper(message)([self.unwrapped(message)])[0]
+        )
 
-    def read(self, source: State) -> M:
+    def public(self, source: State) -> M:
         return self.type.reflect(self.stored(source))
 
-    get = read
+    get = public
 
     def get_or_builder(self, source: State) -> M | MB:
         value: M | MB = self.stored(source)
@@ -91,16 +89,13 @@ class MessageField(SingularField, KeptSlot, Generic[M, MB]):
         value = self.stored(builder)
         if type(value) is self.cls:
             self.put(builder, value)
-            value = state.open_child(value, state.Watch(weakref.ref(builder)))
+            value = state.open_child(value, state.ParentLink(weakref.ref(builder)))
             self.store_live(builder, value)
         child: MB = value
         return child
 
     def put(self, builder: S, stored: Any) -> S:
-        return super().put(builder, self.hold(builder, stored))
-
-    def flat(self, stored: Any) -> Any:
-        return state.flat_of(stored)
+        return super().put(builder, self.adopt(builder, stored))
 
     def set_or_build(self, builder: S, value: Any) -> S:
         return self.put(builder, self.checked(self.type.check_or_build, value))
@@ -119,7 +114,7 @@ class MessageField(SingularField, KeptSlot, Generic[M, MB]):
     def children(self, source: State) -> Iterable[tuple[Any, M]]:
         return [(0, self.stored(source))] if self.has(source) else ()
 
-    def detached(self, stored: Any, base: Raw) -> Any:
+    def detached(self, stored: Any, copy: State) -> Any:
         return state.detached(stored)
 
 
@@ -128,27 +123,12 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def __init__(self, number: int, name: str, type: MessageType[M, MB]) -> None:
         super().__init__(number, name, type)
-        self.cls, self.builder = type.cls, type.builder
+        self.cls, self.builder_class = type.cls, type.builder
 
-    def link(self) -> None:
-        self.first_read = shortcuts.read_children(self.key, self.cls, self.read)
-        self.assign = shortcuts.assign_children(self.key, self.cls, self.assign)  # type: ignore[method-assign]
+    def public(self, source: State) -> ImmutableList[M]:
+        return self.listed(source)
 
-    def parsed(self, message: State) -> Any:
-        if (known := self.already_read(message)) is not None:
-            return known
-        bases, wrap = self.unwrapped(message), self.wrapper(message)
-        if len(bases) > runs.SHORT:
-            return runs.Wrapped(bases, wrap)
-        return ImmutableList(wrap(bases[:])) if bases else EMPTY
-
-    def read(self, source: State) -> ImmutableList[M]:
-        items = self.frozen(source)
-        if type(items) is not runs.Wrapped:
-            return runs.listed(items)
-        return self.kept(source, self.attribute, lambda _: runs.listed(items))
-
-    get_list = read
+    get_list = public
 
     def get(self, source: State, index: Any) -> M:
         return self.type.reflect(self.item(source, index))
@@ -158,64 +138,44 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return value
 
     def get_or_builder_list(self, source: State) -> ImmutableList[M | MB]:
-        items = self.edited(source)
-        return items.with_children() if type(items) is ListDraft else self.read(source)
+        return self.or_builders(source)
 
     def get_builder_at(self, builder: State, index: Any) -> MB:
         value = self.item(builder, index)
         if type(value) is self.cls:
-            value = self.draft(builder).child(operator.index(index))
+            value = self.draft(builder).child_builder(operator.index(index))
         child: MB = value
         return child
 
     def get_builder_list(self, builder: State) -> ImmutableList[MB]:
-        return self.draft(builder).children() if self.count(builder) else EMPTY
-
-    def extend(self, builder: S, items: Sequence[Any]) -> S:
-        return super().extend(builder, self.hold_all(builder, items))
-
-    def replace(self, builder: State, index: Any, stored: Any) -> None:
-        super().replace(builder, index, self.hold(builder, stored))
+        if not self.count(builder):
+            return ImmutableList()
+        return self.draft(builder).child_builders()
 
     def set(self, builder: S, index: Any, value: Any) -> S:
         return self.set_checked(builder, index, self.type.check_or_build, value)
 
     def add(self, builder: S, first: Any, second: Any = ABSENT) -> S:
         """Append `first`, or insert `second` at the index `first`."""
-        value = first if second is ABSENT else second
-        if type(value) is self.builder:
-            value = value.build()
-        elif type(value) is not self.cls:
-            value = self.checked(self.type.check, value)
-        if second is ABSENT and type(draft := self.edited(builder)) is ListDraft:
-            state.touch(builder)
-            draft.append(self.hold(builder, value))
-        elif second is not ABSENT:
-            at = self.position(first, self.count(builder) + 1)
-            self.draft(builder).insert(at, self.hold(builder, value))
-        elif self.copies(self.unwrapped(builder)):
-            self.extend(builder, (value,))
-        else:
-            self.draft(builder).append(self.hold(builder, value))
+        value = self.checked(
+            self.type.check_or_build, first if second is ABSENT else second
+        )
+        if second is ABSENT:
+            return self.extend(builder, (value,))
+        at = self.position(first, self.count(builder) + 1)
+        self.draft(builder).insert(at, self.adopt(builder, value))
         return builder
 
     def add_builder(self, builder: State, index: Any = ABSENT) -> MB:
         size = self.count(builder)
         at = size if index is ABSENT else self.position(index, size + 1)
         draft = self.draft(builder)
-        draft.insert(at, self.hold(builder, self.type.layout.default))
-        child: MB = draft.child(at)
+        draft.insert(at, self.adopt(builder, self.type.layout.default))
+        child: MB = draft.child_builder(at)
         return child
 
     def add_all(self, builder: S, values: Any) -> S:
         return self.extend(builder, self.check_all(values, self.type.check_or_build))
-
-    def assign(self, target: State, value: Any) -> None:
-        if value := self.check_all(value, self.type.check):
-            items = self.hold_all(target, value)
-            self.store(target, runs.frozen(items))
-            flat = [*map(state.flat_of, items)] if len(items) <= runs.SHORT else [None]
-            self.flatten(target, None if None in flat else flat)
 
     def remove(self, builder: S, index: Any) -> S:
         at = self.position(index, self.count(builder))
@@ -223,12 +183,4 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         return builder
 
     def children(self, source: State) -> Iterable[tuple[Any, M]]:
-        if self.is_parsed(source):
-            return enumerate(self.kept(source, self.key, self._all_parsed))
         return enumerate(self.stored(source))
-
-    def _all_parsed(self, message: State) -> Any:
-        return self.already_read(message) or self.first_read(message)
-
-    def detached(self, stored: Any, base: Raw) -> Any:
-        return runs.frozen(list(map(state.detached, stored)))

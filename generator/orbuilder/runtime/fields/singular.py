@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from ..schema.enums import OneofCase
 from ..schema.values import E, EnumType, Text, ValueType, as_text, as_utf8
-from ..state import S, State, shortcuts
+from ..state import S, State
 from .base import CheckedField
 
 T = TypeVar("T")
@@ -32,11 +32,7 @@ class SingularField(CheckedField):
         for rival in self.rivals:
             if rival.has(target):
                 raise self.misuse(f"and {rival.name} are in one oneof; give only one")
-        self.set(target, value)
-        self.flatten(target, self.flat(self.stored(target)))
-
-    def flat(self, stored: Any) -> Any:
-        return None if type(stored) is memoryview else stored
+        self.put(target, self.checked(self.type.check, value))
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
         self.put(builder, stored)
@@ -67,15 +63,6 @@ class ScalarField(SingularField, Generic[T]):
     def link(self) -> None:
         self.default = getattr(self.owner.empty, self.key)
 
-    def admit(self, plain: dict[str, Any], value: Any) -> None:
-        """Add a constructor's argument to those that the back end takes as they are."""
-        if type(value) is int and value in self.type.integers:
-            plain[self.key] = value
-            return
-        stored = self.checked(self.type.check, value)
-        if not (self.implicit and self.type.is_zero(stored)):
-            plain[self.key] = stored
-
     def get(self, source: State) -> T:
         read = self.type.read
         value: T = self.stored(source)
@@ -96,17 +83,6 @@ class StringField(ScalarField[str]):
     def get(self, source: State) -> str:
         value = self.stored(source)
         return value if type(value) is str else as_text(value)
-
-    def link(self) -> None:
-        super().link()
-        if not self.rivals:
-            self.set = shortcuts.set_string(self.key, self.set)  # type: ignore[method-assign]
-
-    def admit(self, plain: dict[str, Any], value: Any) -> None:
-        if type(value) is str and value.isascii():
-            plain[self.key] = value
-        else:
-            super().admit(plain, value)
 
     def get_bytes(self, source: State) -> bytes:
         return as_utf8(self.stored(source))

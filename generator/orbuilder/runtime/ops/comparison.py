@@ -6,8 +6,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from .. import storage
 from ..binary.records import in_order, records_of
-from ..held.runs import Run, runs_over
 from ..schema.layout import Field, Layout
 from ..schema.values import BYTES, EnumType
 from ..state import layout_of, parts
@@ -72,24 +72,15 @@ def _items(field: Field, old: Any, new: Any) -> Iterator[tuple[Any, Any, Any]]:
         for key in sorted({*left, *right}):
             yield key, left.get(key), right.get(key)
     elif field.repeated:
-        yield from _in_lists(field, left, right)
+        yield from _in_lists(field, old, new)
     elif field.implicit:
         yield 0, left, right
     else:
         yield 0, left if field.has(old) else None, right if field.has(new) else None
 
 
-def _in_lists(field: Field, old: Any, new: Any) -> Iterator[tuple[int, Any, Any]]:
-    runs, others, skipped = list(runs_over(old)), list(runs_over(new)), 0
-    while runs and others and _is_shared(runs[-1], others[-1]):
-        del runs[-1], others[-1]
-    runs.reverse()
-    others.reverse()
-    while runs and others and _is_shared(runs[-1], others[-1]):
-        skipped += runs.pop().size
-        del others[-1]
-    left = [item for run in reversed(runs) for item in run.items()]
-    right = [item for run in reversed(others) for item in run.items()]
+def _in_lists(field: Any, old: Any, new: Any) -> Iterator[tuple[int, Any, Any]]:
+    skipped, left, right = storage.unshared(field.chunks(old), field.chunks(new))
     keys: list[alignment.Key] = [_lineage, lambda message: message]
     if field.type.layout is None:
         plain = len(left) != len(right) and field.type is not BYTES
@@ -110,11 +101,6 @@ def _names(layout: Layout) -> list[alignment.Key]:
     strings = [f for f in layout.fields if f.type.name == "string" and not f.key_type]
     strings.sort(key=lambda f: (f.repeated, -f.number if f.repeated else f.number))
     return [getattr(each, "get_list" if each.repeated else "get") for each in strings]
-
-
-def _is_shared(run: Run, other: Run) -> bool:
-    same_span = (run.start, run.size) == (other.start, other.size)
-    return same_span and run.source is other.source
 
 
 def _lineage(message: Any) -> int:

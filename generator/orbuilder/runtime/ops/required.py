@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from .. import state
 from ..errors import UninitializedMessageException
-from ..held.drafts import Entries
-from ..held.runs import Runs
 from ..schema.layout import Field
 from ..state import State
 
@@ -36,21 +35,32 @@ def _check(message: State) -> bool:
     for field in layout.present(message):
         if field.child is None or not field.child.can_be_partial:
             continue
-        if type(items := field.edited(message)) is Runs:
-            for run in items.runs:
-                if not (run.complete or (trusted and run.is_parsed)):
-                    if not all(map(is_complete, run.items())):
-                        return False
-                    run.complete = True
-        elif type(items) is Entries:
-            if not all(is_complete(items[k]) for k in [*items.unchecked] if k in items):
+        if trusted and field.is_parsed(message):
+            continue
+        if field.repeated and not field.extension:
+            if not _holds_only_complete(field, message, trusted):
                 return False
-            items.unchecked.clear()
-        elif not (trusted and field.is_parsed(message)):
-            for _, child in field.children(message):
-                if not is_complete(child):
-                    return False
+        elif not is_complete(field.stored(message)):
+            return False
     return True
+
+
+def _holds_only_complete(field: Any, message: State, trusted: bool) -> bool:
+    """`trusted` says that the base is complete, and so is whatever was parsed."""
+    if field.key_type is not None:
+        return not field.frozen(message).total(_is_incomplete)
+    for chunk in field.chunks(message):
+        if not (trusted and chunk.is_parsed or chunk.once(_all_complete)):
+            return False
+    return True
+
+
+def _is_incomplete(key: Any, message: State) -> bool:
+    return not is_complete(message)
+
+
+def _all_complete(messages: Iterable[State]) -> bool:
+    return all(map(is_complete, messages))
 
 
 def missing(message: State, prefix: str = "") -> Iterator[str]:

@@ -22,8 +22,9 @@ _WHOLE: Final = slice(None)
 class Routes:
     """The ways from one type to the target type."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, target: Layout | str) -> None:
         self.layout = layout
+        self.target = target
         self.is_target = self.reaches_target = False
         self.onward: dict[Field, Routes] = {}
         """The declared fields that can lead to the target, by number."""
@@ -78,14 +79,14 @@ class Routes:
 @functools.cache
 def routes_from(start: Layout, target: Layout | str) -> Routes:
     """The target is one layout, or all those of one name."""
-    found = {start: Routes(start)}
+    found = {start: Routes(start, target)}
     parents: dict[Layout, list[Layout]] = {}
     for layout in (pending := [start]):
         found[layout].is_target = target in (layout, layout.full_name)
         for child in filter(None, (field.type.layout for field in layout.fields)):
             parents.setdefault(child, []).append(layout)
             if child not in found:
-                found[child] = Routes(child)
+                found[child] = Routes(child, target)
                 pending.append(child)
     # An extension may be of any type.
     leads = {each for each in found if found[each].is_target or each.extendable}

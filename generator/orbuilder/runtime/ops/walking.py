@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..schema.layout import Field, Layout
+from ..schema.layout import Field
 from ..state import layout_of, parts
-from .routes import Routes, routes_from
+from .routes import Routes, Test, routes_from
 
 Path = tuple[Any, ...]
 """Nothing, or the path of the parent with a field and an index."""
 
 
-def _steps(message: Any, routes: Routes, target: Layout) -> Any:
+def _steps(message: Any, routes: Routes) -> Any:
     """The fields to enter, by number, each with the routes that lead on from it."""
     if not routes.layout.extendable:
         return routes.onward.items()
-    fields = routes.layout.present(message)
+    fields, target = routes.layout.present(message), routes.target
     return [
         (field, routes.onward.get(field) or routes_from(field.type.layout, target))
         for field in fields
@@ -25,31 +25,44 @@ def _steps(message: Any, routes: Routes, target: Layout) -> Any:
     ]
 
 
-def walk(message: Any, routes: Routes, target: Layout) -> Iterator[Any]:
+def walk(message: Any, routes: Routes) -> Iterator[Any]:
     """Those below the message, parents first."""
-    for field, onward in _steps(message, routes, target):
+    for field, onward in _steps(message, routes):
         if not onward.is_target:
             for _, child in routes.children(field, message):
-                yield from walk(child, onward, target)
+                yield from walk(child, onward)
             continue
         lies_below = onward.lies_below
         for _, child in field.children(message):
             yield child
             base, values = parts(child)
             if values or lies_below(base):
-                yield from walk(child, onward, target)
+                yield from walk(child, onward)
 
 
-def transform(message: Any, routes: Routes, target: Layout, fn: Any, path: Path) -> Any:
-    """The message with those below it rewritten, children first."""
+def transform(
+    message: Any,
+    routes: Routes,
+    fn: Callable[[Any], Any],
+    skip: Callable[[Any, Path], bool] | None = None,
+    only: Test = None,
+    path: Path = (),
+) -> Any:
+    """The message with those below it rewritten, children first.
+
+    A field is passed by if `skip` says so, given its message and its path. `fn` must
+    leave alone a message that fails `only`, as most such are passed by too.
+    """
     builder = None
-    for field, onward in _steps(message, routes, target):
+    for field, onward in _steps(message, routes):
+        if not field.has(message) or (skip and skip(message, (path, field, None))):
+            continue
         changes = []
-        for index, child in routes.children(field, message):
+        for index, child in routes.children(field, message, only):
             result = child
             base, values = parts(child)
             if values or not onward.is_target or onward.lies_below(base):
-                result = transform(child, onward, target, fn, (path, field, index))
+                result = transform(child, onward, fn, skip, only, (path, field, index))
             if onward.is_target:
                 result = fn(result)
             if result is not child:
@@ -58,6 +71,7 @@ def transform(message: Any, routes: Routes, target: Layout, fn: Any, path: Path)
                     changes.append((index, items))
         if changes:
             builder = builder or layout_of(message).builder(message)
+        # Many insertions and removals cost more than making the list anew.
         if field.key_type is None and sum(len(new) != 1 for _, new in changes) > 64:
             pieces = dict(changes)
             whole = (pieces.get(at, (old,)) for at, old in field.children(message))
@@ -96,14 +110,15 @@ def _put(field: Any, builder: Any, index: Any, items: Any, path: Path) -> None:
         field.add(builder, index + offset, item)
 
 
+def steps_of(path: Path) -> list[tuple[Field, Any]]:
+    """Each field on a path with its index, from the top down."""
+    return [*steps_of(path[0]), path[1:]] if path else []
+
+
 def spelled(path: Path) -> str:
     """Such as `graph.node[7]`."""
-    steps = []
-    while path:
-        path, field, index = path
-        if not field.extension:
-            steps.append(step(field, index))
-    return ".".join(reversed(steps)) or "the message itself"
+    steps = (step(*each) for each in steps_of(path) if not each[0].extension)
+    return ".".join(steps) or "the message itself"
 
 
 def step(field: Field, index: Any) -> str:

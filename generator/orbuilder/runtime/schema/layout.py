@@ -31,17 +31,17 @@ class Trait(enum.Flag):
     HIDDEN_METHOD = enum.auto()
 
 
-def key_of(number: int, name: str) -> str:
-    """A field's name in a message's values and in the storage schema."""
-    return sys.intern(f"f{number}_{name}")
+def key_of(name: str) -> str:
+    """A field's name in a message's values and in the raw schema."""
+    return sys.intern(f"field_{name}")
 
 
-def slot_of(number: int) -> str:
-    """Where a generated class keeps a list, a map or a child that has been read."""
-    return f"__f{number}__"
+def cache_of(name: str) -> str:
+    """The slot in which a generated class keeps a list, map or child that was read."""
+    return f"__cached_{name}__"
 
 
-class Field(state.Slot):
+class Field(state.FieldAccess):
     """What whole-message operations ask of a field. They work on stored values."""
 
     owner: Layout
@@ -63,7 +63,7 @@ class Field(state.Slot):
 
     def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
         self.name = name
-        self.key = key_of(number, name)
+        self.key = key_of(name)
         self.type = type
         self.renumber(number)
 
@@ -111,7 +111,7 @@ class Field(state.Slot):
 
 class Layout:
     raw: Any
-    """The back end's class for this type, in the storage schema."""
+    """The back end's class for this type, in the raw schema."""
     empty: Raw
     default: Any
 
@@ -138,7 +138,7 @@ class Layout:
         self.by_key = {field.key: field for field in fields}
         self.extendable = extendable
         self.message_set = message_set
-        self.storage_name = ""
+        self.raw_name = ""
         self.can_be_partial = self.has_maps = False
         self.traits = Trait.EXTENSIONS if extendable else Trait(0)
         if full_name == "google.protobuf.Any":
@@ -180,7 +180,7 @@ class Layout:
         return found
 
     def link(self, raw: Any) -> None:
-        """Finish the layout, once its storage class exists."""
+        """Finish the layout, once its raw class exists."""
         self.raw = raw
         self.empty = raw()
         self.default = state.wrap(self.message, self.empty)

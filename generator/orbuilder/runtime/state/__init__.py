@@ -1,17 +1,19 @@
-"""The private state of messages and builders. No code outside this folder touches it.
+"""The private state of messages and builders.
 
-A message is a parsed base, which nobody changes, and the values set since. Only the
-getters of `getter.py.j2` read those two themselves, to save a call.
+A message is a parsed base, which nobody changes, and the values that were set since.
+Outside this folder, only `fast_paths.py` and the generated getters touch that state.
 """
 
+from .access import FieldAccess, WrappingAccess
 from .builders import (
+    BuilderState,
     Draft,
-    Watch,
+    ParentLink,
     is_blank,
     open_child,
     open_parsed,
+    relink,
     restart,
-    rewatch,
     snapshot,
     snapshots,
     start,
@@ -20,10 +22,9 @@ from .builders import (
 from .messages import (
     S,
     State,
-    arena_of,
+    check_height,
     detached,
-    flat_of,
-    kept_hash,
+    is_only,
     layout_of,
     memo,
     original,
@@ -32,29 +33,29 @@ from .messages import (
     too_deep,
     unfinished_copy,
     wrap,
+    wrap_root,
 )
-from .slots import KeptSlot, Slot
 
 __all__ = [
+    "BuilderState",
     "Draft",
-    "KeptSlot",
+    "FieldAccess",
+    "ParentLink",
     "S",
-    "Slot",
     "State",
-    "Watch",
-    "arena_of",
+    "WrappingAccess",
+    "check_height",
     "detached",
-    "flat_of",
     "is_blank",
-    "kept_hash",
+    "is_only",
     "layout_of",
     "memo",
     "open_child",
     "open_parsed",
     "original",
     "parts",
+    "relink",
     "restart",
-    "rewatch",
     "snapshot",
     "snapshots",
     "start",
@@ -63,4 +64,5 @@ __all__ = [
     "touch",
     "unfinished_copy",
     "wrap",
+    "wrap_root",
 ]

@@ -6,130 +6,153 @@ import weakref
 from typing import Any
 
 from .. import limits
-from .messages import State, check_height, derive, detached, new, too_deep
+from .messages import (
+    NO_DETAILS,
+    State,
+    check_height,
+    detached,
+    details_of_parts,
+    details_of_versions,
+    new,
+    set_height,
+    too_deep,
+    wrap,
+)
 
 
-class Watch:
-    """Tells a builder that a live child of it has changed, without keeping it alive."""
+class BuilderState(State):
+    __slots__ = ("__built__", "__live__", "__parent__")
 
-    __slots__ = ("frozen", "parent")
+    __built__: State | None
+    """The last snapshot, until the next edit here or below. It may share `_values`."""
+    __live__: bool
+    """Whether a value may be a child builder or a `Draft`."""
+    __parent__: ParentLink | None
 
-    def __init__(self, parent: weakref.ref[State]) -> None:
-        self.parent = parent
-        self.frozen: Any = True
-        """What the parent last made of its children, or None if it knows already."""
 
-    def changed(self) -> None:
-        pass
+class ParentLink:
+    """Leads from child builders to their parent, without keeping it alive."""
+
+    __slots__ = ("builder",)
+
+    def __init__(self, builder: weakref.ref[Any]) -> None:
+        self.builder = builder
+
+    def child_changed(self) -> None:
+        """Lets a `Draft` note which of its parts it must freeze again."""
 
 
 class Draft:
     """A list or map that one builder owns, and may still change."""
 
-    __slots__ = ("height",)
-
     levels = 1
-    height: int
-    """At least that of each child builder's last snapshot, or -2 if there was none."""
+    """How much deeper than the builder its messages lie on the wire."""
+    height = -2
+    """At least that of each child builder's last snapshot. Too low to count if none."""
 
     def freeze(self, depth: int) -> Any:
+        """The items as they are now, with a message for each child builder."""
         raise NotImplementedError
 
 
-def start(builder: State, message: State | None, watch: Watch | None = None) -> None:
-    """Fill a builder that is new, or touched: with a message's values, or with none."""
-    source: State = message or builder._layout.default
-    builder._base = source._base
-    builder._values = source._values if message else {}
-    builder._height = source._height
-    builder.__parsed__ = source.__parsed__ or (None if source._values else source)
-    builder.__arena__ = source.__arena__
+def start(
+    builder: BuilderState, message: State | None, parent: ParentLink | None = None
+) -> None:
+    """Give a builder the values of a message, or none."""
+    if message is None:
+        builder._base = builder._layout.empty
+        builder._values = {}
+        builder.__details__ = NO_DETAILS
+    else:
+        builder._base = message._base
+        builder._values = message._values
+        builder.__details__ = details_of_versions(message)
     builder.__live__ = False
     builder.__built__ = message
-    builder.__watch__ = watch
+    builder.__parent__ = parent
 
 
-def restart(builder: State, message: State) -> None:
+def restart(builder: Any, message: State) -> None:
     touch(builder)
-    start(builder, detached(message), builder.__watch__)
+    start(builder, detached(message), builder.__parent__)
 
 
-def open_child(message: State, watch: Watch) -> Any:
+def open_child(message: State, parent: ParentLink) -> Any:
     """A live builder in the place of a message."""
     child = new(message._layout.builder)
-    start(child, message, watch)
+    start(child, message, parent)
     return child
 
 
-def open_parsed(bases: list[Any], cls: type[State], watch: Watch) -> list[Any]:
+def open_parsed(bases: list[Any], cls: type[Any], parent: ParentLink) -> list[Any]:
     """Live builders for items of the parent's base, of which no message was made."""
-    parent, children = watch.parent(), []
-    arena = parent.__arena__ if parent else None
+    details, children = details_of_parts(parent.builder()), []
     for base in bases:
         children.append(child := new(cls))
         child._base = base
         child._values = {}
-        child._height = 0
-        child.__arena__ = arena
+        child.__details__ = details
         child.__live__ = False
-        child.__built__ = child.__parsed__ = None
-        child.__watch__ = watch
+        child.__built__ = None
+        child.__parent__ = parent
     return children
 
 
-def rewatch(child: State, watch: Watch) -> None:
-    child.__watch__ = watch
+def relink(child: BuilderState, parent: ParentLink) -> None:
+    child.__parent__ = parent
 
 
 def is_blank(builder: State) -> bool:
     return not builder._values and builder._base is builder._layout.empty
 
 
-def touch(builder: State | None) -> None:
+def touch(builder: Any) -> None:
     """Before an edit: let go of the snapshots that it outdates, here and above."""
     while builder is not None and builder.__built__ is not None:
         builder.__built__ = None
         builder._values = builder._values.copy()
-        watch = builder.__watch__
-        if watch is None or watch.frozen is None:
+        if (parent := builder.__parent__) is None:
             return
-        watch.changed()
-        builder = watch.parent()
+        parent.child_changed()
+        builder = parent.builder()
 
 
-def snapshot(builder: State, depth: int = 0) -> Any:
+def snapshot(builder: BuilderState, depth: int = 0) -> Any:
     """The builder's message. Only what changed since the last one is made anew."""
     if (message := builder.__built__) is not None:
         return message
-    values, layout = builder._values, builder._layout
-    if builder.__live__:
-        if depth > limits.MAX_DEPTH:
-            raise too_deep("build", builder)
-        values = values.copy()
-        for key, value in values.items():
-            if isinstance(value, Draft):
-                levels = value.levels
-                values[key], height = value.freeze(depth + levels), value.height
-            elif isinstance(value, State) and type(value) is value._layout.builder:
-                levels = layout.by_key[key].levels
-                values[key], height = snapshot(value, depth + levels), value._height
-            else:
-                continue
-            builder._height = max(builder._height, height + levels)
-    message = derive(layout.message, builder, values, builder._height)
-    if message._height > limits.MAX_DEPTH:
+    values = _frozen_values(builder, depth) if builder.__live__ else builder._values
+    details = builder.__details__
+    message = wrap(builder._layout.message, builder._base, details, values)
+    if details.height > limits.MAX_DEPTH:
         check_height(message)
-        builder._height = message._height
+        set_height(builder, limits.MAX_DEPTH)
     builder.__built__ = message
     return message
 
 
-def snapshots(items: list[Any], cls: type[State], depth: int) -> list[Any]:
+def _frozen_values(builder: BuilderState, depth: int) -> dict[str, Any]:
+    if depth > limits.MAX_DEPTH:
+        raise too_deep("build", builder)
+    values = builder._values.copy()
+    for key, value in values.items():
+        if isinstance(value, Draft):
+            values[key] = value.freeze(depth + value.levels)
+            height = value.height + value.levels
+        elif isinstance(value, BuilderState):
+            levels = builder._layout.by_key[key].levels
+            values[key] = snapshot(value, depth + levels)
+            height = value.__details__.height + levels
+        else:
+            continue
+        if height > builder.__details__.height:
+            set_height(builder, height)
+    return values
+
+
+def snapshots(items: list[Any], cls: type[Any], depth: int) -> list[Any]:
     """The items, with each that is of the builder class replaced by its message."""
-    messages, made = items.copy(), cls._layout.message
-    for at, item in enumerate(items):
-        if type(item) is cls:
-            if item.__built__ is None and not (item.__live__ or item._height):
-                item.__built__ = derive(made, item, item._values, 0)
-            messages[at] = item.__built__ or snapshot(item, depth)
-    return messages
+    return [
+        (item.__built__ or snapshot(item, depth)) if type(item) is cls else item
+        for item in items
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, ClassVar, Final, NamedTuple, TypeVar
 
 from .. import limits
@@ -24,12 +25,31 @@ class Arena(NamedTuple):
     size: int
 
 
+@dataclass(slots=True, eq=False)
+class Details:
+    """What is rarely needed of a message. Many share one, so it is never changed."""
+
+    arena: Arena | None = None
+    """Where the base lies. A message holds no small part of any other arena."""
+    height: int = 0
+    """At least the depth of the messages in `_values`. A base counts as one level, as
+    measuring it would mean walking it. So no message is deeper than twice the limit,
+    and any walk can simply recurse."""
+    original: State | None = None
+    """For an edited message, the one that is its base alone. See `original`."""
+    memo: dict[Any, Any] | None = None
+    """See `memo`. Details that have one belong to a single message."""
+
+
+NO_DETAILS: Final = Details()
+
+_ONLY_HEIGHT: Final = {height: Details(None, height) for height in range(16)}
+"""Shared by most messages that are built, so that they need no details of their own."""
+
+
 class State:
-    # No schema can give a member a name in double underscores, or one of the others.
-    __slots__ = (
-        *("_base", "_values", "_height", "__parsed__", "__arena__", "__weakref__"),
-        *("_hash", "_flat", "__memo__"),
-    )
+    # No schema can give a member one of these names.
+    __slots__ = ("__details__", "__weakref__", "_base", "_values")
 
     _layout: ClassVar[Any]
 
@@ -37,154 +57,148 @@ class State:
     """A parsed back-end message, or the empty one."""
     _values: dict[str, Any]
     """The fields set since, by key. They hide those of the base; None is cleared."""
-    _height: int
-    """At least the depth of the messages in `_values`. A base counts as one level, as
-    measuring it would mean walking it. So no message is deeper than twice the limit,
-    and any walk can simply recurse."""
-    __parsed__: State | None
-    """The message that is the base alone, unless this is it or none was needed yet. It
-    keeps what is read of the base for all versions, none of which refers to another."""
-    __arena__: Arena | None
-    """Where the base lies. A message holds no small part of any other arena."""
-    _hash: int | None
-    _flat: dict[str, Any] | None
-    """Arguments with which the back end's constructor makes the same, if ours knew."""
-    __memo__: dict[Any, Any] | None
-    __live__: bool
-    """A value may be a child builder or a `Draft`."""
-    __built__: State | None
-    """The last snapshot, until the next edit here or below. It may share `_values`."""
-    __watch__: Any
+    __details__: Details
+    __built__: State | None = None
+    """Only a builder ever has one. A message is edited only while it is constructed."""
 
-    def __forget__(self) -> None:
+    def __clear_cache__(self) -> None:
         """Empty the slots in which a generated class keeps its lists and children."""
 
-    def _begin(self, plain: dict[str, Any] | None = None) -> None:
-        """A constructor gives its plain arguments, and then assigns the others."""
-        self.__parsed__ = default = self._layout.default
-        self._base = default._base
-        self._values = {} if plain is None else plain
-        self._flat = plain
-        self._height = 0
-        self._hash = self.__memo__ = self.__arena__ = None
-        self.__forget__()
+    def _begin(self, values: dict[str, Any] | None = None) -> None:
+        """A constructor calls this first, and then assigns its arguments."""
+        self._base = self._layout.empty
+        self._values = {} if values is None else values
+        self.__details__ = NO_DETAILS
+        self.__clear_cache__()
 
-
-# A builder's three lie where a message has its own, which keeps a graph's nodes small.
-for _pair in {
-    "__built__": "_hash",
-    "__live__": "_flat",
-    "__watch__": "__memo__",
-}.items():
-    setattr(State, _pair[0], vars(State)[_pair[1]])
 
 parts: Callable[[Any], tuple[Raw, dict[str, Any]]] = operator.attrgetter(
     "_base", "_values"
 )
 """A message's base and its values, both only to be read."""
 
-flat_of: Callable[[Any], dict[str, Any] | None] = operator.attrgetter("_flat")
-
 layout_of: Callable[[Any], Any] = operator.attrgetter("_layout")
 
 
-def wrap(cls: type[S], base: Raw, arena: Arena | None = None) -> S:
-    """The message of a back-end one, which nobody may change afterwards."""
+def wrap(
+    cls: type[S],
+    base: Raw,
+    details: Details = NO_DETAILS,
+    values: dict[str, Any] = NO_VALUES,
+) -> S:
+    """A new message. Nobody may change the base or the values afterwards."""
     message = new(cls)
     message._base = base
-    message._values = NO_VALUES
-    message._height = 0
-    message.__arena__ = arena
-    message._hash = message._flat = message.__memo__ = message.__parsed__ = None
-    message.__forget__()
-    return message
-
-
-def derive(cls: type[S], source: State, values: dict[str, Any], height: int) -> S:
-    """A message with these values, on the base of a builder or of another message."""
-    message = new(cls)
-    message._base = source._base
     message._values = values
-    message._height = height
-    message.__parsed__ = source.__parsed__
-    message.__arena__ = source.__arena__
-    message._hash = message._flat = message.__memo__ = None
-    message.__forget__()
+    message.__details__ = details
+    message.__clear_cache__()
     return message
+
+
+def wrap_root(cls: type[S], base: Raw, size: int) -> S:
+    """The message of what the back end has just parsed from `size` bytes."""
+    is_large = size >= limits.large_size
+    return wrap(cls, base, Details(Arena(base, size)) if is_large else NO_DETAILS)
+
+
+def details_of_parts(source: State) -> Details:
+    """The details for the messages that lie inside the base."""
+    arena = source.__details__.arena
+    return NO_DETAILS if arena is None else Details(arena)
+
+
+def details_of_versions(message: State) -> Details:
+    """The details for the messages that are made by editing this one."""
+    details = message.__details__
+    if not message._values and message._base is not message._layout.empty:
+        return Details(details.arena, 0, details.original or message)
+    if details.memo is None:
+        return details
+    return Details(details.arena, details.height, details.original)
+
+
+def set_height(target: State, height: int) -> None:
+    was = target.__details__
+    if was.arena or was.original or was.memo is not None or height not in _ONLY_HEIGHT:
+        target.__details__ = Details(was.arena, height, was.original, was.memo)
+    else:
+        target.__details__ = _ONLY_HEIGHT[height]
 
 
 def original(source: State) -> State:
-    """The message that keeps what has been read of the base."""
-    is_bare = not source._values and type(source) is source._layout.message
-    if source.__parsed__ is None and not is_bare:
-        source.__parsed__ = wrap(source._layout.message, source._base, source.__arena__)
-    return source.__parsed__ or source
+    """The message that is the base alone.
+
+    It keeps what has been read of the base for all versions, so that they share their
+    children although none of them refers to another.
+    """
+    was, layout = source.__details__, source._layout
+    if was.original is not None:
+        return was.original
+    if source._base is layout.empty:
+        default: State = layout.default
+        return default
+    if not source._values and type(source) is layout.message:
+        return source
+    parsed: State = wrap(layout.message, source._base, details_of_parts(source))
+    source.__details__ = Details(was.arena, was.height, parsed, was.memo)
+    return parsed
 
 
 def unfinished_copy(message: S) -> S:
     """A copy to which a constructor's arguments may still be assigned."""
-    copy = derive(type(message), message, message._values.copy(), message._height)
-    copy.__parsed__ = original(message)
-    return copy
+    details = details_of_versions(message)
+    return wrap(type(message), message._base, details, message._values.copy())
 
 
 def memo(message: State) -> dict[Any, Any]:
     """What has been worked out about a message. Threads may race to add the same."""
-    if (found := message.__memo__) is None:
-        found = message.__memo__ = {}
-    return found
-
-
-def kept_hash(message: S, digest: Callable[[S], int]) -> int:
-    if (found := message._hash) is None:
-        found = message._hash = digest(message)
+    was = message.__details__
+    if (found := was.memo) is None:
+        found = {}
+        message.__details__ = Details(was.arena, was.height, was.original, found)
     return found
 
 
 def detached(message: S) -> S:
     """The message or, if it is a small part of a large arena, a copy outside it."""
-    arena = message.__arena__
+    arena = message.__details__.arena
     if arena is None or arena.root is message._base:
         return message
-    parsed = original(message)
-    if Arena not in (known := memo(parsed)):
-        data, layout = serialize(parsed._base), message._layout
-        known[Arena] = None
-        if 2 * len(data) < arena.size:
-            base = layout.raw.FromString(data)
-            known[Arena] = wrap(type(parsed), base, arena_of(base, len(data)))
-    copy: S | None = known[Arena]
-    if copy is None or not message._values:
+    layout = message._layout
+    if detached not in (known := memo(original(message))):
+        data = serialize(message._base)
+        is_small = 2 * len(data) < arena.size
+        base = layout.raw.FromString(data) if is_small else None
+        known[detached] = is_small and wrap_root(layout.message, base, len(data))
+    copy: S = known[detached]
+    if not copy or not message._values:
         return copy or message
-    slots = message._layout.by_key
+    fields = layout.by_key
     values = {
-        key: slots[key].detached(value, copy._base) if value and key in slots else value
+        key: fields[key].detached(value, copy) if value and key in fields else value
         for key, value in message._values.items()
     }
-    edited = derive(type(message), copy, values, message._height)
-    edited.__parsed__ = copy
-    return edited
+    details = Details(copy.__details__.arena, message.__details__.height, copy)
+    return wrap(type(message), copy._base, details, values)
 
 
-def arena_of(root: Raw, size: int) -> Arena | None:
-    return Arena(root, size) if size >= limits.large_size else None
+_height_of: Callable[[Any], int] = operator.attrgetter("__details__.height")
 
 
 def tallest(messages: Iterable[State]) -> int:
-    height: int = max(map(operator.attrgetter("_height"), messages), default=-2)
-    return height
+    return max(map(_height_of, messages), default=0)
 
 
 def check_height(message: State) -> None:
-    if message._height > limits.MAX_DEPTH:
+    if message.__details__.height > limits.MAX_DEPTH:
         # Heights only grow, so this one may count a child that has been removed.
         if not _fits(message, limits.MAX_DEPTH):
             raise too_deep("build", message)
-        message._height = limits.MAX_DEPTH
+        set_height(message, limits.MAX_DEPTH)
 
 
 def _fits(message: State, room: int) -> bool:
-    if message._height <= room or room < 0:
+    if message.__details__.height <= room or room < 0:
         return room >= 0
     for field in message._layout.present(message):
         if field.child is not None and field.levels and not room:
@@ -198,3 +212,8 @@ def _fits(message: State, room: int) -> bool:
 def too_deep(verb: str, source: State) -> LimitExceededError:
     name = source._layout.full_name
     return LimitExceededError(f"cannot {verb} {name}: {limits.TOO_DEEP}")
+
+
+def is_only(message: object, base: Raw) -> bool:
+    """Whether it is a message of that very base, with no edits."""
+    return isinstance(message, State) and message._base is base and not message._values

@@ -1,4 +1,4 @@
-"""Builds the storage schema: the one that the back end parses and writes with.
+"""Builds the raw schema: the one that the back end parses and writes with.
 
 It has the wire format of the user's schema but none of its names. So no field hides
 a method of the back end's classes, flavours never clash, and no extension is
@@ -12,7 +12,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, Final
 
-from .. import backend
+from .. import backend, fast_paths
 from ..state import layout_of
 from . import values
 from .layout import Field, Layout, spread_traits
@@ -22,41 +22,42 @@ _file_numbers: Final = itertools.count()
 
 
 def link(layouts: Sequence[Layout]) -> None:
-    """Give the layouts of one file their storage classes."""
+    """Give the layouts of one file their raw classes."""
     fields = [field for layout in layouts for field in layout.fields]
     for field in fields:
         if field.type.name in ("group", "message"):
             field.type.layout = layout_of(field.type.cls)
             field.child = field.child or field.type.layout
-    package = f"storage{next(_file_numbers)}"
+    package = f"raw{next(_file_numbers)}"
     for index, layout in enumerate(layouts):
-        layout.storage_name = f"{package}.M{index}"
-    imports = {f.child.storage_name.partition(".")[0] for f in fields if f.child}
+        layout.raw_name = f"{package}.M{index}"
+    imports = {f.child.raw_name.partition(".")[0] for f in fields if f.child}
     _pool.AddSerializedFile(_file(package, layouts, sorted(imports - {package})))
     spread_traits(layouts)
     for layout in layouts:
-        descriptor = _pool.FindMessageTypeByName(layout.storage_name)
+        descriptor = _pool.FindMessageTypeByName(layout.raw_name)
         lists = (field.key for field in layout.fields if field.repeated)
-        layout.link(backend.storage_class(descriptor, lists))
+        layout.link(backend.raw_class(descriptor, lists))
     for field in fields:
         field.link()
+        fast_paths.install(field)
 
 
 @functools.cache
 def lenient_class(layout: Layout) -> Any:
-    """A twin of the storage class that holds proto2's strings as bytes.
+    """A twin of the raw class that holds proto2's strings as bytes.
 
-    The storage class refuses a string that is not UTF-8, so that no getter need check.
+    The raw class refuses a string that is not UTF-8, so that no getter need check.
     """
     pool = backend.new_pool()
     packages: dict[str, list[Layout]] = {}
     for each in layout.reachable():
-        packages.setdefault(each.storage_name.partition(".")[0], []).append(each)
+        packages.setdefault(each.raw_name.partition(".")[0], []).append(each)
     added: list[str] = []
     for package in sorted(packages, key=lambda name: (len(name), name)):
         pool.AddSerializedFile(_file(package, packages[package], added, lenient=True))
         added.append(package)
-    return backend.class_for(pool.FindMessageTypeByName(layout.storage_name))
+    return backend.class_for(pool.FindMessageTypeByName(layout.raw_name))
 
 
 def _file(
@@ -75,7 +76,7 @@ def _file(
 
 
 def _add_message(file: Any, layout: Layout, lenient: bool) -> None:
-    message = file.message_type.add(name=layout.storage_name.partition(".")[2])
+    message = file.message_type.add(name=layout.raw_name.partition(".")[2])
     oneofs: dict[object, int] = {}
     for field in layout.declared:
         proto = _add_field(message, field.key, field.number)
@@ -85,7 +86,7 @@ def _add_message(file: Any, layout: Layout, lenient: bool) -> None:
             _set_type(file, _add_field(entry, "key", 1), field.key_type)
             _set_type(file, _add_field(entry, "value", 2), field.type)
             proto.label, proto.type = proto.LABEL_REPEATED, proto.TYPE_MESSAGE
-            proto.type_name = f".{layout.storage_name}.{entry.name}"
+            proto.type_name = f".{layout.raw_name}.{entry.name}"
             continue
         _set_type(file, proto, field.type)
         _set_shape(proto, field)
@@ -130,7 +131,7 @@ def _set_shape(proto: Any, field: Field) -> None:
 def _set_type(file: Any, proto: Any, value_type: values.ValueType[Any]) -> None:
     if value_type.layout is not None:
         proto.type = proto.TYPE_MESSAGE
-        proto.type_name = "." + value_type.layout.storage_name
+        proto.type_name = "." + value_type.layout.raw_name
         if value_type.name == "group":
             proto.options.features.message_encoding = backend.features.DELIMITED
     elif isinstance(value_type, values.EnumType) and value_type.closed:

@@ -1,0 +1,138 @@
+"""Reads and writes one field's value in the state. Every field inherits from these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from .builders import Draft, touch
+from .messages import (
+    S,
+    State,
+    detached,
+    details_of_parts,
+    memo,
+    original,
+    set_height,
+    wrap,
+)
+
+T = TypeVar("T")
+
+
+class FieldAccess:
+    key: str
+    """The field's name in the values, and in the base."""
+    default: Any = None
+    """What a cleared field reads as."""
+    levels = 1
+    """How much deeper than the owner its messages lie on the wire."""
+
+    def stored(self, source: State) -> Any:
+        values = source._values
+        if self.key not in values:
+            return getattr(source._base, self.key)
+        value = values[self.key]
+        return self.default if value is None else value
+
+    unwrapped = stored
+    """The same, except that it never makes a message. It serves for counting."""
+
+    def edited(self, source: State) -> Any:
+        """The value set since parsing, or None."""
+        return source._values.get(self.key)
+
+    def is_parsed(self, source: State) -> bool:
+        return self.key not in source._values
+
+    def is_set(self, source: State) -> bool:
+        if self.key in source._values:
+            return source._values[self.key] is not None
+        present: bool = source._base.HasField(self.key)
+        return present
+
+    def store(self, builder: S, value: Any) -> S:
+        if builder.__built__ is not None:
+            touch(builder)
+        builder._values[self.key] = value
+        return builder
+
+    def store_live(self, builder: Any, value: State | Draft) -> None:
+        self.store(builder, value).__live__ = True
+
+    def adopt(self, builder: State, message: S) -> S:
+        """Prepare the builder to hold a message, and give the form to store it in."""
+        theirs, ours = message.__details__, builder.__details__
+        if theirs.height + self.levels > ours.height:
+            set_height(builder, theirs.height + self.levels)
+        if theirs.arena is None or theirs.arena is ours.arena:
+            return message
+        return detached(message)
+
+    def adopt_all(self, builder: State, messages: Sequence[S]) -> Sequence[S]:
+        height = builder.__details__.height
+        for message in messages:
+            if message.__details__.arena is not None:
+                return [self.adopt(builder, message) for message in messages]
+            if message.__details__.height >= height:
+                set_height(builder, height := message.__details__.height + 1)
+        return messages
+
+    def adopt_entry(self, builder: State) -> None:
+        """Prepare the builder to hold a map's entry, which is a level on the wire."""
+        if not builder.__details__.height:
+            set_height(builder, 1)
+
+    def detached(self, stored: Any, copy: State) -> Any:
+        """A stored value, for a message that takes the base of `copy` for its own."""
+        return stored
+
+
+class WrappingAccess(FieldAccess):
+    """For a list, a map or a child, whose parsed value is wrapped only once."""
+
+    cls: Any
+    """The class of its messages."""
+    cache = ""
+    """The slot in which a generated class keeps what the field's property gave."""
+    caching_class: type | None = None
+    """That class, unless it has no such slot."""
+
+    def stored(self, source: State) -> Any:
+        values = source._values
+        if self.key in values:
+            value = values[self.key]
+            return self.default if value is None else value
+        return self.once(source, self.key, self.parsed)
+
+    def once(self, source: State, name: object, make: Callable[[Any], T]) -> T:
+        """What `make` gives for the parsed original, made once for all versions."""
+        parsed = source.__details__.original or original(source)
+        if name not in (known := memo(parsed)):
+            known[name] = make(parsed)
+        value: T = known[name]
+        return value
+
+    def parsed(self, message: Any) -> Any:
+        """The stored value, in a message that is only a base."""
+        raise NotImplementedError
+
+    def public(self, source: Any) -> Any:
+        """What the field's property gives."""
+        raise NotImplementedError
+
+    def read(self, source: Any) -> Any:
+        """What the property calls while its slot is empty, as a builder's always is."""
+        value = self.public(source)
+        # `heapq` can write to any list, and the whole process shares a default message.
+        if type(source) is self.caching_class and source is not source._layout.default:
+            setattr(source, self.cache, value)
+        return value
+
+    def cached(self, message: State) -> Any:
+        return getattr(message, self.cache, None)
+
+    def wrapper(self, message: State) -> Callable[[Any], list[Any]]:
+        """Makes the messages of some items of the base."""
+        cls, details = self.cls, details_of_parts(message)
+        return lambda bases: [wrap(cls, base, details) for base in bases]

@@ -1,0 +1,21 @@
+"""How lists and maps are stored and edited. Only this folder knows their forms.
+
+Elsewhere, a stored list is just a `Sequence`, and a stored map is a `Mapping`. A field
+edits them through `ListAccess` and `MapAccess`. What two versions of a list have in
+common shows as the `Chunk`s that they share.
+"""
+
+from .chunks import Chunk, changed_stretches, unshared
+from .lists import PLAIN, ListAccess, is_plain, new_list
+from .maps import MapAccess
+
+__all__ = [
+    "PLAIN",
+    "Chunk",
+    "ListAccess",
+    "MapAccess",
+    "changed_stretches",
+    "is_plain",
+    "new_list",
+    "unshared",
+]
