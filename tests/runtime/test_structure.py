@@ -11,12 +11,16 @@ from onnx_builders import OnnxMl, helpers
 RUNTIME = Path(onnx_builders._runtime.__file__).parent
 
 
-def test_only_the_state_folder_touches_private_state():
-    state = onnx_builders._runtime.state.State
-    names = {*state.__slots__, *state.__annotations__} - {"_layout", "__weakref__"}
-    touches = re.compile(rf"\.({'|'.join(names)})\b(?!\()")
-    files = [path for path in RUNTIME.rglob("*.py") if touches.search(path.read_text())]
-    assert {path.parent.name for path in files} == {"state"}
+def users_of(pattern):
+    """The folders and top-level files of the runtime whose code matches."""
+    found = (p for p in RUNTIME.rglob("*.py") if re.search(pattern, p.read_text()))
+    return {path.relative_to(RUNTIME).parts[0] for path in found}
+
+
+def test_only_the_state_folder_and_the_fast_paths_touch_private_state():
+    state = onnx_builders._runtime.state
+    names = {*state.State.__slots__, *state.BuilderState.__slots__} - {"__weakref__"}
+    assert users_of(rf"\.({'|'.join(names)})\b(?!\()") == {"state", "fast_paths.py"}
 
 
 def functions(scope):

@@ -182,7 +182,7 @@ def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:
                     holes[start + at], items[at] = Rope(item), _placeholder(field)
         overlap = len(targets) - start
         for at, item in enumerate(items[:overlap], start):
-            # Python changes the bits of a signalling NaN, so a parsed one is left alone.
+            # Python changes a signalling NaN's bits, so a parsed one is left alone.
             if item == item or _bits(item) != _bits(targets[at]):
                 targets[at] = item
         targets.extend(items[overlap:])

@@ -72,7 +72,7 @@ def transform(
         if changes:
             builder = builder or layout_of(message).builder(message)
         # Many insertions and removals cost more than making the list anew.
-        if field.key_type is None and sum(len(new) != 1 for _, new in changes) > 64:
+        if sum(len(new) != 1 for _, new in changes) > 64 and field.key_type is None:
             pieces = dict(changes)
             whole = (pieces.get(at, (old,)) for at, old in field.children(message))
             field.extend(field.clear(builder), [item for new in whole for item in new])
