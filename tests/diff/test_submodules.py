@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from orbuilder.onnx.releases import BUNDLED
 from tests.diff.repositories import MONEY, NARROW, NARROWED, SHOP, commit, git, refusal
 from tests.diff.support import diff, outline
 from tests.support.bindings import write_files
 from tests.support.command import orbuilder
+from tests.support.project import config
 
 pytestmark = pytest.mark.usefixtures("repository")
 
@@ -69,6 +71,17 @@ def test_an_import_is_not_taken_from_the_disk_when_the_pinned_commit_is_missing(
     assert "git:HEAD:vendor: " in refusal("git:HEAD:protos", "protos", "-I", "vendor")
     # It is no obstacle where no schema can come from it.
     assert diff("git:HEAD:other", "other", "-I", "vendor") == []
+
+
+def test_a_checkout_of_onnx_does_not_need_its_own_submodules():
+    shutil.copytree(BUNDLED / "1.0.1/onnx", "checkout/onnx")
+    commit({"README": ""}, "checkout/third_party/pybind11")
+    commit({"VERSION_NUMBER": "1.0.1"}, "checkout")
+    shutil.rmtree("checkout/third_party")
+    target = 'onnx = "checkout"\nflavors = ["proto2"]\noutput = "api"'
+    commit({"pyproject.toml": config(target)})
+    assert diff("--against", "git:HEAD") == []
+    assert diff("git:HEAD:checkout", "checkout", "--flavor", "proto2") == []
 
 
 def test_a_path_inside_a_submodule_says_whose_revision_it_is():

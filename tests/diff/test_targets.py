@@ -67,6 +67,8 @@ def test_a_copy_of_a_target_s_folder_gets_its_settings_and_the_options_too():
     write_files(".", VENDORED | {"protos/user.proto": user, "more/extra.proto": ""})
     shutil.copytree("protos", "saved")
     assert diff("saved", "protos", "-I", "more") == []
+    Path("more/extra.proto").rename("protos/extra.proto")
+    assert "extra.proto" in orbuilder("diff", "saved", "protos").stderr
 
 
 @pytest.mark.parametrize("key", ["colour = 1", 'extern = ["absent"]'])

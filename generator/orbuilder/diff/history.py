@@ -66,7 +66,7 @@ def _as_far_as_they_existed(
     targets: Sequence[Target], snapshot: Snapshot
 ) -> Iterator[Target]:
     def is_new(path: Path) -> bool:
-        return snapshot.holds(path) and not snapshot.find(path)
+        return snapshot.holds(path) and not snapshot.find_release(path)
 
     for target in targets:
         sources = tuple(each for each in target.sources if not is_new(each))
@@ -93,7 +93,8 @@ def _own_names(package: _Package) -> list[str]:
         f"{file.package}.{each.name}"
         for file in package.schema.files
         if file.name not in package.schema.externs and not is_well_known(file.name)
-        for each in (*file.message_type, *file.enum_type, *file.service)
+        for group in (file.message_type, file.enum_type, file.service)
+        for each in group
     ]
 
 

@@ -20,7 +20,7 @@ from ..onnx.flavors import FLAVORS, without_flavor
 from ..sources import discovery
 from ..targets import Notify, Target, load_files, search_path
 from . import revisions
-from .projects import nearest_project
+from .projects import nearest_project, overlaps
 from .revisions import Snapshot
 
 
@@ -92,7 +92,7 @@ def _named(
             raise InputError(f"{text}: write git:REV:PATH, such as git:HEAD:protos")
         path = Path(os.path.abspath(given))
         snapshot = stack.enter_context(revisions.snapshot(text, path))
-        copy = snapshot.find(path)
+        copy = snapshot.find_release(path)
         if copy is None:
             raise InputError(f"{text}: that revision has no schema at {given}")
         if not snapshot.holds(Path.cwd()) and snapshot.repository.is_submodule():
@@ -136,7 +136,10 @@ def _imports(
             project = nearest_project(notify, named.snapshot)
             targets = project.targets_at(paths)
             listed = project.folders(f for each in targets for f in each.include)
-            sources = project.folders(f for each in targets for f in each.sources)
+            # One operand's folder must not make up for a file that the other lacks.
+            sources = project.folders(
+                f for each in targets for f in each.sources if not overlaps(f, paths)
+            )
             first = given or _absolute(listed)
             last = [each for each in _absolute(listed + sources) if each not in first]
             return _Imports(first, last, project.externs(targets, extern))

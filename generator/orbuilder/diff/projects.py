@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -60,13 +60,11 @@ class Project:
         return self._schemas[output]
 
     def targets_at(self, paths: Sequence[Path]) -> list[Target]:
-        """Those with a source that holds one of the paths, or that lies in one."""
         return [
             target
             for targets in self.outputs.values()
             for target in targets
-            for source in (Path(os.path.abspath(each)) for each in target.sources)
-            if any(p.is_relative_to(source) or source.is_relative_to(p) for p in paths)
+            if any(overlaps(source, paths) for source in target.sources)
         ]
 
     def folders(self, paths: Iterable[Path]) -> list[Path]:
@@ -100,7 +98,7 @@ class Project:
         return self._files[output]
 
     def _in_snapshot(self, snapshot: Snapshot, target: Target) -> Target:
-        sources = [_copy_of(snapshot, each) for each in target.sources]
+        sources = [_required(snapshot, each, snapshot.find) for each in target.sources]
         plain = [
             each
             for each in sources
@@ -115,8 +113,14 @@ class Project:
                 " today's is taken; give a number to have an upgrade compared"
             )
         elif onnx and not releases.is_keyword(onnx):
-            onnx = str(_copy_of(snapshot, Path(onnx)))
+            onnx = str(_required(snapshot, Path(onnx), snapshot.find_release))
         return replace(target, sources=(*sources,), include=(*roots,), onnx=onnx)
+
+
+def overlaps(source: Path, paths: Sequence[Path]) -> bool:
+    """Whether it holds one of those absolute paths, or lies in one."""
+    source = Path(os.path.abspath(source))
+    return any(p.is_relative_to(source) or source.is_relative_to(p) for p in paths)
 
 
 def targets_in(snapshot: Snapshot, file: Path) -> list[Target] | None:
@@ -155,8 +159,10 @@ def _lenders(snapshot: Snapshot, target: Target) -> Iterator[tuple[Path, list[Ta
                     yield folder, found
 
 
-def _copy_of(snapshot: Snapshot, source: Path) -> Path:
-    if copy := snapshot.find(source):
+def _required(
+    snapshot: Snapshot, source: Path, find: Callable[[Path], Path | None]
+) -> Path:
+    if copy := find(source):
         return copy
     why = (
         "has no schema there" if snapshot.holds(source) else "is of another repository"

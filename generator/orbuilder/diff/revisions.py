@@ -83,6 +83,13 @@ class Snapshot:
             self._require_tracked(each)
         return copy if copy.exists() else None
 
+    def find_release(self, path: Path) -> Path | None:
+        """As `find`, but of a checkout of ONNX only `onnx/` must be whole."""
+        copy = self.place(path)
+        if (copy / "onnx").is_dir() and releases.is_release(str(copy)):
+            return self.find(path / "onnx") and copy
+        return self.find(path)
+
     def roots(
         self,
         copies: Sequence[Path],
