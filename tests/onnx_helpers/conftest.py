@@ -2,6 +2,8 @@ import importlib
 
 import pytest
 
+from tests.onnx_helpers import models
+
 _FLAVOURS = [
     "OnnxMl",
     "Onnx",
@@ -16,6 +18,12 @@ _FLAVOURS = [
 @pytest.fixture(params=_FLAVOURS)
 def flavour(request):
     return importlib.import_module(f"onnx_builders.{request.param}")
+
+
+@pytest.fixture(params=[models.by_us, models.by_onnx])
+def write(request):
+    """Saves a model with its weights in the file `w`."""
+    return request.param
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import onnxruntime
 from google.protobuf.message import Message
 from onnx import helper, numpy_helper
 
-from onnx_builders import OnnxMl
+from onnx_builders import OnnxMl, helpers
 
 LARGE = 32 * 1024
 """So many floats are enough to be shared rather than copied."""
@@ -119,16 +119,28 @@ def point(tensor, **entries):
 
 def write_pair(model, path, location="weights.bin"):
     """Write every tensor's data to one file, at odd offsets."""
-    lean = onnx.ModelProto.FromString(model.SerializeToString())
+    copy = onnx.ModelProto.FromString(model.SerializeToString())
     data = bytearray()
-    for tensor in tensors_in(lean):
+    for tensor in tensors_in(copy):
         data += b"gap"
         raw = tensor.raw_data
         point(tensor, location=location, offset=len(data), length=len(raw))
         data += raw
     (path.parent / location).write_bytes(data)
-    path.write_bytes(lean.SerializeToString())
+    path.write_bytes(copy.SerializeToString())
     return path
+
+
+def by_us(model, path):
+    helpers.save(ours(model), path, external_data="w")
+
+
+def by_onnx(model, path):
+    onnx.save(model, path, save_as_external_data=True, location="w")
+
+
+def lean(path):
+    return helpers.load(path, external_data=False)
 
 
 def read_with_onnx(path):

@@ -138,3 +138,21 @@ def test_what_onnx_cannot_hold_is_refused(array):
 def test_an_old_release_refuses_a_later_data_type():
     with pytest.raises(ValueError, match="release without a data type for bfloat16"):
         helpers.from_array(sample("BFLOAT16", (1,)), cls=v1_0.Onnx.TensorProto)
+
+
+def test_a_name_of_none_is_left_out():
+    theirs = numpy_helper.from_array(np.ones(2), None)
+    assert bytes(helpers.from_array(np.ones(2), None)) == theirs.SerializeToString()
+
+
+def test_a_masked_array_is_taken_only_if_nothing_is_masked():
+    whole, holed = (np.ma.array([1.0, 2.0], mask=[0, last]) for last in (0, 1))
+    theirs = numpy_helper.from_array(whole)
+    assert bytes(helpers.from_array(whole)) == theirs.SerializeToString()
+    for make in (
+        lambda: helpers.from_array(holed),
+        lambda: helpers.make_tensor("w", 11, [2], holed),
+        lambda: helpers.make_tensor("w", 11, [2], holed, raw=True),
+    ):
+        with pytest.raises(ValueError, match="masked elements"):
+            make()

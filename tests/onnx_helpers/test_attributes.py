@@ -162,3 +162,52 @@ def test_an_attribute_that_cannot_be_read_names_its_node():
         helpers.get_attribute(
             OnnxMl.NodeProto(name="n", attribute=[referring]), "k", int
         )
+
+
+@pytest.mark.parametrize(
+    "value, kind",
+    [(0, int), (0.5, float), ("a", str), ([2, 3], list[int]), (["a"], list[str])],
+)
+def test_an_attribute_without_a_type_goes_by_its_field(flavour, value, kind):
+    theirs = helper.make_node("F", [], [], k=value)
+    theirs.attribute[0].ClearField("type")
+    node = flavour.NodeProto.convertFrom(theirs)
+    assert helpers.get_attribute(node, "k", kind) == value
+    with pytest.raises(TypeError, match="not TensorProto"):
+        helpers.get_attribute(node, "k", flavour.TensorProto)
+
+
+def test_an_attribute_without_a_type_or_a_field_is_an_empty_list():
+    node = OnnxMl.NodeProto(attribute=[OnnxMl.AttributeProto(name="k")])
+    assert helpers.get_attribute(node, "k", list[int]) == []
+    with pytest.raises(TypeError, match="holds no value, not int"):
+        helpers.get_attribute(node, "k", int)
+
+
+def test_an_attribute_is_set_in_place_added_or_removed(flavour):
+    def made(**attributes):
+        return flavour.NodeProto.convertFrom(
+            helper.make_node("F", [], [], **attributes)
+        )
+
+    node = made(a=1, b=2, c=3)
+    assert helpers.with_attribute(node, "b", ["x"]) == made(a=1, b=["x"], c=3)
+    assert helpers.with_attribute(node, "d", 0.5) == made(a=1, b=2, c=3, d=0.5)
+    assert helpers.with_attribute(node, "a", None) == made(b=2, c=3)
+    assert helpers.with_attribute(node, "d", None) is node
+    twice = node.replace(attribute=[*node.attribute, node.attribute[0]])
+    assert helpers.with_attribute(twice, "a", 0) == made(a=0, b=2, c=3)
+
+
+def test_with_attribute_takes_and_refuses_what_make_attribute_does():
+    node = OnnxMl.NodeProto()
+    (empty,) = helpers.with_attribute(node, "k", [], attr_type=Type.INTS).attribute
+    assert empty.convertTo(onnx.AttributeProto) == helper.make_attribute(
+        "k", [], attr_type=onnx.AttributeProto.INTS
+    )
+    with pytest.raises(ValueError, match="attr_type"):
+        helpers.with_attribute(node, "k", [])
+    with pytest.raises(TypeError, match="name is a str"):
+        helpers.with_attribute(node, 1, None)
+    with pytest.raises(TypeError, match=r"build\(\)"):
+        helpers.with_attribute(node.toBuilder(), "k", 1)

@@ -6,6 +6,7 @@ Every model has the same layout, and its doc string lists what its weights must 
 import contextlib
 import itertools
 import json
+import mmap
 import os
 import pickle
 import shutil
@@ -20,7 +21,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from onnx import numpy_helper
 
-from onnx_builders import helpers
+from onnx_builders import OnnxMl, helpers
 from tests.onnx_helpers import models
 
 SIZE = 16 * 1024
@@ -29,8 +30,10 @@ FOLDERS = "a", "b"
 
 folders = st.sampled_from(FOLDERS)
 paths = st.sampled_from(["a/m.onnx", "a/n.onnx", "b/m.onnx"])
+neighbours = st.sampled_from(["a/m.onnx", "a/n.onnx"])
 weight_names = st.sampled_from(["w", "w", "v", None])
 picks = st.integers(0, 5)
+tensors = st.integers(0, 1)
 
 
 def filled(value, name):
@@ -47,6 +50,22 @@ def weights_of(model):
     return [array[0] for array in arrays]
 
 
+def entries(tensor):
+    return {entry.key: entry.value for entry in tensor.external_data}
+
+
+def extras(model):
+    """The ranges that only a key of this test's own names, and the value in each."""
+    for keys in map(entries, model.graph.initializer):
+        if "extra" in keys:
+            yield keys["location"], *json.loads(keys["extra"])
+
+
+def is_mapped(model):
+    owners = (tensor.getRawDataView().obj for tensor in model.graph.initializer)
+    return any(isinstance(owner, mmap.mmap) for owner in owners)
+
+
 class Histories(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
@@ -57,6 +76,7 @@ class Histories(RuleBasedStateMachine):
         """For each path, what its model may claim."""
         self.displaced = set()
         """The paths whose files were moved apart, and may be refused."""
+        self.repointed = set()
 
     def teardown(self):
         shutil.rmtree(self.root)
@@ -69,9 +89,33 @@ class Histories(RuleBasedStateMachine):
     def pick(self, at):
         return self.held[-1 - at % len(self.held)]
 
+    def lean_on_disk(self, path, which):
+        """The model as `onnx` reads it, if that tensor's own weights are in a file."""
+        if path in self.on_disk and path not in self.displaced:
+            model = onnx.load(self.root / path, load_external_data=False)
+            if model.graph.initializer[which].external_data:
+                return model
+
+    def write_with_onnx(self, model, path):
+        onnx.save(model, self.root / "moving")
+        (self.root / "moving").replace(self.root / path)
+        self.note_saved(model, path)
+
+    def note_saved(self, model, path):
+        self.on_disk[path] = [claims(model)]
+        self.displaced.discard(path)
+
+    def about_to_write_into(self, path, tensor):
+        """The tensor's file. A model that is mapped from it would lose its weights."""
+        self.held = [model for model in self.held if not is_mapped(model)]
+        if not self.held:
+            self.make()
+        return (self.root / path).with_name(entries(tensor)["location"])
+
     @initialize(by_onnx=st.booleans(), lean=st.booleans())
     def start(self, by_onnx, lean):
         self.by_onnx = by_onnx
+        """Whether some model may lack fingerprints, so that no file may be moved."""
         for folder in FOLDERS:
             (self.root / folder).mkdir()
             model, path = self.fresh(), f"{folder}/m.onnx"
@@ -91,15 +135,21 @@ class Histories(RuleBasedStateMachine):
     @rule(path=paths, mapped=st.booleans(), lean=st.booleans())
     def load(self, path, mapped, lean):
         with contextlib.suppress(*REFUSED):
-            file = self.root / path
-            self.held.append(helpers.load(file, mapped=mapped, external_data=not lean))
+            model = helpers.load(
+                self.root / path, mapped=mapped, external_data=not lean
+            )
+            # Nothing can tell whether the range behind an unknown key is still there.
+            if not list(extras(model)):
+                self.held.append(model)
 
-    @rule(at=picks, which=st.integers(0, 1))
-    def edit(self, at, which):
+    @rule(at=picks, which=tensors, only_raw_data=st.booleans())
+    def edit(self, at, which, only_raw_data):
         model = self.pick(at)
         values = claims(model)
         values[which] = next(self.values)
         tensor = helpers.from_array(np.full(SIZE, values[which], "f"), "xy"[which])
+        if only_raw_data:
+            tensor = model.graph.initializer[which].replace(raw_data=tensor.raw_data)
         builder = model.toBuilder().setDocString(json.dumps(values))
         builder.getGraphBuilder().setInitializer(which, tensor)
         self.held.append(builder.build())
@@ -117,8 +167,68 @@ class Histories(RuleBasedStateMachine):
         except REFUSED:
             assert any(tensor.external_data for tensor in model.graph.initializer)
         else:
-            self.on_disk[path] = [claims(model)]
-            self.displaced.discard(path)
+            self.note_saved(model, path)
+
+    @rule(path=neighbours, other=neighbours, which=tensors, with_onnx=st.booleans())
+    def repoint(self, path, other, which, with_onnx):
+        """Give one tensor the place of the other tensor, of this model or another."""
+        model = self.lean_on_disk(path, which)
+        donor = self.lean_on_disk(other, 1 - which)
+        # Pointing a tensor back at its first place would revive its fingerprint.
+        if not (model and donor) or which in self.repointed or list(extras(model)):
+            return
+        self.repointed.add(which)
+        self.by_onnx = True
+        place, values = entries(donor.graph.initializer[1 - which]), claims(model)
+        values[which] = claims(donor)[1 - which]
+        if with_onnx:
+            for entry in model.graph.initializer[which].external_data:
+                entry.value = place[entry.key]
+            model.doc_string = json.dumps(values)
+            self.write_with_onnx(model, path)
+            return
+        builder = helpers.load(self.root / path, external_data=False).toBuilder()
+        tensor = builder.getGraphBuilder().getInitializerBuilder(which)
+        for entry in tensor.getExternalDataBuilderList():
+            entry.setValue(place[entry.key])
+        model = builder.setDocString(json.dumps(values)).build()
+        helpers.save(model, self.root / path)
+        self.note_saved(model, path)
+
+    @rule(path=neighbours, which=tensors, goal=neighbours, name=weight_names)
+    def add_an_unknown_key_and_save(self, path, which, goal, name):
+        if not (model := self.lean_on_disk(path, which)):
+            return
+        self.by_onnx = True
+        tensor, value = model.graph.initializer[which], next(self.values)
+        with self.about_to_write_into(path, tensor).open("ab") as file:
+            tensor.external_data.add(
+                key="extra", value=json.dumps([file.tell(), value])
+            )
+            file.write(filled(value, "").raw_data)
+        self.write_with_onnx(model, path)
+        lean = helpers.load(self.root / path, external_data=False)
+        helpers.save(lean, self.root / goal, external_data=name)
+        self.note_saved(lean, goal)
+
+    @rule(path=paths, which=tensors, tail=st.sampled_from([b"", b"appended"]))
+    def touch_between_load_and_save(self, path, which, tail):
+        if model := self.lean_on_disk(path, which):
+            lean = helpers.load(self.root / path, external_data=False)
+            weights = self.about_to_write_into(path, model.graph.initializer[which])
+            with weights.open("ab") as file:
+                file.write(tail)
+            os.utime(weights, (0, next(self.values)))
+            helpers.save(lean, self.root / path)
+            self.note_saved(lean, path)
+
+    @rule(path=paths, unrelated=paths)
+    def load_an_unrelated_model_before_a_save(self, path, unrelated):
+        if self.lean_on_disk(path, 0) and unrelated in self.on_disk:
+            parsed = OnnxMl.ModelProto.parseFrom((self.root / path).read_bytes())
+            helpers.load(self.root / unrelated, external_data=False)
+            helpers.save(parsed, self.root / path)
+            self.note_saved(parsed, path)
 
     @rule(at=picks, path=paths, name=weight_names, step=st.integers(0, 3))
     def kill(self, at, path, name, step):
@@ -170,6 +280,10 @@ class Histories(RuleBasedStateMachine):
                 continue
             assert claims(model) in allowed
             assert weights_of(model) == claims(model)
+            lean = onnx.load(self.root / path, load_external_data=False)
+            for name, offset, value in extras(lean):
+                file = (self.root / path).with_name(name)
+                assert set(np.fromfile(file, "f", SIZE, offset=offset)) == {value}
             # A kill can leave a second hard link, which `onnx` refuses.
             if not list(self.root.glob("*/.saving-*")):
                 assert weights_of(onnx.load(self.root / path)) == claims(model)
@@ -181,6 +295,7 @@ class Histories(RuleBasedStateMachine):
                 assert weights_of(model) == claims(model)
 
 
+@pytest.mark.filterwarnings("ignore:.*unknown external data key")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 class TestHistories(Histories.TestCase):
     settings = settings(

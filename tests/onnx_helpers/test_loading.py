@@ -255,3 +255,20 @@ def test_cls_must_be_a_generated_model_class(path, cls):
 def test_load_takes_no_name_for_the_weights_file(path):
     with pytest.raises(TypeError, match="True or False"):
         helpers.load(path, external_data="other.bin")
+
+
+def test_the_keywords_of_onnx_get_advice(path):
+    with pytest.raises(TypeError, match="load_external_data: use external_data=False"):
+        helpers.load(path, load_external_data=False)
+    with pytest.raises(TypeError, match='use external_data="NAME"'):
+        helpers.save(
+            OnnxMl.ModelProto(), path, save_as_external_data=True, location="w"
+        )
+
+
+@either_way
+def test_a_file_that_ends_in_zeros_is_called_unfinished(path, mapped):
+    data = models.nested().SerializeToString()
+    path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
+    with pytest.raises(InvalidProtocolBufferException, match="corrupt.*unfinished"):
+        helpers.load(path, mapped=mapped)

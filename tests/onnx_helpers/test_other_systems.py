@@ -77,6 +77,25 @@ def test_a_drive_without_locks_can_be_saved_to(path, monkeypatch):
     assert sorted(os.listdir(path.parent)) == ["model.onnx", "w"]
 
 
+def test_a_lock_that_was_left_behind_is_opened_for_writing(path, monkeypatch):
+    """NFS gives an exclusive lock on no other file."""
+    model, flock, modes = models.ours(models.adder()), fcntl.flock, set()
+    with monkeypatch.context() as killed:
+        killed.setattr(Path, "unlink", lambda *_: None)
+        helpers.save(model, path)
+    (lock,) = path.parent.glob("*.lock")
+    assert lock.stat().st_mode & 0o222 == 0o222
+
+    def watched(file, operation):
+        modes.add(fcntl.fcntl(file, fcntl.F_GETFL) & os.O_ACCMODE)
+        flock(file, operation)
+
+    monkeypatch.setattr(fcntl, "flock", watched)
+    helpers.save(model, path)
+    assert modes and os.O_RDONLY not in modes
+    assert os.listdir(path.parent) == ["model.onnx"]
+
+
 def test_mapped_loads_leave_half_of_macos_s_file_descriptors(path):
     weights = [models.floats(f"w{n}", n, size=16 * 1024) for n in range(150)]
     model = onnx.ModelProto(graph=onnx.GraphProto(initializer=weights))

@@ -6,11 +6,12 @@ import os
 import resource
 import shutil
 import signal
+import sys
 
 import onnx
 import pytest
 
-from onnx_builders import helpers
+from onnx_builders import OnnxMl, helpers
 from tests.onnx_helpers import models
 from tests.support.bindings import read_files
 
@@ -111,6 +112,30 @@ def test_an_interrupt_leaves_the_old_files_or_the_new_model(reset, path, folder)
         assert undone[-1] or helpers.load(path) == NEW
     # Only the tidying up comes after the point of no return.
     assert undone[0] and undone == sorted(undone, reverse=True)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_an_interrupt_on_any_line_of_the_locking_leaves_no_lock(path, folder):
+    tracer = sys.gettrace()
+    for line in itertools.count():
+        lines = itertools.count()
+
+        def trace(frame, event, _, line=line, lines=lines):
+            if frame.f_globals["__name__"].endswith(".onnx.locking"):
+                if event == "line" and next(lines) == line:
+                    raise KeyboardInterrupt
+                return trace
+
+        sys.settrace(trace)
+        try:
+            helpers.save(OnnxMl.ModelProto(ir_version=10), path, external_data="w")
+            break
+        except KeyboardInterrupt:
+            assert not list(folder.glob(".saving-*"))
+        finally:
+            sys.settrace(tracer)
+    assert line > 30
 
 
 @either_disk

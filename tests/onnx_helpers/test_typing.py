@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import jedi
+import numpy as np
 import pytest
 
 import onnx_builders
@@ -65,6 +66,9 @@ RESULTS = {
     "get_attribute(node, 'k', Ml.TensorProto)": "Ml.TensorProto",
     "get_attribute(node, 'k', list[Ml.GraphProto])[0]": "Ml.GraphProto",
     "get_attribute_value(node.attribute[0])": "Any",
+    "with_attribute(node, 'k', [1, 2])": "Ml.NodeProto",
+    "with_attribute(P3.NodeProto(), 'k', None)": "P3.NodeProto",
+    "dtype_of(info)": "np.dtype[Any] | None",
     "shape_of(tensor)": "tuple[int, ...]",
     "shape_of(info)": "tuple[int | str | None, ...] | None",
 }
@@ -93,6 +97,10 @@ MISTAKES = [
     "get_attribute(graph, 'k', int)",
     "get_attribute(node, 'k', Ml.NodeProto)",
     "get_attribute(node, 'k', int, None) + 1",
+    "with_attribute(node.toBuilder(), 'k', 1)",
+    "load('m', load_external_data=False)",
+    "save(model, 'm', save_as_external_data=True)",
+    "dtype_of(node)",
     "shape_of(node)",
     "shape_of(info)[0]",
 ]
@@ -122,7 +130,7 @@ def script_for(tmp_path, monkeypatch):
 
 def test_jedi_completes_after_each_call(script_for):
     assert {call.partition("(")[0] for call in RESULTS} == set(helpers.__all__)
-    names = {"Ml": onnx_builders.OnnxMl, "P3": onnx_builders.OnnxProto3}
+    names = {"Ml": onnx_builders.OnnxMl, "P3": onnx_builders.OnnxProto3, "np": np}
     for call, kind in RESULTS.items():
         if kind not in ("Any", "None"):
             cls = eval(kind.partition("[")[0].partition(" |")[0], names)

@@ -59,3 +59,29 @@ def test_only_a_tensor_has_a_shape():
     assert (type(shape), shape) == (tuple, (2, 3))
     with pytest.raises(TypeError, match="ValueInfoProto or onnx.TensorProto"):
         helpers.shape_of(OnnxMl.NodeProto())
+
+
+def test_every_dtype_is_that_of_onnx():
+    for number in helper.get_all_tensor_dtypes():
+        sparse = helper.make_sparse_tensor_value_info("x", number, None)
+        for value in (
+            OnnxMl.TensorProto(data_type=number),
+            helpers.make_tensor_value_info("x", number, None).toBuilder(),
+            OnnxMl.ValueInfoProto.convertFrom(sparse),
+        ):
+            assert helpers.dtype_of(value) == helper.tensor_dtype_to_np_dtype(number)
+
+
+def test_only_a_tensor_of_a_known_type_has_a_dtype(flavour):
+    info = helpers.make_tensor_value_info("x", 7, None, cls=flavour.ValueInfoProto)
+    assert helpers.dtype_of(info) == np.int64
+    sequence = helper.make_tensor_sequence_value_info("x", 1, None)
+    for value in (
+        flavour.ValueInfoProto.convertFrom(sequence),
+        flavour.ValueInfoProto(),
+        flavour.TensorProto(),
+        OnnxMl.TensorProto(data_type=999),
+    ):
+        assert helpers.dtype_of(value) is None
+    with pytest.raises(TypeError, match="ValueInfoProto or onnx.TensorProto"):
+        helpers.dtype_of(flavour.NodeProto())

@@ -24,11 +24,14 @@ _FIELD_DTYPES: Final = {
 
 
 def to_array(
-    tensor: Any, base_dir: StrPath | None = None, trusted_folder: StrPath | None = None
+    tensor: Any,
+    base_dir: StrPath | None = None,
+    trusted_folder: StrPath | None = None,
+    check_weights: bool = True,
 ) -> Any:
     classes.require_reader(tensor, "onnx.TensorProto")
-    if base_dir is not None and references.is_external(tensor):
-        tensor = load_tensor(tensor, base_dir, trusted_folder)
+    if base_dir is not None and references.needs_file(tensor):
+        tensor = load_tensor(tensor, base_dir, trusted_folder, check_weights)
     try:
         array = _elements(tensor).reshape(tuple(tensor.dims))
     except ValueError as error:
@@ -39,7 +42,7 @@ def to_array(
 
 def _elements(tensor: Any) -> Any:
     np = importlib.import_module("numpy")
-    if references.is_external(tensor):
+    if references.needs_file(tensor):
         raise ValueError(
             "its data is in a file; pass the model's folder as base_dir, or load the"
             " model with external_data=True"
@@ -101,14 +104,15 @@ def _swapped_if_big_endian(array: Any) -> Any:
     return array.byteswap() if sys.byteorder == "big" else array
 
 
-def from_array(array: Any, name: str, cls: Any) -> Any:
+def from_array(array: Any, name: str | None, cls: Any) -> Any:
     classes.require_class(cls, "onnx.TensorProto")
     np = importlib.import_module("numpy")
     if not isinstance(array, (np.ndarray, np.generic)):
         raise TypeError(f"expected a NumPy array, got {type(array).__qualname__}")
+    require_unmasked(array)
     array = np.asarray(array)
     builder = cls.newBuilder().addAllDims(array.shape)
-    if name != "":
+    if name not in ("", None):
         builder.setName(name)
     if array.dtype.kind in "OSTU":
         items = map(encoded, array.ravel().tolist())
@@ -120,6 +124,11 @@ def from_array(array: Any, name: str, cls: Any) -> Any:
         raise classes.lacks(cls, f"a data type for {array.dtype}")
     raw = raw_of(array, NUMERIC[number])
     return builder.setDataType(number).setRawData(raw).build()
+
+
+def require_unmasked(array: Any) -> None:
+    if hasattr(array, "mask") and importlib.import_module("numpy.ma").is_masked(array):
+        raise ValueError("a tensor has no masked elements; pass array.filled(value)")
 
 
 def encoded(item: object) -> bytes:
@@ -137,7 +146,7 @@ def raw_of(array: Any, kind: DataType) -> Any:
     array = owner = _swapped_if_big_endian(array)
     while getattr(owner, "base", None) is not None:
         owner = owner.base
-    # As from `to_array`. The setter shares the view only if nobody can write to it.
+    # An array from `to_array` wraps a read-only view, which the new tensor can share.
     if not (type(owner) is memoryview and owner.c_contiguous and owner.readonly):
         return array.tobytes()
     is_whole = array.flags.c_contiguous and array.nbytes == owner.nbytes

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from typing import Any, Final, NamedTuple
 
 from . import classes
-from .flavours import sibling
 
 
 class _Kind(NamedTuple):
@@ -48,7 +47,7 @@ def make_attribute(
     key: str, value: Any, doc_string: str | None, attr_type: Any, cls: Any
 ) -> Any:
     tensor_class = _tensor_class(cls)
-    # The usual values first: a graph has about as many attributes as nodes.
+    # The usual kinds of value take a short path, since a graph has many attributes.
     if attr_type is None and doc_string is None and type(key) is str:
         kind = type(value)
         if kind is int:
@@ -68,14 +67,13 @@ def make_attribute(
 @functools.cache
 def _tensor_class(cls: Any) -> Any:
     classes.require_class(cls, "onnx.AttributeProto")
-    return sibling(cls, "TensorProto")
+    return classes.sibling(cls, "TensorProto")
 
 
 def _make_any(
     key: str, value: Any, doc_string: str | None, attr_type: Any, cls: Any
 ) -> Any:
-    if not isinstance(key, str):
-        raise TypeError(f"an attribute's name is a str, not {type(key).__qualname__}")
+    _require_name(key)
     repeated = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
     items = list(value) if repeated else [value]
     found = set(map(_item_kind, set(map(type, items))))
@@ -94,6 +92,11 @@ def _make_any(
         items = [int(item) if type(item) is bool else item for item in items]
     content = {kind.field: items if repeated else items[0]}
     return cls(name=key, type=number, doc_string=doc_string or None, **content)
+
+
+def _require_name(key: object) -> None:
+    if not isinstance(key, str):
+        raise TypeError(f"an attribute's name is a str, not {type(key).__qualname__}")
 
 
 def _item_kind(cls: type) -> str:
@@ -126,8 +129,28 @@ def _require_fit(key: str, found: set[str], repeated: bool, number: int) -> None
         raise TypeError(f"attribute {key!r}: attr_type {number} calls for {wanted}")
 
 
+def with_attribute(node: Any, name: str, value: Any, attr_type: Any) -> Any:
+    classes.require_message(node, "onnx.NodeProto")
+    _require_name(name)
+    names = [attribute.name for attribute in node.attribute]
+    if value is None and name not in names:
+        return node
+    attributes = [each for each in node.attribute if each.name != name]
+    if value is not None:
+        cls = classes.sibling(type(node), "AttributeProto")
+        at = names.index(name) if name in names else len(names)
+        attributes.insert(at, make_attribute(name, value, None, attr_type, cls))
+    return node.toBuilder().clearAttribute().addAllAttribute(attributes).build()
+
+
 def get_attribute_value(attribute: Any) -> Any:
     classes.require_reader(attribute, "onnx.AttributeProto")
+    number = _stated_type(attribute)
+    return _value_in(attribute, _KINDS[number]) if number else None
+
+
+def _stated_type(attribute: Any) -> int:
+    """The number in `type`, or 0. This raises if the value could not be read."""
     if referred := getattr(attribute, "ref_attr_name", ""):
         raise ValueError(
             f"attribute {attribute.name!r} has no value of its own: it refers to the"
@@ -136,10 +159,14 @@ def get_attribute_value(attribute: Any) -> Any:
     number = classes.number_in(attribute, _TYPE_FIELD)
     # In proto2, a type from a later release lies among the unknown fields.
     if not number and not attribute.getUnknownFields().hasField(_TYPE_FIELD):
-        return None
+        return 0
     kind = _KINDS.get(number)
     if kind is None or not hasattr(attribute, kind.field):
         raise classes.lacks(type(attribute), f"the type of {attribute.name!r}")
+    return number
+
+
+def _value_in(attribute: Any, kind: _Kind) -> Any:
     value = getattr(attribute, kind.field)
     return list(value) if kind.repeated else value
 
@@ -147,7 +174,7 @@ def get_attribute_value(attribute: Any) -> Any:
 def get_attribute(node: Any, name: str, kind: Any, default: Any) -> Any:
     classes.require_reader(node, "onnx.NodeProto")
     try:
-        number, item = _wanted(kind, sibling(type(node), "AttributeProto"))
+        number, item = _wanted(kind, classes.sibling(type(node), "AttributeProto"))
         for attribute in node.attribute:
             if attribute.name == name:
                 return _value_as(attribute, number, item)
@@ -172,8 +199,8 @@ def _wanted(kind: Any, cls: Any) -> tuple[int, Any]:
     item = typing.get_args(kind)[0] if repeated else kind
     if isinstance(item, type):
         name = _PLAIN.get(item) or classes.name_of(item)
-        is_ours = item in _PLAIN or item is sibling(cls, name.removeprefix("onnx."))
-        if is_ours and (name, repeated) in _NUMBERS:
+        in_flavour = classes.sibling(cls, name.removeprefix("onnx."))
+        if (item in _PLAIN or item is in_flavour) and (name, repeated) in _NUMBERS:
             return _NUMBERS[name, repeated], item
     raise TypeError(
         "kind must be int, float, str, bytes, a tensor, graph or type class of"
@@ -182,12 +209,24 @@ def _wanted(kind: Any, cls: Any) -> tuple[int, Any]:
 
 
 def _value_as(attribute: Any, number: int, item: Any) -> Any:
-    value = get_attribute_value(attribute)
-    if (found := classes.number_in(attribute, _TYPE_FIELD)) != number:
+    found = _stated_type(attribute) or _type_by_field(attribute, number)
+    if found != number:
         raise TypeError(f"it holds {_spelt(found)}, not {_spelt(number)}")
+    value = _value_in(attribute, _KINDS[found])
     if item is not str:
         return value
     return list(map(bytes.decode, value)) if type(value) is list else value.decode()
+
+
+def _type_by_field(attribute: Any, wanted: int) -> int:
+    """The type of an attribute that states none, as in IR version 1."""
+    fields = {field.name for field in attribute.getAllFields()}
+    for number, kind in _KINDS.items():
+        if kind.field in fields:
+            return number
+    # An empty list leaves no trace in a message, and nor does a zero in proto3.
+    getter = "has" + _KINDS[wanted].field.title().replace("_", "")
+    return 0 if hasattr(attribute, getter) else wanted
 
 
 def _spelt(number: int) -> str:

@@ -51,6 +51,21 @@ def runtime_module(cls: Any, name: str) -> Any:
     return importlib.import_module(f"{package}._runtime.{name}")
 
 
+def memo_of(message: Any) -> Any:
+    """A dict that a parsed message shares with its edits. It is no part of a value."""
+    try:
+        state = runtime_module(type(message), "state")
+    except ModuleNotFoundError:
+        # The messages of orbuilder's first release have no room for one.
+        return {}
+    return state.memo(state.original(message))
+
+
+def sibling(cls: Any, name: str) -> Any:
+    """The class of that name in the same module as `cls`, or None if it has none."""
+    return getattr(importlib.import_module(cls.__module__), name, None)
+
+
 def lacks(cls: type, feature: str) -> ValueError:
     return ValueError(
         f"{cls.__module__} is from an ONNX release without {feature};"

@@ -10,8 +10,10 @@ from typing import Any, BinaryIO, Final, NamedTuple, Self, TypeVar
 
 from .. import limits
 from ..buffers import Bytes
-from . import fingerprints, impostors, mapping, references
+from . import file_kinds, mapping, references
 from .data_types import raw_size
+from .file_identity import Version, identity_of
+from .index import Index
 from .locations import Locations
 
 B = TypeVar("B", bound=Bytes)
@@ -19,38 +21,23 @@ B = TypeVar("B", bound=Bytes)
 _BLOCK: Final = 4 * 1024 * 1024
 
 _MAX_MAPPINGS: Final = 200
-"""For one model, so that it leaves file descriptors for the next."""
+"""Each mapping holds a file descriptor, and one model must not take them all."""
 
 
-class Version(NamedTuple):
-    """Tells a file from one that has replaced it, and from itself after a write."""
+class WeightsFile(NamedTuple):
+    """A file as it was when it was first opened."""
 
-    device: int
-    inode: int
-    size: int
-    modified: int
-
-    @classmethod
-    def of(cls, status: os.stat_result) -> Version:
-        return cls(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns)
+    path: Path
+    version: Version
+    head: bytes
 
 
 class Extent(NamedTuple):
     """Bytes that are known to exist, in a file that a model may use."""
 
-    file: Path
-    version: Version
+    file: WeightsFile
     offset: int
     length: int
-    crc: int | None
-    """Their fingerprint, if the tensor has one."""
-
-
-class _Source(NamedTuple):
-    file: Path
-    version: Version
-    head: bytes
-    entries: frozenset[tuple[int, ...]]
 
 
 class Folder:
@@ -66,7 +53,9 @@ class Folder:
         self.locations = locations
         self._model = model
         self._on_open = on_open
-        self._sources: dict[str, _Source] = {}
+        self._files: dict[str, WeightsFile] = {}
+        self._indexes: dict[WeightsFile, Index] = {}
+        self._identities: dict[WeightsFile, int] = {}
         self._mappings: dict[Path, memoryview] = {}
         self._current: tuple[Path, Version, BinaryIO] | None = None
 
@@ -75,6 +64,8 @@ class Folder:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+        # An index refers back to this folder, and that cycle would keep mappings open.
+        self._indexes.clear()
 
     def close(self) -> None:
         if self._current is not None:
@@ -93,42 +84,44 @@ class Folder:
             raise FileNotFoundError(error.errno, complaint, error.filename) from None
 
     def _extent(self, reference: references.Reference, needed: int | None) -> Extent:
-        location, offset, stated, crc = reference
-        if location not in self._sources:
-            self._sources[location] = self._inspect(location)
-        file, version, head, entries = self._sources[location]
+        location, offset, stated = reference
+        file = self.file_at(location)
         # As in onnxruntime, a length of 0 leaves it to the type and the shape.
-        length = stated or needed
-        stop = max(offset, version.size) if length is None else offset + length
+        length, size = stated or needed, file.version.size
+        stop = max(offset, size) if length is None else offset + length
         place = f"bytes {offset:,} to {stop:,} of {location!r}"
-        if stop > version.size or impostors.is_lfs_pointer(head):
-            fault = impostors.describe(head) or f"has only {version.size:,} bytes"
+        if stop > size or file_kinds.is_lfs_pointer(file.head):
+            fault = file_kinds.describe(file.head) or f"has only {size:,} bytes"
             raise ValueError(f"its data is at {place}, which {fault}")
         if needed not in (None, length):
             raise ValueError(
                 f"its type and shape need {needed:,} bytes, but it points at {place}"
             )
-        extent = Extent(file, version, offset, stop - offset, crc)
-        if crc is None or (offset, extent.length, crc) in entries:
-            return extent
-        if fingerprints.crc_of(self.blocks(extent)) != crc:
-            raise ValueError(
-                f"{place} are not the weights that it was saved with: that file"
-                " belongs to another model, or to another save of this one"
-            )
-        return extent
+        return Extent(file, offset, stop - offset)
 
-    def _inspect(self, location: str) -> _Source:
-        file = self.locations.resolve(location)
-        # Before it is opened, since opening a pipe would wait for ever.
-        if not stat.S_ISREG(file.stat().st_mode):
-            raise ValueError(f"the location {location!r} is not a regular file")
-        version, stream = self._open(file)
-        self._on_open()
-        stream.seek(0)
-        head = stream.read(impostors.HEAD_SIZE)
-        entries = fingerprints.read_index(stream, version.size)
-        return _Source(file, version, head, entries)
+    def file_at(self, location: str) -> WeightsFile:
+        if location not in self._files:
+            path = self.locations.resolve(location)
+            # This is checked first, since opening a pipe would wait for ever.
+            if not stat.S_ISREG(path.stat().st_mode):
+                raise ValueError(f"the location {location!r} is not a regular file")
+            version, stream = self._open(path)
+            self._on_open()
+            stream.seek(0)
+            head = stream.read(file_kinds.HEAD_SIZE)
+            self._files[location] = WeightsFile(path, version, head)
+        return self._files[location]
+
+    def index(self, file: WeightsFile) -> Index:
+        if file not in self._indexes:
+            size = file.version.size
+            self._indexes[file] = Index(lambda *at: self.read(Extent(file, *at)), size)
+        return self._indexes[file]
+
+    def identity(self, file: WeightsFile) -> int:
+        if file not in self._identities:
+            self._identities[file] = identity_of(self._stream(file))
+        return self._identities[file]
 
     def _open(self, file: Path) -> tuple[Version, BinaryIO]:
         if self._current is None or self._current[0] != file:
@@ -137,14 +130,14 @@ class Folder:
             self._current = file, Version.of(os.fstat(stream.fileno())), stream
         return self._current[1:]
 
-    def _stream(self, extent: Extent) -> BinaryIO:
-        version, stream = self._open(extent.file)
-        if version != extent.version:
-            raise ValueError(f"{extent.file} changed while it was being read")
+    def _stream(self, file: WeightsFile) -> BinaryIO:
+        version, stream = self._open(file.path)
+        if version != file.version:
+            raise ValueError(f"{file.path} changed while it was being read")
         return stream
 
     def read(self, extent: Extent) -> bytes:
-        stream = self._stream(extent)
+        stream = self._stream(extent.file)
         stream.seek(extent.offset)
         return _whole(stream.read(extent.length), extent)
 
@@ -152,17 +145,15 @@ class Folder:
         """The data, a little at a time."""
         for start in range(0, extent.length, _BLOCK):
             length = min(_BLOCK, extent.length - start)
-            yield self.read(
-                extent._replace(offset=extent.offset + start, length=length)
-            )
+            yield self.read(Extent(extent.file, extent.offset + start, length))
 
     def view(self, extent: Extent, cls: Any) -> Bytes:
         """The data, mapped if it is large enough for a message of `cls` to share."""
-        file, _, offset, length, _ = extent
+        file, offset, length = extent.file.path, extent.offset, extent.length
         if length < limits.large_size:
             return self.read(extent)
         if file not in self._mappings:
-            stream = self._stream(extent)
+            stream = self._stream(extent.file)
             if len(self._mappings) >= _MAX_MAPPINGS or not mapping.has_room(stream):
                 return self.read(extent)
             self._mappings[file] = memoryview(mapping.map_file(stream, cls))
@@ -171,5 +162,5 @@ class Folder:
 
 def _whole(data: B, extent: Extent) -> B:
     if len(data) != extent.length:
-        raise ValueError(f"{extent.file} shrank while it was being read")
+        raise ValueError(f"{extent.file.path} shrank while it was being read")
     return data

@@ -7,7 +7,6 @@ from typing import Any, Final
 
 from . import classes
 from .attributes import make_attribute
-from .flavours import sibling
 
 _NEWEST_OPSET: Final = {
     3: 8,
@@ -60,7 +59,7 @@ def make_node(
 @functools.cache
 def _attribute_class(cls: Any) -> Any:
     classes.require_class(cls, "onnx.NodeProto")
-    return sibling(cls, "AttributeProto")
+    return classes.sibling(cls, "AttributeProto")
 
 
 def make(cls: Any, kind: str, /, **fields: Any) -> Any:
@@ -82,11 +81,11 @@ def make_model(
 ) -> Any:
     classes.require_class(cls, "onnx.ModelProto")
     classes.require_message(graph, "onnx.GraphProto")
-    newest = int(sibling(cls, "Version").IR_VERSION)
+    newest = int(classes.sibling(cls, "Version").IR_VERSION)
     if opset_import is None:
         known = (opset for ir, opset in _NEWEST_OPSET.items() if ir <= newest)
         opset_import = [
-            sibling(cls, "OperatorSetIdProto")(version=max(known, default=1))
+            classes.sibling(cls, "OperatorSetIdProto")(version=max(known, default=1))
         ]
     return _make(
         cls,

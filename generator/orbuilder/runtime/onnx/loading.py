@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import io
 import os
@@ -10,8 +11,9 @@ from typing import Any, Final
 
 from .. import limits
 from ..backend import DecodeError
-from . import classes, impostors, mapping, origins, references
-from .folder import Folder, Version
+from . import classes, file_kinds, mapping, ownership, references
+from .file_identity import Version
+from .folder import Folder
 from .hints import StrPath
 from .locations import Locations, path_of, real, trusting
 
@@ -24,27 +26,42 @@ def load(
     mapped: bool,
     external_data: bool,
     trusted_folder: StrPath | None = None,
+    check_weights: bool = True,
 ) -> Any:
     classes.require_class(cls, "onnx.ModelProto")
     if not isinstance(external_data, bool):
         raise TypeError("external_data is True or False: a model names its own files")
-    complete = functools.partial(
-        _complete, mapped=mapped, lean=not external_data, trusted=trusted_folder
-    )
+
+    def complete(model: Any, path: Path, before: object) -> Any:
+        """The model with the data of its tensors, or else with their origins.
+
+        A save replaces a model file before it touches that model's weights. So they are
+        the right ones if the model file is still unchanged once they are open.
+        """
+        require_unchanged = functools.partial(_require_state, path, before)
+        # A model that is a link may have its weights linked into the same folder.
+        trusted = [real(path).parent, *trusting(trusted_folder)]
+        with Folder(path, Locations(path.parent, trusted), require_unchanged) as folder:
+            if external_data:
+                return references.rewrite_external(
+                    model, lambda each: _filled(each, folder, mapped, check_weights)
+                )
+            model = references.rewrite_external(model, lambda t: _noted(t, folder))
+        # `_noted` ignores errors, so this is asked again. A pipe changes as it is read.
+        if path.is_file():
+            require_unchanged()
+        return model
+
     if not isinstance(source, (str, os.PathLike)):
         path = path_of(source)
         before = path and _state(path)
         model = _read_stream(source, path, cls)
-        # Asked again, in case the file was replaced before its state was taken.
+        # The file may have been replaced before its state was taken, so ask again.
         if path and path_of(source):
             return complete(model, path, before)
-        return (
-            references.rewrite_external(model, _refuse_external)
-            if external_data
-            else model
-        )
+        return references.rewrite_external(model, _own_data) if external_data else model
     path = Path(source)
-    impostors.require_binary_name(path)
+    file_kinds.require_binary_name(path)
     for _ in range(_ATTEMPTS):
         before = _state(path)
         model = read_model(path, cls, mapped)
@@ -58,63 +75,52 @@ def load(
 
 def _state(path: Path) -> object:
     status = path.stat()
-    # The last time shows a file that a failed save took away and put back.
+    # Only `st_ctime` reveals a file that a failed save took away and then put back.
     return Version.of(status), status.st_ctime_ns
 
 
-def _complete(
-    model: Any,
-    path: Path,
-    before: object,
-    *,
-    mapped: bool,
-    lean: bool,
-    trusted: StrPath | None,
+def _require_state(path: Path, before: object) -> None:
+    if _state(path) != before:
+        raise ValueError("the model file was replaced while it was being loaded")
+
+
+def _filled(tensor: Any, folder: Folder, mapped: bool, check_weights: bool) -> Any:
+    if not references.needs_file(tensor):
+        return references.with_own_data(tensor)
+    extent = folder.find(tensor)
+    if check_weights:
+        ownership.verified(tensor, extent, folder)
+    data = folder.view(extent, type(tensor)) if mapped else folder.read(extent)
+    return references.with_data(tensor, data)
+
+
+def _noted(tensor: Any, folder: Folder) -> Any:
+    # A model loads without its data even if its weights are missing or do not fit.
+    with contextlib.suppress(OSError, ValueError):
+        return ownership.with_origin(tensor, folder.find(tensor), folder)
+    return tensor
+
+
+def load_tensor(
+    tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None, check_weights: bool
 ) -> Any:
-    """The model with the data of its tensors or, if `lean`, with their origins noted.
-
-    A save replaces the model file before it touches the weights that this uses. So a
-    weights file is the right one if the model file is unchanged once that is open.
-    """
-
-    def require_unchanged() -> None:
-        if _state(path) != before:
-            raise ValueError("the model file was replaced while it was being loaded")
-
-    def fill(tensor: Any) -> Any:
-        extent = folder.find(tensor)
-        data = folder.view(extent, type(model)) if mapped else folder.read(extent)
-        return references.with_data(tensor, data)
-
-    # A model that is a link may have its weights linked into the same folder.
-    locations = Locations(path.parent, [real(path).parent, *trusting(trusted)])
-    with Folder(path, locations, require_unchanged) as folder:
-        if not lean:
-            return references.rewrite_external(model, fill)
-        noted = origins.note(model, folder)
-    # Noting passes over every fault. A pipe changes as it is read, and has no weights.
-    if path.is_file():
-        require_unchanged()
-    return noted
-
-
-def load_tensor(tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None) -> Any:
     """One external tensor, or its builder, as a tensor with its data inside it."""
     if hasattr(tensor, "build"):
         tensor = tensor.build()
     home = Path(base_dir)
     with Folder(home, Locations(home, trusting(trusted_folder))) as folder:
-        extent = folder.find(tensor)
-        origins.require_own_if_known(tensor, extent, folder)
-        return references.with_data(tensor, folder.read(extent))
+        return _filled(tensor, folder, False, check_weights)
 
 
-def _refuse_external(tensor: Any) -> Any:
-    raise ValueError(
-        f"tensor {tensor.name!r} has its data in {references.location_of(tensor)!r},"
-        " and this file object lies in no folder; load the model from its path, or with"
-        " external_data=False"
-    )
+def _own_data(tensor: Any) -> Any:
+    if references.needs_file(tensor):
+        location = references.location_of(tensor)
+        raise ValueError(
+            f"tensor {tensor.name!r} has its data in {location!r}, and this file object"
+            " lies in no folder; load the model from its path, or with"
+            " external_data=False"
+        )
+    return references.with_own_data(tensor)
 
 
 def _read_stream(stream: Any, path: Path | None, cls: Any) -> Any:
@@ -129,7 +135,7 @@ def _read_stream(stream: Any, path: Path | None, cls: Any) -> Any:
 
 def read_model(path: Path, cls: Any, mapped: bool) -> Any:
     """The model file alone."""
-    # Unbuffered, so that the file is read straight into one bytes object.
+    # Without a buffer, the file is read straight into one bytes object.
     with path.open("rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         if size > limits.MAX_SIZE:
@@ -143,12 +149,15 @@ def read_model(path: Path, cls: Any, mapped: bool) -> Any:
 
 
 def _parse(data: Any, name: object, cls: Any) -> Any:
-    if fault := impostors.describe(bytes(data[: impostors.HEAD_SIZE])):
+    if fault := file_kinds.describe(bytes(data[: file_kinds.HEAD_SIZE])):
         raise _invalid(cls, f"{name} is not an ONNX model: it {fault}")
     try:
         return cls.parseFrom(data)
     except DecodeError as error:
-        raise _invalid(cls, f"{name}: {error}") from None
+        complaint = f"{name}: {error}"
+        if not any(data[-file_kinds.HEAD_SIZE :]):
+            complaint += "; it ends in zeros, as an unfinished download does"
+        raise _invalid(cls, complaint) from None
 
 
 def _invalid(cls: Any, complaint: str) -> Any:

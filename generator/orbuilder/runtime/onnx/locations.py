@@ -22,8 +22,8 @@ class Locations:
 
     def resolve(self, location: str) -> Path:
         """The file that a location leads to, after links. It need not exist."""
-        # By Windows' rules too, so that all systems refuse alike. Only `w:0` differs:
-        # it is a file's name here, and a path on another drive there.
+        # Windows' rules apply everywhere, so that all systems refuse alike. The one
+        # exception is a name like `w:0`, which only Windows reads as a drive.
         spelt = PureWindowsPath(location)
         if not spelt.parts or "\0" in location:
             raise ValueError(f"the location {location!r} names no file")
@@ -58,7 +58,7 @@ class Locations:
 
 
 def path_of(file: Any) -> Path | None:
-    """Where a file object lies, if anywhere. The name of one in an archive misleads."""
+    """The path of a file object, or None if it is no file on disk under its `name`."""
     try:
         path = Path(file.name)
         return path if path.is_file() and is_at(file, path) else None

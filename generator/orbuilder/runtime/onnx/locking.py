@@ -1,7 +1,7 @@
 """Makes the saves of one file take turns, among threads and processes.
 
-A lock is a file beside the one that it guards, and its holder removes it. The system
-releases the lock of a process that dies. Loads take none.
+A lock is a file beside the one that it guards, and its last holder removes it. The
+system releases the lock of a process that dies. Loads take none.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ import errno
 import os
 import sys
 import zlib
-from collections.abc import Generator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,42 +25,57 @@ if sys.platform == "win32":
             try:
                 return msvcrt.locking(file.fileno(), msvcrt.LK_LOCK, 1)
             except OSError as error:
-                # It gives up after ten seconds.
+                # Windows stops waiting after ten seconds, with this error.
                 if error.errno != errno.EDEADLOCK:
                     return
 
-    def _release(file: BinaryIO, path: Path) -> None:
-        with contextlib.suppress(OSError):
-            msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
-        file.close()
-        # This fails, as it should, if the next save has the file open.
-        with contextlib.suppress(OSError):
-            path.unlink()
+    def _unlock(file: BinaryIO) -> None:
+        msvcrt.locking(file.fileno(), msvcrt.LK_UNLCK, 1)
+
+    def _remove_if_free(path: Path) -> None:
+        # This fails, as it should, if another save has the file open.
+        path.unlink()
 
 else:
     import fcntl
 
-    def _acquire(file: BinaryIO) -> None:
-        # Some network drives have no locks.
-        with contextlib.suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_EX)
+    def _acquire(file: BinaryIO, flags: int = 0) -> None:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | flags)
+        except OSError as error:
+            if error.errno == errno.EBADF:
+                complaint = "cannot lock another user's file; delete it if no save runs"
+                raise PermissionError(errno.EACCES, complaint, file.name) from None
+            # Any error but a busy lock means that the drive has no locks.
+            if isinstance(error, BlockingIOError):
+                raise
 
-    def _release(file: BinaryIO, path: Path) -> None:
-        with contextlib.suppress(OSError):
-            path.unlink()
+    def _unlock(file: BinaryIO) -> None:
         # Closing is not enough, since a forked child may share the file.
-        with contextlib.suppress(OSError):
-            fcntl.flock(file, fcntl.LOCK_UN)
+        fcntl.flock(file, fcntl.LOCK_UN)
+
+    def _remove_if_free(path: Path) -> None:
+        with _open_existing(path) as file:
+            _acquire(file, fcntl.LOCK_NB)
+            if is_at(file, path):
+                path.unlink()
+            _unlock(file)
 
 
-@contextlib.contextmanager
-def turn_at(*files: Path) -> Generator[None]:
-    """Wait until no other save is replacing any of these files."""
-    with contextlib.ExitStack() as stack:
-        # In one order, so that no two saves wait for each other.
-        for path in sorted(set(map(_lock_for, files))):
-            stack.enter_context(_holding(path))
-        yield
+def run_locked(files: Iterable[Path], action: Callable[[], None]) -> None:
+    """Call `action` while no other save is replacing any of these files."""
+    # All saves lock in one order, so that no two wait for each other.
+    paths = sorted(set(map(_lock_for, files)))
+    held: list[BinaryIO] = []
+    try:
+        for path in paths:
+            _take(path, held)
+        action()
+        _release(paths, held)
+    except BaseException:
+        # Not `finally`, so that this also finishes a release that Ctrl-C interrupted.
+        _release(paths, held)
+        raise
 
 
 def _lock_for(file: Path) -> Path:
@@ -68,27 +83,39 @@ def _lock_for(file: Path) -> Path:
     return real(file.parent) / f".saving-{name:08x}.lock"
 
 
-@contextlib.contextmanager
-def _holding(path: Path) -> Generator[None]:
+def _take(path: Path, held: list[BinaryIO]) -> None:
     while True:
-        with _open(path) as file:
-            _acquire(file)
-            # Or else its last holder has removed it, and it guards nothing.
-            if is_at(file, path):
-                try:
-                    yield
-                finally:
-                    _release(file, path)
-                return
+        try:
+            held.append(path.open("xb"))
+            # NFS locks only a file that is open for writing, whichever user waits.
+            with contextlib.suppress(OSError, AttributeError):
+                os.fchmod(held[-1].fileno(), 0o666)
+        except FileExistsError:
+            try:
+                held.append(_open_existing(path))
+            except FileNotFoundError:
+                continue
+        _acquire(held[-1])
+        if is_at(held[-1], path):
+            return
+        # Its last holder has removed this file, so the lock on it guards nothing.
+        held.pop().close()
 
 
-def _open(path: Path) -> BinaryIO:
+def _release(paths: list[Path], held: list[BinaryIO]) -> None:
+    for file in held:
+        with contextlib.suppress(OSError, ValueError):
+            _unlock(file)
+        file.close()
+    for path in paths:
+        with contextlib.suppress(OSError):
+            _remove_if_free(path)
+
+
+def _open_existing(path: Path) -> BinaryIO:
     if path.is_symlink():
         raise FileExistsError(errno.EEXIST, "a link is in the way of a lock", str(path))
     try:
-        return path.open("ab")
+        return path.open("r+b")
     except PermissionError:
-        if not path.exists():
-            raise
-        # Another user made it.
         return path.open("rb")

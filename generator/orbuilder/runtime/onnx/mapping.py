@@ -12,10 +12,10 @@ from .classes import runtime_module
 
 
 def has_room(file: BinaryIO) -> bool:
-    """A mapping holds a file descriptor. Half of them all are left to the program."""
+    """Whether a mapping, which holds a file descriptor, leaves half of them free."""
     if sys.platform == "win32":
         return True
-    # The lowest free one, which is what the mapping would get.
+    # Descriptors are given out lowest first, so a new one shows how many are in use.
     os.close(lowest := os.dup(file.fileno()))
     limit = os.sysconf("SC_OPEN_MAX")
     return limit < 0 or lowest < limit // 2
@@ -25,7 +25,7 @@ def map_file(file: BinaryIO, cls: Any) -> MappedFile:
     """A mapping that `cls` will not copy. It closes when its last view goes."""
     trusted: type[MappedFile] = runtime_module(cls, "buffers").MappedFile
     mapping = trusted(file.fileno(), 0, access=mmap.ACCESS_READ)
-    # A package that an earlier orbuilder generated cannot.
+    # The runtime of orbuilder's first release does not watch its mappings.
     if hasattr(mapping, "watch"):
         mapping.watch(file)
     return mapping

@@ -1,74 +1,119 @@
-"""Finds what other models use of a weights file that is about to be replaced."""
+"""Decides what must survive of a weights file that a save is about to replace."""
 
 from __future__ import annotations
 
+import bisect
 import contextlib
+import functools
+import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Final
 
 from ..backend import DecodeError
 from . import references
-from .folder import Extent, Folder, Version
+from .data_types import raw_size
+from .folder import Extent, Folder, WeightsFile
 from .loading import read_model
-from .locations import Locations, leads_to, real
+from .locations import leads_to, real
+
+_Span = tuple[int, int]
+"""The start and the end of some bytes."""
 
 _WORTH_MAPPING: Final = 16 * 1024 * 1024
 
-_locations: Final[dict[Path, tuple[Version, frozenset[str]]]] = {}
-"""What each model names, so that saving many to one folder parses each only once."""
 
+def extents_to_keep(
+    model: Any, target: Path, location: str, folder: Folder
+) -> list[Extent]:
+    """The bytes at `location` that a model could read once `model` is at `target`.
 
-def used_by_others(file: Path, target: Path, cls: Any) -> Iterator[Extent]:
-    """The extents of the real `file` that belong to models other than `target`.
-
-    Those are the files beside either whose names end in `.onnx`, or as `target`'s does.
+    Another model may read any bytes, through keys that we do not know. So while one
+    names the file, only the tensors of the model that is replaced may go.
     """
-    if not file.exists():
-        return
-    replaced = real(target.parent) / target.name
-    for home in {replaced.parent, file.parent}:
-        for path in _files_in(home, {".onnx", target.suffix.casefold()}):
-            if path not in (replaced, file) and not _is_link(path, replaced):
-                # A file that cannot be loaded has no weights to lose.
-                with contextlib.suppress(OSError, DecodeError):
-                    yield from _extents(path, file, cls)
-
-
-def _files_in(folder: Path, suffixes: set[str]) -> list[Path]:
-    try:
-        names = os.listdir(folder)
-    except PermissionError:
+    path, cls = folder.locations.resolve(location), type(model)
+    if not path.exists():
         return []
-    return [
-        folder / name
-        for name in names
-        if os.path.splitext(name)[1].casefold() in suffixes
-        and not name.startswith(".saving-")
+    own = _pointing_at(path, model, target.parent)
+    others = [t for each in _others(target, path) for t in _stored(path, each, cls)]
+    if not (own or others):
+        return []
+    file = folder.file_at(location)
+    spans = {_span_of(tensor, file.version.size) for tensor in own + others}
+    if others or any(map(references.foreign_entries, own)):
+        replaced = []
+        for tensor in _stored(path, target, cls):
+            with contextlib.suppress(ValueError):
+                _, offset, length = folder.find(tensor)
+                replaced.append((offset, offset + length))
+        spans.update(_without(_occupied(file, folder), replaced))
+    return [Extent(file, start, stop - start) for start, stop in spans]
+
+
+def _others(target: Path, weights: Path) -> Iterator[Path]:
+    """The files beside either whose names end in `.onnx`, or as `target`'s does."""
+    replaced = real(target.parent) / target.name
+    for home in {replaced.parent, weights.parent}:
+        with contextlib.suppress(PermissionError):
+            for name in os.listdir(home):
+                suffix = os.path.splitext(name)[1].casefold()
+                if suffix in (".onnx", target.suffix.casefold()):
+                    path = home / name
+                    is_gone = path == replaced or real(path) in (replaced, weights)
+                    if not (is_gone or name.startswith(".saving-")):
+                        yield path
+
+
+def _stored(weights: Path, path: Path, cls: Any) -> list[Any]:
+    """The tensors that point at `weights`, in the model at `path` if that is one."""
+    with contextlib.suppress(OSError, DecodeError):
+        if path.is_file():
+            model = read_model(path, cls, mapped=path.stat().st_size >= _WORTH_MAPPING)
+            return _pointing_at(weights, model, path.parent)
+    return []
+
+
+def _pointing_at(weights: Path, model: Any, home: Path) -> list[Any]:
+    leads = functools.cache(lambda location: leads_to(home / location, weights))
+    tensors = references.external_tensors(model)
+    return [tensor for tensor in tensors if leads(references.location_of(tensor))]
+
+
+def _span_of(tensor: Any, size: int) -> _Span:
+    """The most that any reader could take for the tensor, even if `load` refuses."""
+    try:
+        _, offset, stated = references.reference_of(tensor)
+    except ValueError:
+        return 0, size
+    needed = raw_size(tensor)
+    length = size if not stated and needed is None else max(stated or 0, needed or 0)
+    return min(offset, size), min(offset + length, size)
+
+
+def _occupied(file: WeightsFile, folder: Folder) -> list[_Span]:
+    """The whole file, except an index and the padding that a save of ours left."""
+    index = folder.index(file)
+    listed = [span for span in index.spans() if span[1] <= index.start]
+    if not listed:
+        return [(0, index.start)]
+    return listed + [
+        (start, stop)
+        for start, stop in _without([(0, index.start)], listed)
+        if any(b.strip(b"\0") for b in folder.blocks(Extent(file, start, stop - start)))
     ]
 
 
-def _is_link(path: Path, target: Path) -> bool:
-    return path.is_symlink() and real(path) == target
-
-
-def _extents(path: Path, file: Path, cls: Any) -> Iterator[Extent]:
-    if not path.is_file():
-        return
-    version = Version.of(path.stat())
-    known, names = _locations.get(path, (None, frozenset()))
-    if known == version and not any(
-        leads_to(path.parent / name, file) for name in names
-    ):
-        return
-    model = read_model(path, cls, mapped=version.size >= _WORTH_MAPPING)
-    tensors = references.external_tensors(model)
-    names = frozenset(map(references.location_of, tensors))
-    _locations[path] = version, names
-    shared = {name for name in names if leads_to(path.parent / name, file)}
-    with Folder(path, Locations(path.parent, [file])) as folder:
-        for tensor in tensors:
-            if references.location_of(tensor) in shared:
-                with contextlib.suppress(ValueError):
-                    yield folder.find(tensor)
+def _without(spans: Iterable[_Span], holes: Iterable[_Span]) -> Iterator[_Span]:
+    """The parts of the spans that lie in none of the holes."""
+    holes = sorted(holes)
+    reach = list(itertools.accumulate((stop for _, stop in holes), max))
+    for start, stop in spans:
+        for at in range(bisect.bisect(reach, start), len(holes)):
+            if holes[at][0] >= stop:
+                break
+            if start < holes[at][0]:
+                yield start, holes[at][0]
+            start = reach[at]
+        if start < stop:
+            yield start, stop

@@ -8,5 +8,6 @@ if TYPE_CHECKING:
 
     Array: TypeAlias = numpy.ndarray[Any, numpy.dtype[Any]]
     ArrayOrScalar: TypeAlias = Array | numpy.generic
+    DType: TypeAlias = numpy.dtype[Any]
 else:
-    Array = ArrayOrScalar = Any
+    Array = ArrayOrScalar = DType = Any

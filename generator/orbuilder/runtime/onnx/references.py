@@ -8,27 +8,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
-from .flavours import sibling
+from .classes import sibling
+from .data_types import raw_size
 from .traversal import rewrite_tensors
 
 _ENTRIES: Final = 13
 _DATA_LOCATION: Final = 14
 _EXTERNAL: Final = 1
 
-_CRC: Final = 2047
-"""The unknown field of the `location` entry that holds the data's fingerprint.
-
-Every reader passes over it, and drops it with the entry. A key of our own would not do:
-onnxruntime refuses those, and `checksum` stands for the SHA-1 of the whole file.
-"""
+_KNOWN_KEYS: Final = ("location", "offset", "length", "checksum", "basepath")
 
 
 class Reference(NamedTuple):
     location: str
     offset: int
     length: int | None
-    crc: int | None
-    """Only `save` writes one."""
 
 
 def is_external(tensor: Any) -> bool:
@@ -38,8 +32,17 @@ def is_external(tensor: Any) -> bool:
     return list(unknown.getVarintList())[-1:] == [_EXTERNAL]
 
 
+def needs_file(tensor: Any) -> bool:
+    """A tensor's own `raw_data` is its value, whatever it points at."""
+    if not is_external(tensor) or tensor.getRawDataView():
+        return False
+    # Some writers leave an empty `raw_data` behind. It is a value only if it fits.
+    is_set = hasattr(tensor, "hasRawData") and tensor.hasRawData()
+    return not (is_set and raw_size(tensor) == 0)
+
+
 def rewrite_external(model: Any, change: Callable[[Any], Any]) -> Any:
-    """The model with `change` applied to each tensor whose data is in a file."""
+    """The model with `change` applied to each tensor that points at a file."""
     return rewrite_tensors(
         model,
         lambda each: change(each) if is_external(each) else each,
@@ -59,19 +62,26 @@ def external_tensors(model: Any) -> list[Any]:
 
 
 def location_of(tensor: Any) -> str:
-    entries: dict[str, str] = {each.key: each.value for each in _entries(tensor)}
-    return entries.get("location", "")
+    return _values(tensor).get("location", "")
 
 
 def reference_of(tensor: Any) -> Reference:
-    entries, crc = {}, None
-    for entry in _entries(tensor):
-        entries[entry.key] = entry.value
-        if entry.key == "location":
-            found = entry.getUnknownFields().getField(_CRC).getVarintList()
-            crc = found[-1] if found else None
-    offset, length = _count(entries, "offset"), _count(entries, "length")
-    return Reference(entries.get("location", ""), offset or 0, length, crc)
+    values = _values(tensor)
+    offset, length = _count(values, "offset"), _count(values, "length")
+    return Reference(values.get("location", ""), offset or 0, length)
+
+
+def location_entry(tensor: Any) -> Any:
+    return {entry.key: entry for entry in _entries(tensor)}["location"]
+
+
+def foreign_entries(tensor: Any) -> list[Any]:
+    """Unknown keys may name more of the file, as onnxruntime's `prepacked_0` does."""
+    return [entry for entry in _entries(tensor) if entry.key not in _KNOWN_KEYS]
+
+
+def _values(tensor: Any) -> dict[str, str]:
+    return {entry.key: entry.value for entry in _entries(tensor)}
 
 
 def _entries(tensor: Any) -> Any:
@@ -92,32 +102,39 @@ def _count(entries: dict[str, str], key: str) -> int | None:
 
 def with_data(tensor: Any, data: Any) -> Any:
     """The tensor with its data inside it."""
-    builder = tensor.toBuilder().setRawData(data)
-    if hasattr(builder, "clearExternalData"):
-        return builder.clearExternalData().clearDataLocation().build()
-    unknown = tensor.getUnknownFields().toBuilder()
-    unknown.clearField(_ENTRIES).clearField(_DATA_LOCATION)
+    builder = _with_entries(tensor, []).setRawData(data)
+    if hasattr(builder, "clearDataLocation"):
+        return builder.clearDataLocation().build()
+    unknown = builder.getUnknownFields().toBuilder().clearField(_DATA_LOCATION)
     return builder.setUnknownFields(unknown.build()).build()
 
 
-def with_reference(tensor: Any, reference: Reference) -> Any:
-    """The tensor with its data outside it."""
-    builder = tensor.toBuilder().clearRawData().clearExternalData()
-    for key in "location", "offset", "length":
-        entry = builder.addExternalDataBuilder()
-        entry.setKey(key).setValue(str(getattr(reference, key)))
-        if key == "location":
-            unknown = entry.getUnknownFields().toBuilder()
-            entry.setUnknownFields(
-                unknown.mergeVarintField(_CRC, reference.crc).build()
-            )
-    return builder.setDataLocation(_EXTERNAL).build()
+def with_own_data(tensor: Any) -> Any:
+    """The tensor without a reference that its `raw_data` overrides."""
+    return tensor if needs_file(tensor) else with_data(tensor, tensor.getRawDataView())
 
 
-def with_location(tensor: Any, location: str) -> Any:
-    """The tensor with its data at the same place in another file."""
+def with_reference(tensor: Any, reference: Reference, others: list[Any]) -> Any:
+    """The tensor with its data outside it, and with those further entries."""
+    cls = sibling(type(tensor), "StringStringEntryProto")
+    entries = [
+        cls.newBuilder().setKey(key).setValue(str(value)).build()
+        for key, value in reference._asdict().items()
+    ]
+    builder = _with_entries(tensor, entries + others)
+    return builder.clearRawData().setDataLocation(_EXTERNAL).build()
+
+
+def change_location_entry(tensor: Any, change: Callable[[Any], Any]) -> Any:
+    entries = [change(e) if e.key == "location" else e for e in _entries(tensor)]
+    return _with_entries(tensor, entries).build()
+
+
+def _with_entries(tensor: Any, entries: list[Any]) -> Any:
     builder = tensor.toBuilder()
-    for entry in builder.getExternalDataBuilderList():
-        if entry.key == "location":
-            entry.setValue(location)
-    return builder.build()
+    if hasattr(builder, "clearExternalData"):
+        return builder.clearExternalData().addAllExternalData(entries)
+    unknown = tensor.getUnknownFields().toBuilder().clearField(_ENTRIES)
+    for entry in entries:
+        unknown.mergeLengthDelimitedField(_ENTRIES, entry.toByteArray())
+    return builder.setUnknownFields(unknown.build())

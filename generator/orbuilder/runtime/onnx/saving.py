@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import functools
 import io
@@ -12,8 +13,8 @@ from typing import Any, Final
 
 from .. import limits
 from ..backend import DecodeError
-from . import classes, impostors, locking, neighbours, origins, references
-from .folder import Extent, Folder, Version
+from . import classes, file_kinds, locking, neighbours, ownership, references
+from .folder import Folder
 from .hints import StrPath
 from .loading import read_model
 from .locations import Locations, leads_to, path_of, real, trusting
@@ -26,7 +27,7 @@ _USE_A_FILE: Final = (
 _USE_RAW_DATA: Final = "external_data moves only the tensors that use raw_data"
 
 _MAX_LOCKS: Final = 16
-"""Each takes a file descriptor, and a model may have a file for every tensor."""
+"""Each lock takes a file descriptor, and a model may have a file for every tensor."""
 
 
 def save(
@@ -34,31 +35,41 @@ def save(
     path: Any,
     external_data: StrPath | None,
     trusted_folder: StrPath | None = None,
+    check_weights: bool = True,
 ) -> None:
     classes.require_message(model, "onnx.ModelProto")
     trusted = trusting(trusted_folder)
     if not isinstance(path, (str, os.PathLike)):
-        _save_to_stream(model, path, external_data, trusted)
+        _require_stream(path, external_data)
+        if home := path_of(path):
+            with Folder(home, Locations(home.parent, trusted)) as folder:
+                model = _checked(model, home, folder, check_weights)
+        else:
+            model = references.rewrite_external(model, references.with_own_data)
+        _write(model, _USE_A_FILE, path)
         return
     target = Path(path)
-    impostors.require_binary_name(target)
+    file_kinds.require_binary_name(target)
     _require_replaceable(target)
     if external_data is None:
-        tensors = references.external_tensors(model)
-        with locking.turn_at(target, *_beside(target, tensors)):
-            with Folder(target, Locations(target.parent, trusted)) as folder:
-                _referenced(tensors, target, folder)
-            _save_alone(model, target, _USE_A_FILE)
-        return
-    location, locations = _location(model, external_data, target, trusted)
-    turn = locking.turn_at(target, target.parent / location)
-    with turn, Folder(target, locations) as folder:
-        _save_pair(model, target, location, folder)
+        location, locations = None, Locations(target.parent, trusted)
+        weights_files = _weights_beside(target, model)
+    else:
+        location, locations = _location(model, external_data, target, trusted)
+        weights_files = [target.parent / location]
+
+    def write() -> None:
+        with Folder(target, locations) as folder:
+            checked = _checked(model, target, folder, check_weights)
+            if location is None:
+                _save_alone(checked, target, _USE_A_FILE)
+            else:
+                _save_pair(checked, target, location, folder)
+
+    locking.run_locked([target, *weights_files], write)
 
 
-def _save_to_stream(
-    model: Any, stream: Any, external_data: StrPath | None, trusted: list[Path]
-) -> None:
+def _require_stream(stream: Any, external_data: StrPath | None) -> None:
     if not hasattr(stream, "write"):
         kind = type(stream).__qualname__
         raise TypeError(f"expected a path or a binary file, got {kind}")
@@ -69,33 +80,26 @@ def _save_to_stream(
             "external_data needs the model's path, not a file object: the two files"
             " must be replaced together"
         )
-    if target := path_of(stream):
-        with Folder(target, Locations(target.parent, trusted)) as folder:
-            _referenced(references.external_tensors(model), target, folder)
-    _write(model, _USE_A_FILE, stream)
 
 
 def _save_alone(model: Any, target: Path, advice: str) -> None:
     write = functools.partial(_write, model, advice)
     with Transaction() as transaction:
-        # Waiting for the disk guards an old file against a power cut.
+        # Only a file that replaces another must survive a power cut.
         staged = transaction.stage(target, write, sync=os.path.lexists(target))
         rename(staged, target)
 
 
 def _save_pair(model: Any, target: Path, location: str, folder: Folder) -> None:
     cls, name = type(model), target.parent / location
-    file = folder.locations.resolve(location)
-    extents = _referenced(references.external_tensors(model), target, folder)
-    kept = [extent for extent in extents if extent.file == file]
-    kept += neighbours.used_by_others(file, target, cls)
+    kept = neighbours.extents_to_keep(model, target, location, folder)
     lean, weights = split(model, location, folder, kept)
     if not references.external_tensors(lean):
         folder.close()
         _save_alone(lean, target, _USE_RAW_DATA)
         return
     with Transaction() as transaction:
-        # First, so that a model that is too large is refused before the long write.
+        # The model goes first, so that one too large is refused before the long write.
         write = functools.partial(_write, lean, _USE_RAW_DATA)
         staged_model = transaction.stage(target, write)
         # A new weights file is as private as the model that held its data.
@@ -103,7 +107,6 @@ def _save_pair(model: Any, target: Path, location: str, folder: Folder) -> None:
         staged_weights = transaction.stage(name, weights.write, like)
         # Windows cannot replace a file that is open.
         folder.close()
-        origins.note_rewrite(kept, Version.of(staged_weights.stat()))
         _divert_old_model(transaction, cls, target, location)
         transaction.replace(staged_weights, name)
         transaction.replace(staged_model, target)
@@ -130,30 +133,36 @@ def _require_replaceable(file: Path) -> None:
 
 
 def _is_model_file(file: Path, target: Path) -> bool:
-    # Whatever the case, or the pair would collide on a disk that ignores it.
+    # Case is ignored, because some disks ignore it.
     return str(file).casefold() == str(real(target)).casefold()
 
 
-def _beside(target: Path, tensors: list[Any]) -> list[Path]:
-    """Weights files that no save may replace until this model is there to be found."""
-    names = sorted(set(map(references.location_of, tensors)))
+def _weights_beside(target: Path, model: Any) -> list[Path]:
+    """The files to lock, since other saves spare them only once this model is there."""
+    names = sorted(set(map(references.location_of, references.external_tensors(model))))
     return [target.parent / n for n in names if Path(n).name == n][:_MAX_LOCKS]
 
 
-def _referenced(tensors: list[Any], target: Path, folder: Folder) -> list[Extent]:
-    """The data that tensors still point at, all of which must be beside `target`."""
+def _checked(model: Any, target: Path, folder: Folder, check_weights: bool) -> Any:
+    """The model as it is to be saved, whose references must all hold from `target`."""
+    holds_weights = functools.cache(lambda file: _is_model_file(file, target))
+
+    def check(tensor: Any) -> Any:
+        if not references.needs_file(tensor):
+            return references.with_own_data(tensor)
+        extent = folder.find(tensor)
+        if holds_weights(extent.file.path):
+            raise ValueError(f"cannot save onto {target}: it holds the model's weights")
+        return ownership.verified(tensor, extent, folder, check_weights)
+
     try:
-        extents = list(map(folder.find, tensors))
+        return references.rewrite_external(model, check)
     except FileNotFoundError as error:
         complaint = (
             f"{error.strerror}; to save to another folder, load the model with"
             " external_data=True"
         )
         raise FileNotFoundError(error.errno, complaint, error.filename) from None
-    if any(_is_model_file(file, target) for file in {e.file for e in extents}):
-        raise ValueError(f"cannot save onto {target}: it holds the model's weights")
-    origins.require_own(zip(tensors, extents, strict=True), folder)
-    return extents
 
 
 def _location(
@@ -167,7 +176,8 @@ def _location(
     location, home = Path(name).as_posix(), real(target.parent)
     path = target.parent / location
     try:
-        # The caller chose this subfolder, so it may be a link, but not one for '..'.
+        # The caller chose the subfolder, so it may be a link to anywhere except a
+        # folder above the model's, which would amount to '..'.
         place = real(path.parent)
         chosen = [] if home.is_relative_to(place) else [place / path.name]
         locations = Locations(target.parent, [*trusted, *chosen])
@@ -182,7 +192,7 @@ def _location(
             f"a link leads {location!r} out of the model's folder, so onnx and"
             " onnxruntime may refuse the model, and load needs"
             f" trusted_folder={str(place)!r}",
-            stacklevel=4,
+            stacklevel=5,
         )
     return location, locations
 
@@ -208,10 +218,16 @@ def _divert_old_model(
     def second_name() -> str:
         return str(PurePosixPath(location).with_name(transaction.alias(file).name))
 
+    def repoint(entry: Any) -> Any:
+        return entry.toBuilder().setValue(second_name()).build()
+
     def divert(tensor: Any) -> Any:
         if not leads_to(target.parent / references.location_of(tensor), file):
             return tensor
-        return references.with_location(tensor, second_name())
+        moved = references.change_location_entry(tensor, repoint)
+        with contextlib.suppress(ValueError):
+            return ownership.with_fingerprint(moved, ownership.fingerprint_of(tensor))
+        return moved
 
     diverted = references.rewrite_external(old, divert)
     if diverted is not old:

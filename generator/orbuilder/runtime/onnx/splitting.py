@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
 from .. import limits
-from . import references
+from . import ownership, references
 from .data_types import data_type_of, raw_size
 from .folder import Extent, Folder
 from .references import Reference
@@ -31,9 +31,10 @@ _READ_BY_INFERENCE: Final = {"OneHot": 0, "Split": 1, "SplitToSequence": 1}
 """The inputs of any length whose values shape inference needs, and looks for only in
 the model file."""
 
-_SIZE_TYPES: Final = (6, 7)
+_INT32_AND_INT64: Final = (6, 7)
 _MAX_SIZES: Final = 64 * 1024
-"""A shorter list of integers may be sizes too, for a function or a custom operator."""
+"""A list of integers below this many bytes stays too, since a function or a custom
+operator may pass it to shape inference as sizes."""
 
 
 class _Rule(NamedTuple):
@@ -60,7 +61,7 @@ def split(
 
 
 def _rules(model: Any) -> Iterator[_Rule]:
-    """First what every reader needs, and then less, for a model that would not fit."""
+    """What to keep inside: what other readers look for there, and then less."""
     graphs = [model.graph, *getattr(model, "functions", ())]
     needed = {name for graph in graphs for name in _inferred_from(graph)}
 
@@ -86,7 +87,7 @@ def _inferred_from(graph: Any) -> Iterator[str]:
 
 
 def _may_be_sizes(tensor: Any) -> bool:
-    is_list = data_type_of(tensor) in _SIZE_TYPES and tensor.getDimsCount() <= 1
+    is_list = data_type_of(tensor) in _INT32_AND_INT64 and tensor.getDimsCount() <= 1
     return is_list and (raw_size(tensor) or 0) < _MAX_SIZES
 
 
@@ -105,15 +106,21 @@ def _move(
 ) -> Any:
     file = folder.locations.resolve(location)
 
-    def point(tensor: Any, entry: tuple[int, int, int]) -> Any:
-        return references.with_reference(tensor, Reference(location, *entry))
+    def point(tensor: Any, entry: tuple[int, int, int], others: list[Any]) -> Any:
+        offset, length, crc = entry
+        reference = Reference(location, offset, length)
+        tensor = references.with_reference(tensor, reference, others)
+        return ownership.with_fingerprint(tensor, crc)
+
+    def keep(tensor: Any, extent: Extent) -> Any:
+        return point(tensor, weights.keep(extent), references.foreign_entries(tensor))
 
     def move_out(tensor: Any) -> Any:
         if references.is_external(tensor):
             data: Any = folder.find(tensor)
-            # What already lies in this file keeps its place, so `model` stays true.
-            if data.file == file:
-                return point(tensor, weights.keep(data))
+            # Data that is already in this file keeps its place, so `model` stays valid.
+            if data.file.path == file:
+                return keep(tensor, data)
             length = data.length
         else:
             data = tensor.getRawDataView()
@@ -121,14 +128,14 @@ def _move(
         # Data of the wrong size would be refused outside the model.
         if length < _SMALL or raw_size(tensor) not in (None, length):
             return tensor
-        return tensor if rule.tensor(tensor) else point(tensor, weights.add(data))
+        return tensor if rule.tensor(tensor) else point(tensor, weights.add(data), [])
 
     def move_in(tensor: Any) -> Any:
         if references.location_of(tensor) == location:
             return tensor
         extent = folder.find(tensor)
-        if extent.file == file:
-            return point(tensor, weights.keep(extent))
+        if extent.file.path == file:
+            return keep(tensor, extent)
         return references.with_data(tensor, folder.read(extent))
 
     return references.rewrite_external(

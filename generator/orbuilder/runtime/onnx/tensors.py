@@ -25,6 +25,7 @@ def make_tensor(
     try:
         if min(shape, default=0) < 0:
             raise ValueError("a size cannot be negative")
+        arrays.require_unmasked(vals)
         content = (_raw if raw else _listed)(number, math.prod(shape), vals)
     except (TypeError, ValueError, OverflowError) as error:
         again = TypeError if isinstance(error, TypeError) else ValueError

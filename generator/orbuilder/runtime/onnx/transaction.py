@@ -64,7 +64,7 @@ class Transaction:
         staged = self._name_beside(target)
         like = like or target
         old = like.stat() if like.exists() else None
-        # Private from the start, in case the file that it replaces is.
+        # The file that it replaces may be private, so it starts out private too.
         mode = 0o666 if old is None else 0o600
         kind = _EagerFile if sync else io.FileIO
         raw = kind(staged, "xb", opener=lambda p, f: os.open(p, f, mode))
@@ -91,7 +91,7 @@ class Transaction:
     def replace(self, staged: Path, target: Path) -> None:
         """A rename that is undone if the transaction fails."""
         backup = self.alias(target) if os.path.lexists(target) else None
-        # Noted first, because an interrupt can arrive just after the rename.
+        # This is noted first, because an interrupt can arrive just after the rename.
         self._undo.append((target, backup))
         rename(staged, target)
 
@@ -109,7 +109,7 @@ class Transaction:
 
 def rename(source: Path, target: Path) -> None:
     os.replace(source, target)
-    # So that renames reach the disk in order.
+    # Syncing the folder makes renames reach the disk in order.
     _sync_path(target.parent)
 
 
@@ -136,7 +136,7 @@ def _sync(descriptor: int) -> None:
 
 def _copy_permissions(old: os.stat_result, path: Path) -> None:
     if sys.platform != "win32":
-        # One at a time: a user who cannot give a file away may still set its group.
+        # A user who may not change a file's owner may still change its group.
         for owner, group in (-1, old.st_gid), (old.st_uid, -1):
             with contextlib.suppress(OSError):
                 os.chown(path, owner, group)

@@ -1,12 +1,15 @@
-"""Describes a graph's inputs and outputs, and reads their shapes."""
+"""Describes a graph's inputs and outputs, and reads their shapes and types."""
 
 from __future__ import annotations
 
-from typing import Any
+import importlib
+from typing import Any, Final
 
-from . import classes
-from .data_types import as_number
+from . import arrays, classes
+from .data_types import NUMERIC, STRING, as_number, data_type_of
 from .hints import ListOf, Shape
+
+_ELEM_TYPE: Final = 1
 
 
 def make_tensor_value_info(
@@ -30,7 +33,7 @@ def make_tensor_value_info(
         return builder.build()
     if denotations and len(denotations) != len(shape):
         raise ValueError(f"{name!r}: shape_denotation and shape differ in length")
-    # Present even if it stays empty: that is a scalar, where no shape is any rank.
+    # The shape is set even if it stays empty, since that is what marks a scalar.
     dims = tensor.getShapeBuilder()
     for at, size in enumerate(shape):
         dim = dims.addDimBuilder()
@@ -46,19 +49,41 @@ def make_tensor_value_info(
 
 
 def shape_of(value: Any) -> tuple[Any, ...] | None:
-    if classes.name_of(type(value)) == "onnx.TensorProto":
+    if _is_tensor(value):
         return tuple(value.dims)
+    tensor = _tensor_type(value)
+    if tensor is None or not tensor.hasShape():
+        return None
+    return tuple(map(_size, tensor.shape.dim))
+
+
+def dtype_of(value: Any) -> Any:
+    if _is_tensor(value):
+        number = data_type_of(value)
+    else:
+        tensor = _tensor_type(value)
+        number = 0 if tensor is None else classes.number_in(tensor, _ELEM_TYPE)
+    if number == STRING:
+        return importlib.import_module("numpy").dtype(object)
+    return arrays.dtype_of(NUMERIC[number]) if number in NUMERIC else None
+
+
+def _is_tensor(value: Any) -> bool:
+    return classes.name_of(type(value)) == "onnx.TensorProto"
+
+
+def _tensor_type(info: Any) -> Any:
+    """The dense or sparse tensor type of a value info, or None if it has neither."""
     try:
-        classes.require_reader(value, "onnx.ValueInfoProto")
+        classes.require_reader(info, "onnx.ValueInfoProto")
     except TypeError as error:
         wider = str(error).replace("Proto,", "Proto or onnx.TensorProto,", 1)
         raise TypeError(wider) from None
-    # The member of the oneof that is not set reads as a type without a shape.
-    for member in "tensor_type", "sparse_tensor_type":
-        tensor = getattr(value.type, member, None)
-        if tensor is not None and tensor.hasShape():
-            return tuple(map(_size, tensor.shape.dim))
-    return None
+    kind = info.type
+    if kind.hasTensorType():
+        return kind.tensor_type
+    is_sparse = hasattr(kind, "hasSparseTensorType") and kind.hasSparseTensorType()
+    return kind.sparse_tensor_type if is_sparse else None
 
 
 def _size(dim: Any) -> Any:

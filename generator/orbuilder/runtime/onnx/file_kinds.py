@@ -1,4 +1,4 @@
-"""Names what users tend to have in place of a binary model or its weights."""
+"""Recognises the files that users mistake for a binary model or its weights."""
 
 from pathlib import Path
 from typing import Final
@@ -32,7 +32,7 @@ def is_lfs_pointer(head: bytes) -> bool:
 
 
 def describe(head: bytes) -> str | None:
-    """What a file that starts so is instead. No model starts in these ways."""
+    """What the file is, if its first bytes show that it cannot be a model."""
     text = head.removeprefix(b"\xef\xbb\xbf").lstrip()
     if not head:
         return "is empty"
