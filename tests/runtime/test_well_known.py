@@ -1,14 +1,22 @@
 from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
-from google.protobuf import duration_pb2, struct_pb2, timestamp_pb2, wrappers_pb2
+from google.protobuf import (
+    any_pb2,
+    descriptor_pb2,
+    duration_pb2,
+    field_mask_pb2,
+    struct_pb2,
+    timestamp_pb2,
+    wrappers_pb2,
+)
 
 from tests.support.bindings import generate_text
 
 
 @pytest.fixture(scope="module")
 def known(tmp_path_factory):
-    names = "any duration struct timestamp wrappers".split()
+    names = "any descriptor duration field_mask struct timestamp wrappers".split()
     imports = "".join(f'import "google/protobuf/{name}.proto";' for name in names)
     files = {"user.proto": f'syntax = "proto3"; {imports}'}
     return generate_text(tmp_path_factory.mktemp("known"), files).google.protobuf
@@ -97,3 +105,83 @@ def test_an_any_takes_its_type_from_an_example(known, Note, Box):
         packed.unpackSameTypeAs(Box())
     with pytest.raises(TypeError):
         packed.isSameTypeAs(Note)
+
+
+def test_an_any_holds_a_message_of_plain_protobuf(known, Note):
+    Any, Duration = known.AnyProto.Any, duration_pb2.Duration
+    plain = any_pb2.Any()
+    plain.Pack(Duration(seconds=3))
+    packed = Any.pack(Duration(seconds=3))
+    assert packed == Any.convertFrom(plain)
+    assert packed.is_(Duration) and not packed.is_(timestamp_pb2.Timestamp)
+    assert packed.unpack(Duration) == Duration(seconds=3)
+    assert packed.unpackSameTypeAs(Duration()) == Duration(seconds=3)
+    assert packed.unpack(known.DurationProto.Duration).seconds == 3
+    large = wrappers_pb2.BytesValue(value=bytes(100_000))
+    assert Any.parseFrom(bytes(Any.pack(large))).unpack(type(large)) == large
+    for other in Any.pack(Note()), packed.replace(value=b"\x08"):
+        with pytest.raises(Exception) as caught:
+            other.unpack(Duration)
+        assert caught.typename == "InvalidProtocolBufferException"
+    for wrong in Duration(), Note(), Note.Builder, str:
+        with pytest.raises(TypeError, match="expected a message class"):
+            packed.is_(wrong)
+    with pytest.raises(TypeError):
+        Any.pack(Duration)
+
+
+@pytest.mark.parametrize("messages", [False, True])
+@pytest.mark.parametrize("lists", [False, True])
+@pytest.mark.parametrize(
+    "paths",
+    [
+        [],
+        ["name", "dependency", "message_type"],
+        ["options", "options.go_package"],
+        ["options.go_package", "source_code_info"],
+    ],
+)
+def test_a_mask_merges_as_in_plain_protobuf(known, paths, messages, lists):
+    Plain, File = (
+        m.FileDescriptorProto for m in (descriptor_pb2, known.DescriptorProtos)
+    )
+    source = Plain(name="new", package="new", dependency=["a"], message_type=[{}])
+    source.options.go_package = "go"
+    destination = Plain(name="old", dependency=["b"], source_code_info={})
+    destination.options.java_package = "java"
+    mask = known.FieldMaskProto.FieldMask(paths=paths)
+    merged = mask.merge(
+        File.convertFrom(source),
+        File.convertFrom(destination),
+        replaceMessageFields=messages,
+        replaceRepeatedFields=lists,
+    )
+    plain, trimmed = field_mask_pb2.FieldMask(paths=paths), Plain()
+    plain.MergeMessage(source, destination, messages, lists)
+    plain.MergeMessage(source, trimmed)
+    assert merged.convertTo(Plain) == destination
+    assert mask.trim(File.convertFrom(source)).convertTo(Plain) == trimmed
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["", "*", "nope", "name.", "name.x", "options.goPackage", "message_type.name"]
+    + [pytest.param("options." * 100_000, id="long")],
+)
+def test_a_path_that_the_type_lacks_is_refused_even_where_nothing_is_set(known, path):
+    plain = field_mask_pb2.FieldMask(paths=[path])
+    assert not plain.IsValidForDescriptor(descriptor_pb2.FileDescriptorProto.DESCRIPTOR)
+    mask = known.FieldMaskProto.FieldMask(paths=["options", path])
+    with pytest.raises(ValueError, match="bad path") as caught:
+        mask.trim(known.DescriptorProtos.FileDescriptorProto())
+    assert len(str(caught.value)) < 500
+
+
+def test_a_mask_takes_only_messages_of_one_class(known, Note, Box):
+    mask = known.FieldMaskProto.FieldMask(paths=["text"])
+    assert mask.trim(Note(text="hi", rank=1)) == Note(text="hi")
+    for wrong in None, Box(), Note.newBuilder(), Note, duration_pb2.Duration():
+        with pytest.raises(TypeError):
+            mask.merge(Note(), wrong)
+        with pytest.raises(TypeError):
+            mask.merge(wrong, Note())

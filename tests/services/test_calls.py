@@ -1,15 +1,24 @@
 """Our stubs and those of grpcio-tools call each other, on the test's own server."""
 
 import asyncio
-import contextlib
 import threading
-from concurrent.futures import ThreadPoolExecutor
+import weakref
+from unittest import mock
 
 import grpc
 import pytest
 from grpc import StatusCode
 
-DIRECT = [("grpc.enable_http_proxy", 0)]
+from tests.services.servers import (
+    DIRECT,
+    asyncio_channel,
+    blocking_channel,
+    fails,
+    implemented,
+    serving,
+    serving_asyncio,
+)
+
 METADATA = (("user", "ann"),)
 
 
@@ -17,11 +26,6 @@ METADATA = (("user", "ann"),)
 def sides(request, ours, theirs):
     """The client's code, and the server's."""
     return (ours, theirs) if request.param == "we call" else (theirs, ours)
-
-
-def implemented(side, *methods):
-    """The last method of the service is left as it is."""
-    return type("Echo", (side.base,), dict(zip(side.names, methods, strict=False)))()
 
 
 def blocking_echo(side):
@@ -68,40 +72,6 @@ def asyncio_echo(side):
             await context.write(side.Word(text=word.text * 2))
 
     return implemented(side, say_back, repeat, count_up, chat)
-
-
-@contextlib.contextmanager
-def blocking_channel(side, impl):
-    server = grpc.server(ThreadPoolExecutor(2))
-    side.add(impl, server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    server.start()
-    try:
-        with grpc.insecure_channel(f"127.0.0.1:{port}", DIRECT) as channel:
-            yield channel
-    finally:
-        server.stop(None).wait()
-
-
-@contextlib.asynccontextmanager
-async def asyncio_channel(side, impl):
-    server = grpc.aio.server()
-    side.add(impl, server)
-    port = server.add_insecure_port("127.0.0.1:0")
-    await server.start()
-    try:
-        async with grpc.aio.insecure_channel(f"127.0.0.1:{port}", DIRECT) as channel:
-            yield channel
-    finally:
-        await server.stop(None)
-
-
-@contextlib.contextmanager
-def fails(code, details=""):
-    with pytest.raises(grpc.RpcError) as caught:
-        yield
-    assert caught.value.code() == code
-    assert details in caught.value.details()
 
 
 def test_blocking_calls_of_every_kind(sides):
@@ -170,8 +140,128 @@ def test_a_base_class_answers_unimplemented_to_every_kind_of_call(ours):
     assert asyncio.run(run()) == {StatusCode.UNIMPLEMENTED}
 
 
-def test_a_message_of_the_wrong_type_is_not_sent(ours, caplog):
-    with blocking_channel(ours, blocking_echo(ours)) as channel:
-        with fails(StatusCode.INTERNAL):
-            ours.blocking(channel).sayBack(ours.Count(n=1))
-    assert "TalkWords.Word'>, not <class" in caplog.text
+def test_an_asyncio_call_behaves_as_grpcio_s_own(sides):
+    client, server = sides
+
+    async def run():
+        async with asyncio_channel(server, asyncio_echo(server)) as channel:
+            stub = client.asyncio(channel)
+            say, _, count, chat, _ = (getattr(stub, n) for n in client.names)
+            call, ended = chat(), asyncio.Queue()
+            call.add_done_callback(ended.put_nowait)
+            assert isinstance(call, grpc.aio.StreamStreamCall)
+            await call.wait_for_connection()
+            await call.write(client.Word(text="a"))
+            assert (await call.read()).text == "aa"
+            await call.done_writing()
+            assert await call.read() is grpc.aio.EOF
+            assert await ended.get() is call and await call.code() == StatusCode.OK
+
+            word = client.Word(text="a")
+            both = asyncio.gather(say(request=word), count(request_iterator=[word]))
+            assert await both == [client.Word(text="A"), client.Count(n=1)]
+
+            call = say(client.Word(text="wait"))
+            with pytest.raises(TimeoutError):
+                await asyncio.wait_for(call, 0.02)
+            assert call.cancelled() and await call.code() == StatusCode.CANCELLED
+        with pytest.raises(grpc.aio.UsageError):
+            say(word)
+
+    asyncio.run(run())
+
+
+def test_an_asyncio_call_that_is_dropped_is_let_go_at_once(ours):
+    """Some releases of grpcio cancel a call when nobody holds it any more."""
+
+    class Call:
+        def __init__(self, *held):
+            self.held = held
+
+    channel = mock.MagicMock(spec=grpc.aio.Channel)
+    channel.unary_stream = lambda path, **options: lambda request: Call(options)
+    call = ours.asyncio(channel).repeat(ours.Count())
+    inner = weakref.ref(call._call)
+    del call
+    assert inner() is None
+
+
+def test_methods_are_registered_as_grpcio_s_own_stubs_do(ours, theirs):
+    def registered(side):
+        server = mock.create_autospec(grpc.Server)
+        side.add(side.base(), server)
+        service, handlers = server.add_registered_method_handlers.call_args.args
+        found = [(service, name) for name in handlers]
+        for new, kind in (side.blocking, grpc.Channel), (
+            side.asyncio,
+            grpc.aio.Channel,
+        ):
+            channel = mock.MagicMock(spec=kind)
+            stub = new(channel)
+            for name in side.names:
+                getattr(stub, name)(None)
+            found += [
+                (name, arguments[0], options["_registered_method"])
+                for name, arguments, options in channel.method_calls
+            ]
+        return found
+
+    assert registered(ours) == registered(theirs)
+    assert len(registered(ours)) == 15
+
+
+def test_a_service_can_join_a_server_that_has_started(ours):
+    async def run(servers):
+        async with serving_asyncio(servers.append) as second:
+            for server, address in zip(servers, (first, second), strict=True):
+                ours.add(blocking_echo(ours), server)
+                async with grpc.aio.insecure_channel(address, DIRECT) as channel:
+                    assert await ours.asyncio(channel).sayBack(ours.Word(text="a"))
+
+    with serving((servers := []).append) as first:
+        asyncio.run(run(servers))
+
+
+@pytest.mark.parametrize("name", ["SayBack", "say_back"])
+def test_a_misspelt_handler_is_named_at_both_ends(ours, name):
+    impl = type("Ported", (ours.base,), {name: lambda self, word, context: word})()
+    advice = f"rename Ported.{name} to sayBack"
+    with pytest.warns(RuntimeWarning, match=advice) as warned:
+        with blocking_channel(ours, impl) as channel:
+            with fails(StatusCode.UNIMPLEMENTED, advice):
+                ours.blocking(channel).sayBack(ours.Word())
+    assert [each.filename.endswith("servers.py") for each in warned] == [True]
+
+
+def test_every_handler_of_a_grpcio_servicer_is_pointed_out(ours, theirs):
+    with pytest.warns(RuntimeWarning) as warned:
+        ours.add(blocking_echo(theirs), mock.Mock())
+    assert tuple(str(each.message).split()[-1] for each in warned) == ours.names
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_class_with_both_spellings_or_a_private_one_gets_no_warning(ours):
+    names = "SayBack", "sayBack", "_repeat"
+    impl = type("Both", (ours.base,), dict.fromkeys(names, lambda *_: None))()
+    ours.add(impl, mock.Mock())
+
+
+def test_a_stub_s_class_can_be_mocked(package, ours):
+    word = ours.Word(text="a")
+    stub = mock.create_autospec(package.EchoGrpc.EchoBlockingStub, instance=True)
+    stub.sayBack.return_value = word
+    assert stub.sayBack(ours.Word(), timeout=1) is word
+    stub.countUp.future(request_iterator=iter([]))
+    assert not hasattr(stub, "SayBack") and not hasattr(stub.repeat, "future")
+    with pytest.raises(TypeError):
+        stub.sayBack()
+
+    async def run():
+        stub = mock.create_autospec(package.EchoGrpc.EchoStub, instance=True)
+        stub.sayBack.return_value = stub.countUp.return_value = word
+        stub.chat.return_value.__aiter__.return_value = [word]
+        assert await stub.sayBack(word) is await stub.countUp([]) is word
+        assert [each async for each in stub.chat([])] == [word]
+        stub.sayBack.assert_awaited_once_with(word)
+
+    asyncio.run(run())

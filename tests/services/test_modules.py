@@ -20,6 +20,7 @@ AWKWARD = {
           rpc Lambda(stream A) returns (A);
           rpc Self(A) returns (A);
           rpc _writer(A) returns (A);
+          rpc _rpc(A) returns (A);
           rpc __init__(A) returns (A);
           rpc Get_HTTPRule_2x(A) returns (A);
           // Quotes \"\"\" and a backslash \\
@@ -67,6 +68,9 @@ def wait(channel: Any) -> None:
     assert_type(stub.countUp.future(iter([Word()])).result(), Count)
     assert_type(next(stub.repeat(Count())), Word)
     stub.chat(iter([Word()])).cancel()
+    stub.sayBack(request=Word())
+    stub.countUp.with_call(request_iterator=iter([Word()]))
+    stub.chat(request=Word())  # wrong
     stub.sayBack(Count())  # wrong
     stub.sayBack(Word(), timeout="1")  # wrong
     stub.countUp(Word())  # wrong
@@ -79,6 +83,17 @@ async def run(channel: Any) -> None:
     async for word in stub.chat():
         assert_type(word, Word)
     stub.repeat(Word())  # wrong
+    await stub.sayBack(request=Word())
+    await stub.countUp(request_iterator=[Word()])
+    await stub.countUp().write(Word())
+    await stub.countUp().write(Count())  # wrong
+    await stub.chat().write("no word")  # wrong
+    print((await stub.chat().read()).text)
+    print((await stub.repeat(Count()).read()).n)  # wrong
+
+
+def fail(error: Exception) -> None:
+    assert_type(EchoGrpc.errorDetails(error, Count), list[Count])
 """
 
 
@@ -88,6 +103,8 @@ def test_the_option_adds_modules_and_changes_no_other(tmp_path):
     project.generate("protos", "--grpc", "-o", "out")
     plain, more = project.read("plain"), project.read()
     changed = {name for name in more if more[name] != plain.get(name)}
+    changed -= {name for name in more if name.startswith("_runtime/rpc/")}
+    assert not any("rpc" in name for name in plain)
     assert changed == {"TillGrpc.py", "__init__.py"}
     script = "import sys, out; out.Shop.Order(); print('grpc' in sys.modules)"
     assert project.python(script) == "False"
@@ -128,6 +145,7 @@ def test_awkward_names_stay_reachable_typed_and_formatted(tmp_path):
         "Lambda": "lambda_",
         "Self": "self",
         "_writer": "_writer_",
+        "_rpc": "_rpc",
         "__init__": "_Init",
         "Get_HTTPRule_2x": "getHTTPRule2x",
         "Long" * 20: "long" + "Long" * 19,

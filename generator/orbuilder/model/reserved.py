@@ -70,6 +70,7 @@ _INHERITED = {
     "Message": _READER + _MESSAGE,
     "AnyMessage": _READER + _MESSAGE + "_type_url is_ pack unpack",
     "DurationMessage": _READER + _MESSAGE,
+    "FieldMaskMessage": _READER + _MESSAGE,
     "StructMessage": _READER + _MESSAGE,
     "TimestampMessage": _READER + _MESSAGE,
     "WrapperMessage": _READER + _MESSAGE,

@@ -15,7 +15,10 @@ _RESERVED = (
     *"_Requests _Response _Responses _Sending _Stream".split(),
     *"_grpc _t _unimplemented _writer".split(),
 )
-"""The private names of a service's module, which no method or import may hide."""
+"""The private names that a template may give a service's module.
+
+Never change these: a name that is added or dropped renames a method of some schema.
+"""
 
 _FUNCTIONS = ("addToServer", "newBlockingStub", "newStub")
 

@@ -18,6 +18,7 @@ _WELL_KNOWN = {
     for name, base in {
         "Any": runtime("AnyMessage"),
         "Duration": runtime("DurationMessage"),
+        "FieldMask": runtime("FieldMaskMessage"),
         "Struct": runtime("StructMessage"),
         "Timestamp": runtime("TimestampMessage"),
         "BoolValue": runtime("WrapperMessage", types.BOOL),

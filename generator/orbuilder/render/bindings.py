@@ -32,6 +32,8 @@ class BindingsRenderer(Renderer):
         jobs = [self._module_job(drafts[each.name]) for each in package.modules]
         stubs = list(_stub_jobs(package)) if grpc else []
         files = self._runtime(package)
+        if stubs:
+            files |= runtime_copy.addon_files("rpc", package.lender)
         files = excused(files) | self.modules(jobs + stubs, earlier, progress)
         paths = [job.path for job in jobs + stubs] + list(map(_path, extra_modules))
         return files | excused(dict(self._listings(package, paths))) | {"py.typed": ""}

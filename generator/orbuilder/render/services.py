@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from ..model.names import Namespace
 from ..model.nodes import Module, Service
 from .spelling import Spelling
 
-# By kind of call. The two places are for the request's and the response's types.
+# Only users' copies of an earlier template print these three tables, and define the
+# types in them. The two places are for the request's and the response's types.
 _BLOCKING = {
     "unary_unary": "_Blocking[{}, {}]",
     "unary_stream": "_Method[{}, _Stream[{}]]",
@@ -31,19 +33,24 @@ _HANDLERS = {
 
 def service_context(module: Module, service: Service) -> dict[str, Any]:
     used = {ref.module for m in service.methods for ref in (m.request, m.response)}
+    # A method may be named like the import, and would hide it in its class.
+    rpc = Namespace(service.members).claim("_rpc")
     # It declares no type, and refers to those of its own file as to any others.
     stubs = replace(
         module,
         name=service.module,
-        references=tuple(sorted(used)),
+        references=tuple(sorted({module.name, *used})),
         messages=(),
         enums=(),
         extensions=(),
-        members=service.members,
+        members=service.members | {rpc},
     )
+    py = Spelling(stubs)
     return {
         "service": service,
-        "py": Spelling(stubs),
+        "py": py,
+        "rpc": rpc,
+        "home": py.module(module.name),
         "stubs": [
             (service.blocking_stub, "and waits", "_grpc.Channel", _BLOCKING),
             (service.stub, "under asyncio", "_grpc.aio.Channel", _ASYNCIO),

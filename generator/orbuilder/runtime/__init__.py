@@ -26,6 +26,7 @@ from .api.reader import MessageOrBuilder
 from .api.well_known import (
     AnyMessage,
     DurationMessage,
+    FieldMaskMessage,
     StructMessage,
     TimestampMessage,
     WrapperMessage,
@@ -89,6 +90,7 @@ __all__ = [
     "FIXED32",
     "FIXED64",
     "FLOAT",
+    "FieldMaskMessage",
     "File",
     "FileDescriptor",
     "INT32",

@@ -15,7 +15,7 @@ from types import ModuleType
 
 from . import contents
 
-_OWN = ("contents", "onnx")
+_OWN = ("contents", "onnx", "rpc")
 """The parts that differ between packages with equal runtimes."""
 
 _SHARED = f"_orbuilder_runtime_{contents.RUNTIME}"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ..errors import InvalidProtocolBufferException
 from ..hints import MessageLike
+from ..ops import any_content, masks
 from .message import Message
 
 M = TypeVar("M", bound=Message)
-Held = TypeVar("Held", bound=MessageLike)
 T = TypeVar("T")
 # Not `typing.Self`, which jedi takes for the class that declares the method.
 Self = TypeVar("Self", bound=Message)
@@ -22,42 +22,54 @@ _LONGEST_SECONDS = 315_576_000_000
 """The 10,000 years that a `Duration` may span."""
 
 
+class _GoogleMessage(Protocol):
+    """Not its class, which is `Any` to a type checker that lacks protobuf's stubs."""
+
+    def SerializePartialToString(self) -> bytes: ...
+
+
+Packable: TypeAlias = MessageLike | _GoogleMessage
+Held = TypeVar("Held", bound=Packable)
+Masked = TypeVar("Masked", bound=MessageLike)
+
+
 class AnyMessage(Message):
-    """The base of `google.protobuf.Any`."""
+    """The base of `google.protobuf.Any`.
+
+    It can hold a message of any generated package, or of `google.protobuf`.
+    """
 
     __slots__ = ()
 
     @classmethod
     def pack(
         cls: type[Self],
-        message: MessageLike,
+        message: Packable,
         typeUrlPrefix: str = "type.googleapis.com",
     ) -> Self:
         """An `Any` that holds `message`. Raises `TypeError` if that is no message."""
-        name = _name_of(_class_of(message))
-        url = f"{typeUrlPrefix.removesuffix('/')}/{name}"
-        return _new(cls, type_url=url, value=message.toByteArray())
+        return _new(cls, **any_content.packed(message, typeUrlPrefix))
 
-    def is_(self, clazz: type[MessageLike]) -> bool:
-        """Whether this holds a message of that class. In Java, `is`."""
-        return self._type_url().endswith("/" + _name_of(clazz))
+    def is_(self, clazz: type[Packable]) -> bool:
+        """Whether this holds a message of that class. In Java, `is`.
 
-    def isSameTypeAs(self, message: MessageLike) -> bool:
+        Raises `TypeError` if `clazz` is no message class.
+        """
+        return any_content.names(self._type_url(), any_content.name_of(clazz))
+
+    def isSameTypeAs(self, message: Packable) -> bool:
         """Whether this holds a message of the same type as `message`.
 
         Raises `TypeError` if that is no message.
         """
-        return self.is_(_class_of(message))
+        return self.is_(any_content.class_of(message))
 
     def unpack(self, clazz: type[Held]) -> Held:
         """The message inside. Raises `InvalidProtocolBufferException` for another."""
-        if not self.is_(clazz):
-            raise InvalidProtocolBufferException(
-                f"the Any holds {self._type_url()!r}, not {_name_of(clazz)}"
-            )
-        cls: Any = clazz
-        held: Held = cls.parseFrom(self._layout.by_number[2].stored(self))
-        return held
+        url, name = self._type_url(), any_content.name_of(clazz)
+        if not any_content.names(url, name):
+            raise InvalidProtocolBufferException(f"the Any holds {url!r}, not {name}")
+        return any_content.parsed(clazz, self._layout.by_number[2].stored(self))
 
     def unpackSameTypeAs(self, message: Held) -> Held:
         """The message inside, which is of the same type as `message`.
@@ -65,10 +77,56 @@ class AnyMessage(Message):
         Raises `InvalidProtocolBufferException` if it is not, and `TypeError` if
         `message` is no message.
         """
-        return self.unpack(_class_of(message))
+        return self.unpack(any_content.class_of(message))
 
     def _type_url(self) -> str:
         return str(self._layout.by_number[1].reflect(self))
+
+
+class FieldMaskMessage(Message):
+    """The base of `google.protobuf.FieldMask`. It does what `FieldMaskUtil` does."""
+
+    __slots__ = ()
+
+    def trim(self, message: Masked) -> Masked:
+        """`message` with only the masked fields: their merge into an empty message.
+
+        Raises `ValueError` for a path that the type lacks, `TypeError` for anything but
+        a message, and `UninitializedMessageException` if a required field is left out.
+        """
+        empty = _generated_class(message).getDefaultInstance()
+        trimmed: Masked = FieldMaskMessage.merge(self, message, empty)
+        return trimmed
+
+    def merge(
+        self,
+        source: Masked,
+        destination: Masked,
+        *,
+        replaceMessageFields: bool = False,
+        replaceRepeatedFields: bool = False,
+        replacePrimitiveFields: bool = False,
+    ) -> Masked:
+        """`destination` with the masked fields of `source`.
+
+        Messages are merged, lists are appended, and a scalar that `source` lacks is set
+        to its default. With its keyword, each kind of field becomes just as it is in
+        `source`, set or not.
+
+        Raises `ValueError` for a path that the type lacks, `TypeError` unless both are
+        messages of one class, and `UninitializedMessageException` if the result lacks a
+        required field.
+        """
+        cls = _generated_class(source)
+        _generated_class(destination)
+        builder = cls._layout.builder(destination)  # It refuses another class.
+        paths = self.getField(self._layout.by_number[1].descriptor())
+        replace = masks.Replace(
+            replaceMessageFields, replaceRepeatedFields, replacePrimitiveFields
+        )
+        masks.merge(masks.tree_of(paths, cls._layout), source, builder, replace)
+        merged: Masked = builder.build()
+        return merged
 
 
 class TimestampMessage(Message):
@@ -162,14 +220,12 @@ def _new(cls: type[M], **fields: Any) -> M:
     return cls(**fields)
 
 
-def _name_of(cls: Any) -> str:
-    return str(cls._layout.full_name)
-
-
-def _class_of(message: Held) -> type[Held]:
+def _generated_class(message: object) -> Any:
     # Not isinstance: every generated package has its own copy of the runtime.
     if isinstance(message, type) or not hasattr(message, "convertTo"):
-        raise TypeError(f"expected a message, got {type(message).__qualname__}")
+        raise TypeError(
+            f"expected a message that orbuilder generated, got {type(message)!r}"
+        )
     return type(message)
 
 
