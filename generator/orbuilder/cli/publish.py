@@ -37,6 +37,8 @@ def publish(outputs: Mapping[Path, Mapping[str, str]], *, check: bool) -> int:
 
 def _require_one_owner(outputs: Mapping[Path, Mapping[str, str]]) -> None:
     """One output folder may lie in another, as long as they share no file."""
+    if len(outputs) == 1:
+        return
     owners: dict[Path, Path] = {}
     for root, files in outputs.items():
         folder = root.resolve()

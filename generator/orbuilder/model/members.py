@@ -276,7 +276,7 @@ def _with_entry_builders(
     by_name = {field.name: field for field in fields}
     for (name, at), settled in space.claim_all(wanted).items():
         writers = list(by_name[name].writers)
-        writers[at] = replace(writers[at], name=settled)
+        writers[at] = writers[at]._replace(name=settled)
         by_name[name] = replace(by_name[name], writers=tuple(writers))
     return tuple(by_name.values())
 

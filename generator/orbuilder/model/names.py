@@ -14,6 +14,8 @@ from typing import NamedTuple, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 
+_NOT_IN_NAMES = re.compile(r"\W", re.ASCII)
+
 _JAVA_INHERITED = frozenset(
     "AllFields CachedSize Class DefaultInstanceForType DescriptorForType"
     " InitializationErrorString ParserForType SerializedSize UnknownFields".split()
@@ -72,7 +74,7 @@ class Namespace:
 
     def repaired(self, name: str) -> str:
         """The name without the faults that trailing underscores cannot mend."""
-        name = re.sub(r"\W", "_", name, flags=re.ASCII)
+        name = _NOT_IN_NAMES.sub("_", name)
         if not name.strip("_"):
             return name if self.is_free(name) else "x" + name
         if name.startswith("__"):
@@ -133,11 +135,12 @@ class Claimant(NamedTuple):
 
 def settle_stems(space: Namespace, claimants: Collection[Claimant]) -> dict[str, str]:
     """The stem of each. As in Java, fields whose accessors clash gain their numbers."""
-    wishes = Counter(name for each in claimants for name in each.methods(each.stem))
+    wanted = {each.name: each.methods(each.stem) for each in claimants}
+    wishes = Counter(name for methods in wanted.values() for name in methods)
     settled = {}
     deferred = []
     for each in sorted(claimants, key=lambda each: (each.number, each.name)):
-        methods = each.methods(each.stem)
+        methods = wanted[each.name]
         if each.number and any(wishes[name] > 1 for name in methods):
             deferred.append((each, f"{each.stem}{each.number}"))
         elif all(map(space.is_free, methods)):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .types import Signature, TypeRef
 
 
-@dataclass(frozen=True)
-class Doc:
+class Doc(NamedTuple):
     """The parts of a docstring."""
 
     comment: str
@@ -33,8 +33,7 @@ class Comments:
         return "\n\n".join(filter(None, [self.leading, self.trailing]))
 
 
-@dataclass(frozen=True)
-class Accessor:
+class Accessor(NamedTuple):
     """A generated method. It passes its arguments to `operation` of its field."""
 
     name: str

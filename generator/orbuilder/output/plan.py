@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import os
+import stat
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -34,10 +35,10 @@ class Change:
 
 def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
     """The changes in a safe order: that of `files`, and then the removals."""
+    _require_room(root, files)
     changes = []
     spellings, kept = Spellings(root), set()
     for path, text in files.items():
-        _require_room(root, path)
         found = spellings.on_disk(path)
         kept.add(found)
         old, new = stamp.read(root / path), stamp.stamped(path, text)
@@ -73,26 +74,34 @@ def _require_own_folders(root: Path, changes: Sequence[Change]) -> None:
                 )
 
 
-def _require_room(root: Path, path: str) -> None:
-    relative = PurePosixPath(path)
-    if relative.is_absolute() or ".." in relative.parts:
-        raise InputError(f"{path} would lie outside {root}")
-    for inner in (relative, *relative.parents):
-        place = root / inner
-        if inner.name and place.is_symlink():
-            raise InputError(f"{place} is a link, which could lead outside {root}")
-        if place.exists() and place.is_dir() == (inner == relative):
-            kind = "file" if inner == relative else "folder"
-            raise InputError(f"{place} is in the way of a {kind} of that name")
+def _require_room(root: Path, paths: Collection[str]) -> None:
+    folders = set()
+    for path in paths:
+        parts = path.split("/")
+        if not parts[0] or ".." in parts:
+            raise InputError(f"{path} would lie outside {root}")
+        folders.update("/".join(parts[:end]) for end in range(len(parts)))
+    for path in (*sorted(folders), *paths):
+        try:
+            # The output folder itself may be a link.
+            mode = (root / path).stat(follow_symlinks=not path).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        if stat.S_ISLNK(mode):
+            raise InputError(
+                f"{root / path} is a link, which could lead outside {root}"
+            )
+        if stat.S_ISDIR(mode) != (path in folders):
+            kind = "folder" if path in folders else "file"
+            raise InputError(f"{root / path} is in the way of a {kind} of that name")
 
 
 def _leftovers(root: Path, files: Collection[str]) -> Iterator[str]:
     """Other files of the same kinds, so bindings and a site can share a folder."""
-    suffixes = {PurePosixPath(path).suffix for path in files}
+    suffixes = tuple({os.path.splitext(path)[1] for path in files})
     for parent, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            file = Path(parent, name)
-            path = file.relative_to(root).as_posix()
-            if file.suffix in suffixes and path not in files and not file.is_symlink():
+        prefix = "".join(f"{part}/" for part in Path(parent).parts[len(root.parts) :])
+        for path in sorted(prefix + name for name in names if name.endswith(suffixes)):
+            if path not in files and not (root / path).is_symlink():
                 yield path

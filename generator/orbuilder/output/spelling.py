@@ -6,27 +6,35 @@ changed on the disk too.
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import os
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 
 class Spellings:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._names = functools.cache(lambda folder: set(os.listdir(folder)))
+        self._listed = functools.cache(self._list)
+        self._folder_on_disk = functools.cache(self.on_disk)
 
     def on_disk(self, path: str) -> str:
         """The path, with each part that exists spelled as its folder lists it."""
-        found = PurePosixPath()
-        for part in path.split("/"):
-            folder = self._root / found
-            if (folder / part).exists() and part not in self._names(folder):
-                alike = (n for n in self._names(folder) if n.lower() == part.lower())
-                part = next(alike, part)
-            found /= part
-        return str(found)
+        folder, slash, name = path.rpartition("/")
+        folder = folder and self._folder_on_disk(folder)
+        alike = self._listed(folder).get(name.lower())
+        if alike and name not in alike and (self._root / folder / name).exists():
+            name = alike[0]
+        return folder + slash + name
+
+    def _list(self, folder: str) -> dict[str, list[str]]:
+        """The names in a folder, by their lower case."""
+        names: dict[str, list[str]] = {}
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            for name in os.listdir(self._root / folder):
+                names.setdefault(name.lower(), []).append(name)
+        return names
 
 
 def differences(found: str, path: str) -> Iterator[tuple[str, str]]:

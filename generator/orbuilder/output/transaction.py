@@ -103,10 +103,11 @@ def _remove_abandoned_staging(root: Path) -> None:
 
 def _make_folders(folder: Path, cleanup: contextlib.ExitStack) -> None:
     """Make the folder, and have it removed again if it ends up empty."""
-    for each in reversed((folder, *folder.parents)):
-        if not each.exists():
-            each.mkdir()
-            cleanup.callback(_remove_if_empty, each)
+    if not folder.exists() and folder != folder.parent:
+        _make_folders(folder.parent, cleanup)
+        if not folder.exists():  # `new/..` is there as soon as `new` is.
+            folder.mkdir()
+            cleanup.callback(_remove_if_empty, folder)
 
 
 def _remove_if_empty(folder: Path) -> None:

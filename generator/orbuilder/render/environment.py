@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
+from types import MethodType
 from typing import Any, NamedTuple
 
 import jinja2
@@ -56,6 +57,17 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
                 super().dump_bytecode(bucket)
 
 
+class _Context(jinja2.runtime.Context):
+    def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
+        # Jinja asks each function whether it wants the context, which would take a
+        # sixth of a run. No method of the model does.
+        if type(function) is not MethodType:
+            return super().call(function, *arguments, **named)
+        named.pop("_block_vars", None)
+        named.pop("_loop_vars", None)
+        return function(*arguments, **named)
+
+
 class Templates:
     """The templates of one folder of `templates/`, such as `python`."""
 
@@ -79,6 +91,7 @@ class Templates:
             trim_blocks=True,
             undefined=jinja2.StrictUndefined,
         )
+        self.environment.context_class = _Context
 
     def sources(self, name: str) -> Sources:
         """The template, and all that it includes, imports or extends."""

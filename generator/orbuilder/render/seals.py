@@ -34,7 +34,7 @@ def _plain(value: Any) -> object:
 
 def tools(templates: Mapping[str, str], with_black: bool) -> str:
     """The digest of what turns a model into text."""
-    return digest([_code(), templates, with_black and _black_version()])
+    return digest([_code(), templates, with_black and _black_style()])
 
 
 @functools.cache
@@ -45,10 +45,11 @@ def _code() -> str:
 
 
 @functools.cache
-def _black_version() -> str:
+def _black_style() -> str:
+    """Its year. black keeps one style through the releases of a year."""
     from importlib.metadata import version  # Quicker to import than black.
 
-    return version("black")
+    return version("black").partition(".")[0]
 
 
 def sealed(inputs: str, text: str) -> str:
