@@ -5,16 +5,19 @@ import sys
 
 import black
 
+from tests.type_checking.checkers import bodies_checked
+
 
 def mypy_errors(folder):
     """Each error, as a line that starts with its file's path inside the package."""
     options = ["--strict", "--config-file=", "--cache-dir", folder.parent / "cache"]
-    result = subprocess.run(
-        [sys.executable, "-m", "mypy", *options, folder.name],
-        cwd=folder.parent,
-        capture_output=True,
-        encoding="utf-8",
-    )
+    with bodies_checked(folder.parent) as more:
+        result = subprocess.run(
+            [sys.executable, "-m", "mypy", *options, *more, folder.name],
+            cwd=folder.parent,
+            capture_output=True,
+            encoding="utf-8",
+        )
     errors = [line for line in result.stdout.splitlines() if ": error: " in line]
     assert result.returncode == bool(errors), result.stdout + result.stderr
     return [line.removeprefix(folder.name)[1:] for line in errors]

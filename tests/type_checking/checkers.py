@@ -1,13 +1,17 @@
 """Runs mypy and pyright, and gives their findings in one form."""
 
+import contextlib
 import json
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 from typing import NamedTuple
 
 import google.protobuf
+
+_UNCHECKED = "\n# mypy: ignore-errors, "
 
 
 class Finding(NamedTuple):
@@ -17,11 +21,26 @@ class Finding(NamedTuple):
     message: str
 
 
+@contextlib.contextmanager
+def bodies_checked(folder):
+    """Options that have mypy check the generated modules, which tell it not to."""
+    with tempfile.TemporaryDirectory() as scratch:
+        options = []
+        for number, path in enumerate(folder.rglob("*.py")):
+            text = path.read_text("utf-8")
+            if _UNCHECKED in text:
+                copy = Path(scratch, f"{number}.py")
+                copy.write_text(text.replace(_UNCHECKED, "\n# mypy: "), "utf-8")
+                options += ["--shadow-file", str(path.relative_to(folder)), str(copy)]
+        yield options
+
+
 def mypy(folder, paths, python=sys.executable):
     options = ["--strict", "--enable-error-code=deprecated", "--output=json"]
     options += ["--config-file=", "--python-executable", python]
     cache = "with_stubs" if python == sys.executable else "without_stubs"
-    output = _run(folder, "mypy", *options, f"--cache-dir=.{cache}", *paths)
+    with bodies_checked(folder) as more:
+        output = _run(folder, "mypy", *options, *more, f"--cache-dir=.{cache}", *paths)
     return [
         Finding(folder / each["file"], each["line"], each["code"], each["message"])
         for each in map(json.loads, filter(None, output.splitlines()))
