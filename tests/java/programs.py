@@ -172,7 +172,28 @@ def _is_set_aside(target, method, field):
         return samples.is_message_set(target.python.getDescriptorForType())
     if method == "getField" and field.is_extension and field.message_type:
         return is_repeated(field) and not target.python.getRepeatedFieldCount(field)
-    return False
+    # An edit here drops the unknown values under its field's number, and in Java not.
+    if method.startswith("merge") and _holds_stale_values(target.python):
+        return True
+    if field is None or not hasattr(target.python, "build"):
+        return False
+    unknown = target.python.getUnknownFields()
+    others = field.containing_oneof.fields if field.containing_oneof else []
+    if any(unknown.hasField(other.number) for other in others):
+        return not method.startswith(("get", "has")) or method.endswith("Builder")
+    edits = ("set", "clear", "put", "remove") + ("add",) * is_map(field)
+    return method.startswith(edits) and unknown.hasField(field.number)
+
+
+def _holds_stale_values(message):
+    """Whether it has, at any depth, unknown values that a merge could overwrite."""
+    if message.getUnknownFields().asMap().keys() - samples.UNDECLARED_FIELDS:
+        return True
+    return any(
+        _holds_stale_values(value)
+        for field, value in message.getAllFields().items()
+        if field.message_type and not is_repeated(field)
+    )
 
 
 def _camel_case(oneof):

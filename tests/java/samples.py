@@ -83,7 +83,10 @@ def record(number, wire_type, body):
     return tag + (varint(len(body)) if wire_type == LENGTH else b"") + body
 
 
-def unknown_records(random, numbers=(900, 901, 902)):
+UNDECLARED_FIELDS = (900, 901, 902)
+
+
+def unknown_records(random, numbers=UNDECLARED_FIELDS):
     return b"".join(
         _any_record(random, random.choice(numbers), random.choice(_WIRE_TYPES))
         for _ in range(random.randrange(1, 4))

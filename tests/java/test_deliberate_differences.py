@@ -43,6 +43,14 @@ def unknown_fields_are_written_as_they_arrived(call, two, three, schema):
 
 
 @case
+def clearing_a_field_drops_unknown_values_of_its_number(call, two, three, schema):
+    builder = call(parse(call, two.Leaf, "0d01000000"), "toBuilder")
+    call(builder, "clearId")
+    call(builder, "build")
+    return "m", "m0d01000000"
+
+
+@case
 def map_order_does_not_depend_on_insertion(call, two, three, schema):
     maps = two.Maps(to_int32={1: 1, 2: 2})
     ours = maps.toByteArray().hex()

@@ -14,9 +14,10 @@ import types
 from collections.abc import Callable
 from typing import Any, Final, TypeAlias
 
+from .backend import unknown_records
 from .containers import LAZY, ImmutableList
 from .hints import ABSENT
-from .state import State, touch
+from .state import UNKNOWN, State, touch
 from .state.messages import NO_VALUES, details_of_parts, new
 from .storage import chunks
 from .storage.drafts import ListDraft
@@ -160,10 +161,13 @@ def _get_scalar_at(field: Any, plain: _Operation) -> _Operation:
 
 
 def _set_string(field: Any, plain: _Operation) -> _Operation:
-    key = field.key
+    key, empty = field.key, field.owner.empty
 
     def put(builder: State, value: Any) -> Any:
         if type(value) is not str or not value or not value.isascii():
+            return plain(builder, value)
+        base = builder._base
+        if UNKNOWN in builder._values or base is not empty and unknown_records(base):
             return plain(builder, value)
         if builder.__built__ is not None:
             touch(builder)

@@ -6,10 +6,8 @@ import importlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Protocol
 
-from . import wire
 from .backend import Descriptor, FieldDescriptor
-from .binary.records import Record
-from .binary.splicing import ITEM, ITEM_NUMBER, ITEM_VALUE
+from .binary.records import Record, addressed
 from .schema.enums import same_type
 from .schema.layout import Layout
 
@@ -105,9 +103,7 @@ class ExtensionRegistry:
         claimed: dict[Any, list[Record]] = {}
         left = []
         for record in records:
-            number, own = (
-                _in_item(record) if layout.message_set else (record[0], [record])
-            )
+            number, own = addressed(layout, record)
             slot = self._slots.get((layout, number))
             if slot is None or not own:
                 left.append(record)
@@ -122,18 +118,6 @@ def restored(names: Iterable[tuple[str, str]], modifiable: bool) -> ExtensionReg
     for extension in filter(None, (declared(*name) for name in names)):
         registry.add(extension)
     return registry if modifiable else registry.getUnmodifiable()
-
-
-def _in_item(record: Record) -> tuple[int, list[Record]]:
-    """The extension number and the value in a MessageSet's record."""
-    number, wire_type, value = record
-    if wire_type == wire.LENGTH:
-        return number, [(ITEM_VALUE, wire.LENGTH, value)]
-    if (number, wire_type) != (ITEM, wire.GROUP):
-        return number, []
-    numbers = [r[2] for r in value if r[:2] == (ITEM_NUMBER, wire.VARINT)]
-    payloads = [r for r in value if r[:2] == (ITEM_VALUE, wire.LENGTH)]
-    return numbers[0] if numbers else 0, payloads[:1]
 
 
 ExtensionRegistryLite = ExtensionRegistry

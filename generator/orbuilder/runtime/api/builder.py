@@ -152,7 +152,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
 
         Raises `TypeError` for anything but an `UnknownFieldSet`.
         """
-        records.set_unknown(self, _encoded(unknownFields))
+        records.set_unknown(self, _records(unknownFields))
         return self
 
     def mergeUnknownFields(self: Self, unknownFields: UnknownFieldSet) -> Self:
@@ -160,7 +160,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
 
         Raises `TypeError` for anything but an `UnknownFieldSet`.
         """
-        records.add_unknown(self, _encoded(unknownFields))
+        records.add_unknown(self, _records(unknownFields))
         return self
 
     def setField(self: Self, field: FieldDescriptor, value: Any) -> Self:
@@ -171,6 +171,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
         """
         found, holder = self.__locate__(field, True)
         found.set_reflected(holder, value)
+        records.drop_unknown(self, field.number)
         return self
 
     def clearField(self: Self, field: FieldDescriptor) -> Self:
@@ -263,7 +264,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
         return type(self), (self._snapshot(),)
 
 
-def _encoded(fields: object) -> bytes:
+def _records(fields: object) -> tuple[records.Record, ...]:
     if not isinstance(fields, UnknownFieldSet):
         raise TypeError(f"expected UnknownFieldSet, got {type(fields).__qualname__}")
-    return fields.toByteArray()
+    return fields._records

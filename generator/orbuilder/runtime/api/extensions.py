@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar, overload
 
 from .. import registry
 from ..backend import FieldDescriptor
+from ..binary import records
 from ..binary.splicing import ITEM_VALUE
 from ..fields.extensions import ExtensionSlot
 from ..hints import ABSENT
@@ -206,6 +207,7 @@ class ExtendableBuilder(ExtendableOrBuilder[M], Builder[M]):
         inner, holder = self._slot(extension).located(self, editing=True)
         if second is ABSENT:
             inner.set_reflected(holder, first)
+            records.drop_unknown(self, extension.getNumber())
         else:
             inner.set_reflected_at(holder, first, second)
         return self

@@ -13,8 +13,8 @@ from typing import Any, Final
 from .. import fast_paths, limits
 from ..backend import NATIVE, Raw, list_to_edit, serialize
 from ..errors import LimitExceededError
-from ..schema.layout import UNKNOWN, Field, Layout
-from ..state import State, layout_of, parts
+from ..schema.layout import Field, Layout
+from ..state import UNKNOWN, State, layout_of, parts
 from ..storage import PLAIN, changed_stretches, is_plain
 from ..wire import Rope
 from . import splicing

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, TypeAlias
 
 from .. import backend, state, storage, wire
 from ..errors import InvalidProtocolBufferException
-from ..schema.layout import UNKNOWN
-from ..state import State
+from ..schema.layout import Layout
+from ..state import UNKNOWN, State
+from .splicing import ITEM, ITEM_NUMBER, ITEM_VALUE
 
 Record: TypeAlias = tuple[int, int, Any]
 """A field number, a wire type and a value. A group's value is a list of records."""
@@ -19,6 +20,14 @@ _WRITE_ORDER: Final = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wir
 _pieces: Final = storage.ListAccess()
 """Once they are edited, a message's unknown fields are a list of encoded pieces."""
 _pieces.key = UNKNOWN
+
+
+class _FirstPiece(bytes):
+    numbers: set[int]
+    """The field numbers in all the pieces, which saves each setter from parsing them.
+
+    Versions of a message share it and add to it, so it may hold more than that.
+    """
 
 
 def records_of(source: State) -> list[Record]:
@@ -32,15 +41,54 @@ def records_in(base: backend.Raw) -> list[Record]:
     return _records(backend.unknown_records(base))
 
 
-def set_unknown(builder: State, data: bytes) -> None:
-    _pieces.store(builder, [data])
+def set_unknown(builder: State, records: Iterable[Record]) -> None:
+    first = _FirstPiece(encode_records(records := list(records)))
+    first.numbers = _numbers(builder, records)
+    _pieces.store(builder, [first])
 
 
-def add_unknown(builder: State, data: bytes) -> None:
-    if data:
+def add_unknown(builder: State, records: Sequence[Record]) -> None:
+    if records:
         if _pieces.is_parsed(builder):
-            set_unknown(builder, encode_records(records_of(builder)))
-        _pieces.draft(builder).append(data)
+            set_unknown(builder, records_of(builder))
+        _pieces.stored(builder)[0].numbers |= _numbers(builder, records)
+        _pieces.draft(builder).append(encode_records(records))
+
+
+def drop_unknown(
+    builder: State, number: int, only: Callable[[Record], bool] = bool
+) -> None:
+    """Before a field is set or cleared: drop the unknown values under its number.
+
+    They would be written after the field, so a newer reader would take them instead.
+    """
+    if _pieces.is_parsed(builder):
+        if not backend.unknown_records(state.parts(builder)[0]):
+            return
+        set_unknown(builder, records_of(builder))
+    if number in _pieces.stored(builder)[0].numbers:
+        layout, found = state.layout_of(builder), records_of(builder)
+        kept = (r for r in found if addressed(layout, r)[0] != number or not only(r))
+        set_unknown(builder, kept)
+
+
+def _numbers(source: State, records: Iterable[Record]) -> set[int]:
+    layout = state.layout_of(source)
+    return {addressed(layout, record)[0] for record in records}
+
+
+def addressed(layout: Layout, record: Record) -> tuple[int, list[Record]]:
+    """The number that a record is for, and its value, which a MessageSet wraps."""
+    number, wire_type, value = record
+    if not layout.message_set:
+        return number, [record]
+    if wire_type == wire.LENGTH:
+        return number, [(ITEM_VALUE, wire.LENGTH, value)]
+    if (number, wire_type) != (ITEM, wire.GROUP):
+        return number, []
+    numbers = [r[2] for r in value if r[:2] == (ITEM_NUMBER, wire.VARINT)]
+    payloads = [r for r in value if r[:2] == (ITEM_VALUE, wire.LENGTH)]
+    return numbers[0] if numbers else 0, payloads[:1]
 
 
 def in_order(records: Iterable[Record]) -> tuple[Record, ...]:

@@ -7,11 +7,17 @@ import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from ..binary.records import drop_unknown
+from ..schema.enums import UNRECOGNIZED
 from ..schema.layout import Field
-from ..state import State
+from ..state import S, State
 
 
 class CheckedField(Field):
+    def clear(self, builder: S) -> S:
+        drop_unknown(builder, self.number)
+        return self.store(builder, None)
+
     def assign(self, target: State, value: Any) -> None:
         """Take a keyword constructor's argument."""
         raise NotImplementedError
@@ -45,7 +51,10 @@ class CheckedField(Field):
             return check(value)
         except (TypeError, ValueError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
-            raise kind(f"{self.full_name}: {error}, got {_describe(value)}") from None
+            text = f"{self.full_name}: {error}, got {_describe(value)}"
+            if kind is ValueError and isinstance(value, int) and value == UNRECOGNIZED:
+                text += _how_to_keep_numbers(self) if self.type.name == "enum" else ""
+            raise kind(text) from None
 
     def items_of(self, values: Any) -> tuple[Any, ...]:
         """The items of an iterable argument, unchecked."""
@@ -59,6 +68,20 @@ class CheckedField(Field):
         if not 0 <= at < size:
             raise IndexError(f"{self.full_name}: index {at} is out of range")
         return at
+
+
+def _how_to_keep_numbers(field: Field) -> str:
+    """As in Java, `UNRECOGNIZED` is one object, which cannot carry its number."""
+    methods, letters = vars(field.owner.builder), field.name.replace("_", "").lower()
+    stem = next((m[5:] for m in methods if m.lower() == f"clear{letters}"), "")
+    call = "setField(field, source.getField(field))"
+    for verb, form in ("set", ""), ("addAll", "List"), ("putAll", "Map"):
+        if stem and f"{verb}{stem}Value" in methods:
+            call = f"{verb}{stem}Value(source.get{stem}Value{form}())"
+    return (
+        ". It stands for a number that this enum lacks. Copy numbers with"
+        f" builder.{call}, or start from source.toBuilder(), which keeps them"
+    )
 
 
 def _index(value: Any) -> int:

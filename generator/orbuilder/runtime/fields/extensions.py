@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..backend import FieldDescriptor
+from ..binary.records import drop_unknown
 from ..schema.layout import Layout
 from ..state import State
 from .messages import MessageField, MessageType
@@ -51,4 +52,6 @@ class ExtensionSlot(MessageField[Any, Any]):
         return bool(self.inner.has(self.stored(source)))
 
     def merge(self, builder: State, other: State) -> None:
+        if not (self.repeated or self.child):
+            drop_unknown(builder, self.number)
         self.inner.merge(self.get_builder(builder), self.stored(other))

@@ -98,7 +98,7 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
         return super().put(builder, self.adopt(builder, stored))
 
     def set_or_build(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check_or_build, value))
+        return self.overwrite(builder, self.checked(self.type.check_or_build, value))
 
     def merge_value(self, builder: S, value: Any) -> S:
         value = self.checked(self.type.check, value)

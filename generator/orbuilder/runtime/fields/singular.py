@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Generic, TypeVar
 
+from ..binary.records import drop_unknown
 from ..schema.enums import OneofCase
 from ..schema.values import E, EnumType, Text, ValueType, as_text, as_utf8
 from ..state import S, State
@@ -25,8 +26,13 @@ class SingularField(CheckedField):
         unset = self.implicit and self.type.is_zero(stored)
         return self.store(builder, None if unset else stored)
 
+    def overwrite(self, builder: S, stored: Any) -> S:
+        """Unlike `put`, leave nothing of the former value among the unknown fields."""
+        drop_unknown(builder, self.number)
+        return self.put(builder, stored)
+
     def set(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check, value))
+        return self.overwrite(builder, self.checked(self.type.check, value))
 
     def assign(self, target: State, value: Any) -> None:
         for rival in self.rivals:
@@ -69,7 +75,7 @@ class ScalarField(SingularField, Generic[T]):
         return value if read is None else read(value)
 
     def merge(self, builder: State, other: State) -> None:
-        self.put(builder, self.stored(other))
+        self.overwrite(builder, self.stored(other))
 
 
 class BytesField(ScalarField[bytes]):
@@ -88,7 +94,7 @@ class StringField(ScalarField[str]):
         return as_utf8(self.stored(source))
 
     def set_bytes(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check_utf8, value))
+        return self.overwrite(builder, self.checked(self.type.check_utf8, value))
 
 
 class EnumField(ScalarField[E]):
@@ -104,7 +110,7 @@ class EnumField(ScalarField[E]):
         return number
 
     def set_value(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check_number, value))
+        return self.overwrite(builder, self.checked(self.type.check_number, value))
 
 
 class Oneof(Generic[C]):

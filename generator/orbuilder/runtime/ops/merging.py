@@ -20,7 +20,7 @@ def merge(builder: State, other: State) -> None:
         return
     for field in layout_of(other).present(other):
         field.merge(builder, other)
-    records.add_unknown(builder, records.encode_records(records.records_of(other)))
+    records.add_unknown(builder, records.records_of(other))
 
 
 def merge_encoded(

@@ -78,9 +78,9 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
             # A wrong wire type, or a number that a closed enum lacks, stays unknown.
             left += records_of(holder)
             cleaned = slot.holder.builder(_resolve(holder, registry, depth))
-            set_unknown(cleaned, b"")
+            set_unknown(cleaned, [])
             slot.replace(builder, 0, cleaned.buildPartial())
         if claimed:
-            set_unknown(builder, encode_records(left))
+            set_unknown(builder, left)
             changed = True
     return builder.buildPartial() if changed else message

@@ -9,11 +9,8 @@ from typing import Any, Final
 
 from .. import state
 from ..backend import Descriptor, FieldDescriptor, Raw
-from ..state import S, State
+from ..state import UNKNOWN, S, State
 from .values import ValueType
-
-UNKNOWN: Final = "?"
-"""The key of a message's unknown fields, which are held as pieces of their encoding."""
 
 FORMAT_METHODS: Final = (
     "ClearField DESCRIPTOR Extensions HasField ListFields SetInParent WhichOneof"
@@ -90,7 +87,7 @@ class Field(state.FieldAccess):
         raise NotImplementedError
 
     def clear(self, builder: S) -> S:
-        return self.store(builder, None)
+        raise NotImplementedError
 
     def merge(self, builder: State, other: State) -> None:
         """Merge in the value that `other` has."""

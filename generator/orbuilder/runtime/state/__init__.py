@@ -20,6 +20,7 @@ from .builders import (
     touch,
 )
 from .messages import (
+    UNKNOWN,
     S,
     State,
     check_height,
@@ -43,6 +44,7 @@ __all__ = [
     "ParentLink",
     "S",
     "State",
+    "UNKNOWN",
     "WrappingAccess",
     "check_height",
     "detached",

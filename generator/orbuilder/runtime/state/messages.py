@@ -15,6 +15,9 @@ S = TypeVar("S", bound="State")
 
 NO_VALUES: Final[dict[str, Any]] = {}
 
+UNKNOWN: Final = "?"
+"""The key of a message's unknown fields, which are held as pieces of their encoding."""
+
 new: Final = object.__new__
 
 
