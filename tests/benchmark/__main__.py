@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.benchmark import (
     chart,
+    command_jobs,
     editing_jobs,
     generation_jobs,
     growth_jobs,
@@ -27,6 +28,7 @@ GROUPS = {
     "files": model_jobs.files,
     "memory": model_jobs.memory,
     "nodes": model_jobs.nodes,
+    "commands": command_jobs.commands,
     "growth": growth_jobs.loops,
     "scaling": scaling_jobs.scaling,
     "import": import_job.imports,

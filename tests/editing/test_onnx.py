@@ -129,8 +129,8 @@ def test_an_edit_copies_no_weight_and_differences_name_it_briefly():
     assert found[0] == ("graph.node[0].attribute[0].t.doc_string", None, "d")
     weight = model.graph.initializer[0]
     (only,) = differences(weight, weight.replace(raw_data=bytes(10**6)))
-    assert str(only) == "raw_data: <131,072 bytes> -> <1,000,000 bytes>"
-    assert len(repr(only)) < 100
+    assert str(only).startswith("raw_data: <131,072 bytes, at ")
+    assert "-> <1,000,000 bytes, at " in str(only) and len(repr(only)) < 150
 
 
 @pytest.mark.parametrize("reparsed", [False, True])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import contextlib
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -12,25 +13,28 @@ from collections.abc import Iterator, Sequence
 
 from .. import __version__
 from ..errors import InputError
-from . import console, diff, docs, generate, options, releases
+from . import console, options
 
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_COMMANDS = (generate, diff, docs, releases)
+_COMMANDS = ("generate", "diff", "docs", "releases", "show", "compare")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = options.Parser(
         prog="orbuilder",
         description="Typed Python bindings with the API of protobuf's Java bindings.",
-        epilog="Exit codes: 0 fine; 1 drift or a breaking change; 2 bad input.",
+        epilog="Exit codes: 0 fine; 1 drift, a difference or a breaking change;"
+        " 2 bad input.",
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for command in _COMMANDS:
-        command.register(commands.add_parser)
+    argv = sys.argv[1:] if argv is None else argv
+    # Importing the generator would take longer than `show` takes for a large model.
+    for name in [each for each in _COMMANDS if each in argv[:1]] or _COMMANDS:
+        importlib.import_module(f".{name}", __package__).register(commands.add_parser)
     try:
         arguments = parser.parse_args(argv)
         with _stops_as_interrupts(), _rare_collections():

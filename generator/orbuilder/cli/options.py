@@ -6,12 +6,12 @@ import argparse
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from .. import config
 from ..errors import InputError
-from ..onnx.flavors import FLAVORS
-from ..targets import Target, for_releases
+
+if TYPE_CHECKING:
+    from ..targets import Target
 
 AddParser = Callable[..., argparse.ArgumentParser]
 
@@ -44,11 +44,13 @@ class _StoreOnce(argparse.Action):
 
 
 def add_source_options(parser: argparse.ArgumentParser) -> None:
+    from ..onnx.flavors import FLAVORS
+
     parser.add_argument(
         "sources",
         metavar="SOURCE",
         nargs="*",
-        type=_path,
+        type=path,
         help="a .proto or .proto3 file, a folder of them, or a descriptor set;"
         " with no SOURCE or --onnx, the targets in the nearest pyproject.toml",
     )
@@ -69,12 +71,12 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         help="with --onnx, a flavour to use; may be repeated (default: all valid ones)",
     )
     parser.add_argument(
-        "-o", "--output", metavar="DIR", type=_path, help="the folder to write"
+        "-o", "--output", metavar="DIR", type=path, help="the folder to write"
     )
     parser.add_argument(
         "--templates",
         metavar="DIR",
-        type=_path,
+        type=path,
         help="a folder of templates that replace those of the same name",
     )
     parser.add_argument(
@@ -84,7 +86,7 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _path(text: str) -> Path:
+def path(text: str) -> Path:
     if not text:
         # As from an unset variable. It would mean the working folder.
         raise argparse.ArgumentTypeError("the path is empty")
@@ -98,7 +100,7 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
         metavar="DIR",
         action="append",
         default=[],
-        type=_path,
+        type=path,
         help="a folder to search for imports; may be repeated",
     )
     parser.add_argument(
@@ -111,12 +113,24 @@ def add_import_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_type_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--type",
+        metavar="CLASS",
+        default="onnx_builders.OnnxMl.ModelProto",
+        help="a generated class, such as pkg.Shop.Order (default: %(default)s)",
+    )
+
+
 def uses_config(arguments: argparse.Namespace) -> bool:
     return not arguments.sources and not arguments.onnx
 
 
 def targets_of(arguments: argparse.Namespace) -> list[Target]:
     """The targets that the options describe, or else those of the config."""
+    from .. import config
+    from ..targets import Target, for_releases
+
     if arguments.flavor and not arguments.onnx:
         raise InputError("--flavor goes with --onnx")
     if uses_config(arguments):

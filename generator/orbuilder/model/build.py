@@ -69,6 +69,8 @@ def draft_package(
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
     shortcuts = placement.shortcuts(modules, exports.values())
+    root.taken |= {r.name for m in modules if "." not in m.name for r in m.unnested}
+    exports |= root.claim_names(reserved.LATER_EXPORTS)
     named = tuple(sorted(exports.items()))
     package = Package(tuple(modules), named, shortcuts, (*borrowed.values(),), externs)
     return package, drafts

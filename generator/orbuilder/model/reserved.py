@@ -32,6 +32,9 @@ EXPORTS = (
     "getOption",
 )
 
+LATER_EXPORTS = ("outline",)
+"""These came after a release, so they yield to the shortcut of a type as well."""
+
 # Listed, not looked up, so that output does not depend on the version of Python.
 _INT_ENUM = frozenset(
     "as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag"

@@ -12,7 +12,7 @@ share(__name__)
 
 from .api.builder import Builder
 from .api.earlier_releases import strings
-from .api.editing import differences, replaced, transform, walk
+from .api.editing import differences, outline, replaced, transform, walk
 from .api.extensions import (
     ExtendableBuilder,
     ExtendableOrBuilder,
@@ -44,6 +44,7 @@ from .fields.repeated import RepeatedEnumField, RepeatedScalarField, RepeatedStr
 from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
 from .hints import ABSENT, Buffer, Strings, deprecated
 from .ops.comparison import Difference
+from .ops.report import Differences
 from .parser import Parser
 from .registry import ExtensionRegistry, ExtensionRegistryLite
 from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
@@ -78,6 +79,7 @@ __all__ = [
     "BytesField",
     "DOUBLE",
     "Difference",
+    "Differences",
     "DurationMessage",
     "EnumField",
     "EnumMapField",
@@ -133,6 +135,7 @@ __all__ = [
     "differences",
     "getOption",
     "nonmember",
+    "outline",
     "replaced",
     "strings",
     "transform",

@@ -1,15 +1,16 @@
-"""The functions that find, rewrite and compare the parts of any message."""
+"""The functions that find, rewrite, show and compare the parts of any message."""
 
 from __future__ import annotations
 
 import itertools
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from .. import packages, state
-from ..hints import ABSENT, MessageLike
-from ..ops import comparison, required, walking
-from ..ops.comparison import Difference
+from .. import limits, packages, state
+from ..hints import ABSENT, MessageLike, Strings
+from ..ops import display, required, walking
+from ..ops.report import Differences, require_field
 from ..ops.routes import Routes, routes_from
 from .message import Message
 from .reader import MessageOrBuilder
@@ -59,19 +60,46 @@ def transform(message: M, type: type[T], fn: Callable[[T], T | Sequence[T]], /) 
 
 
 def differences(
-    old: MessageOrBuilder, new: MessageOrBuilder, /
-) -> Iterator[Difference]:
+    old: MessageOrBuilder, new: MessageOrBuilder, /, ignore: Strings = ()
+) -> Differences:
     """The leaves in which two messages of one type differ, in field order.
 
-    An item that is added to a list, or removed from it, is one difference. A path has
-    the indexes of `old`, except for the index of an added item.
+    The result is an iterator that is false if it has none left, and prints as a short
+    report. An item that is added to a list, or removed from it, is one difference. A
+    path has the indexes of `old`, except for the index of an added item.
 
-    Raises `TypeError` if the two are of different classes.
+    `ignore` takes field names, which match at any depth, and paths without indexes,
+    such as `graph.node.name`.
+
+    Raises `TypeError` if the two are of different classes, and `ValueError` if
+    something in `ignore` can match no field.
     """
     left, right = _frozen(old), _frozen(new)
     if type(left) is not type(right):
         raise TypeError(f"cannot compare {_name(type(left))} with {_name(type(right))}")
-    return comparison.differences(left, right, "")
+    if isinstance(ignore, str):
+        raise TypeError(f"ignore takes a list, such as [{ignore!r}]")
+    names = list(ignore)
+    for name in names:
+        require_field(state.layout_of(left), name)
+    return Differences(left, right, frozenset(names))
+
+
+def outline(
+    message: MessageOrBuilder, /, depth: int | None = None, items: int = 10
+) -> str:
+    """An indented text of a message or builder, for people to read.
+
+    It has the first `items` entries of each list or map, and the size of each large
+    bytes value. With a `depth`, it has the fields of only so many levels of messages.
+
+    Raises `ValueError` for a negative number.
+    """
+    depth = limits.MAX_SIZE if depth is None else operator.index(depth)
+    if min(depth, operator.index(items)) < 0:
+        raise ValueError("depth and items cannot be negative")
+    _frozen(message)
+    return "\n".join(display.outline(message, depth, min(items, limits.MAX_SIZE)))
 
 
 def replaced(message: M, *values: Any) -> M:

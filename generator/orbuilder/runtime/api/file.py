@@ -14,7 +14,7 @@ from ..ops import conversion
 from ..registry import ExtensionRegistry, extensions
 from ..schema import enums, raw_schema
 from ..schema.layout import Field, Layout, cache_of
-from . import entries
+from . import entries, habits
 from .builder import Builder
 from .message import Message
 from .reader import MessageOrBuilder
@@ -50,6 +50,8 @@ class File:
 
     def enum(self, full_name: str, cls: type[enums.ProtocolMessageEnum]) -> None:
         enums.descriptors[cls] = lambda: self.pool().FindEnumTypeByName(full_name)
+        if "." not in cls.__qualname__:
+            habits.answer_values(self.module)
 
     def message(
         self,

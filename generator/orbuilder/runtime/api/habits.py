@@ -7,7 +7,9 @@ flag each habit. `__getattr__`, `__setattr__` or a metaclass would slow every re
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Mapping
+from types import ModuleType
 from typing import Any, Final, NoReturn
 
 from ..schema.enums import ProtocolMessageEnum
@@ -136,8 +138,19 @@ def answer_fields(message: type) -> None:
             setattr(_MESSAGES, name, _EnumValue(name, ""))
 
 
-def _enums_in(message: type) -> list[type[ProtocolMessageEnum]]:
-    classes = (each for each in vars(message).values() if isinstance(each, type))
+def answer_values(module: str) -> None:
+    """For a module with an enum at its top: the enum's values, asked of the module."""
+    vars(sys.modules[module])["__getattr__"] = functools.partial(_refuse_value, module)
+
+
+def _refuse_value(module: str, name: str) -> NoReturn:
+    homes = [e for e in _enums_in(sys.modules[module]) if name in e.__members__]
+    advice = f": use {homes[0].__qualname__}.{name}" if homes else ""
+    raise AttributeError(f"module {module!r} has no attribute {name!r}{advice}")
+
+
+def _enums_in(scope: type | ModuleType) -> list[type[ProtocolMessageEnum]]:
+    classes = (each for each in vars(scope).values() if isinstance(each, type))
     return [each for each in classes if issubclass(each, ProtocolMessageEnum)]
 
 

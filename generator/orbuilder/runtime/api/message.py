@@ -12,7 +12,7 @@ from ..hints import Buffer, Readable, Writable, as_file
 from ..ops import conversion, equality, formats, hashing, parsing, required
 from ..parser import Parser
 from ..registry import ExtensionRegistry
-from . import habits
+from . import completion, habits
 from .builder import Builder
 from .reader import MessageOrBuilder
 
@@ -264,3 +264,4 @@ class Message(MessageOrBuilder):
 
 
 habits.answer_methods(Message, Builder)
+completion.attach()

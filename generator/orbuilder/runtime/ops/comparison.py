@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from .. import storage
 from ..binary.records import in_order, records_of
 from ..schema.layout import Field, Layout
-from ..schema.values import BYTES, EnumType
+from ..schema.values import BYTES
 from ..state import layout_of, parts
 from . import alignment, display, equality
 from .walking import step
@@ -23,77 +23,105 @@ class Difference(NamedTuple):
     new: Any
 
     def __str__(self) -> str:
-        return f"{self.path}: {display.brief(self.old)} -> {display.brief(self.new)}"
+        old, new = display.contrasted(self.old, self.new)
+        return f"{self.path}: {old} -> {new}"
 
     def __repr__(self) -> str:
-        old, new = display.brief(self.old), display.brief(self.new)
+        old, new = display.contrasted(self.old, self.new)
         return f"Difference(path={self.path!r}, old={old}, new={new})"
 
 
-def differences(old: Any, new: Any, prefix: str) -> Iterator[Difference]:
-    if equality.surely_equal(old, new):
-        return
-    layout = layout_of(old)
-    fields = {*layout.present(old), *layout.present(new)}
-    for field in sorted(fields, key=operator.attrgetter("number")):
-        if not equality.shared(field, old, new):
-            (plain, left), (_, right) = field.located(old), field.located(new)
-            for index, was, now in _items(plain, left, right):
-                if was is not now:
-                    yield from _in_item(plain, prefix + step(plain, index), was, now)
-    if in_order(records_of(old)) != in_order(records_of(new)):
-        sets = (m.getUnknownFields() if records_of(m) else None for m in (old, new))
-        yield Difference(prefix + "<unknown>", *sets)
+Found: TypeAlias = Iterator[tuple[str, Difference, int]]
+"""Leaves, each after its route and before the number of leaves that it stands for."""
+
+_Items: TypeAlias = Iterator[tuple[Any, Any, Any]]
+"""Indexes or keys, each with the two stored values there."""
 
 
-def _in_item(field: Field, path: str, old: Any, new: Any) -> Iterator[Difference]:
-    if old is None or new is None:
-        yield Difference(path, _public(field, old), _public(field, new))
-    elif field.type.layout is not None:
-        yield from differences(old, new, path + ".")
-    elif not field.type.same(old, new):
-        yield Difference(path, _public(field, old), _public(field, new))
+class Search(NamedTuple):
+    """One way to compare. A route is a path without its indexes."""
 
+    ignore: frozenset[str] = frozenset()
+    """Names and routes."""
+    folds: bool = False
+    """Whether the first change to a list of numbers stands for all of them."""
+    aligns: bool = True
+    """Whether items that moved along a list are still compared with each other."""
 
-def _public(field: Field, stored: Any) -> Any:
-    kind = field.type
-    if kind is BYTES and isinstance(stored, memoryview):
-        return memoryview(stored)
-    undeclared = isinstance(kind, EnumType) and stored not in kind.members
-    return (
-        stored if stored is None or undeclared or not kind.read else kind.read(stored)
-    )
+    def between(self, old: Any, new: Any, path: str = "", route: str = "") -> Found:
+        if equality.surely_equal(old, new):
+            return
+        layout = layout_of(old)
+        fields = {*layout.present(old), *layout.present(new)}
+        for field in sorted(fields, key=operator.attrgetter("number")):
+            if self._wants(route, field.name) and not equality.shared(field, old, new):
+                (plain, left), (_, right) = field.located(old), field.located(new)
+                yield from self._in_field(plain, left, right, path, route + field.name)
+        name = display.UNKNOWN
+        if self._wants(route, name):
+            if in_order(records_of(old)) != in_order(records_of(new)):
+                sets = (
+                    m.getUnknownFields() if records_of(m) else None for m in (old, new)
+                )
+                yield route + name, Difference(path + name, *sets), 1
 
+    def _wants(self, route: str, name: str) -> bool:
+        return name not in self.ignore and route + name not in self.ignore
 
-def _items(field: Field, old: Any, new: Any) -> Iterator[tuple[Any, Any, Any]]:
-    """Each index or key, with the two stored values there."""
-    left, right = field.stored(old), field.stored(new)
-    if field.key_type is not None:
-        for key in sorted({*left, *right}):
-            yield key, left.get(key), right.get(key)
-    elif field.repeated:
-        yield from _in_lists(field, old, new)
-    elif field.implicit:
-        yield 0, left, right
-    else:
-        yield 0, left if field.has(old) else None, right if field.has(new) else None
-
-
-def _in_lists(field: Any, old: Any, new: Any) -> Iterator[tuple[int, Any, Any]]:
-    skipped, left, right = storage.unshared(field.chunks(old), field.chunks(new))
-    keys: list[alignment.Key] = [_lineage, lambda message: message]
-    if field.type.layout is None:
-        plain = len(left) != len(right) and field.type is not BYTES
-        keys = [repr] if plain else []
-    names = [] if field.child is None else _names(field.child)
-    spans = range(len(left)), range(len(right))
-    for at, other in alignment.pairs(left, right, *spans, field.type.same, keys, names):
-        index = other if at is None else at
-        yield (
-            skipped + (index or 0),
-            None if at is None else left[at],
-            None if other is None else right[other],
+    def _in_field(
+        self, field: Field, old: Any, new: Any, prefix: str, route: str
+    ) -> Found:
+        is_message, same = field.type.layout is not None, field.type.same
+        changes = (
+            (index, was, now)
+            for index, was, now in self._items(field, old, new, route)
+            if was is not now
+            and (is_message or was is None or now is None or not same(was, now))
         )
+        for index, was, now in changes:
+            path = prefix + step(field, index)
+            if is_message and was is not None and now is not None:
+                yield from self.between(was, now, path + ".", route + ".")
+                continue
+            folds = self.folds and display.is_list_of_numbers(field)
+            sides = display.public(field, was), display.public(field, now)
+            more = sum(1 for _ in changes) if folds else 0
+            yield route, Difference(path, *sides), 1 + more
+
+    def _items(self, field: Any, old: Any, new: Any, route: str) -> _Items:
+        left, right = field.stored(old), field.stored(new)
+        if field.key_type is not None:
+            for key in sorted({*left, *right}):
+                yield key, left.get(key), right.get(key)
+        elif field.repeated:
+            yield from self._in_lists(field, old, new, route)
+        elif field.implicit:
+            yield 0, left, right
+        else:
+            yield 0, left if field.has(old) else None, right if field.has(new) else None
+
+    def _in_lists(self, field: Any, old: Any, new: Any, route: str) -> _Items:
+        skipped, left, right = storage.unshared(field.chunks(old), field.chunks(new))
+        keys: list[alignment.Key] = [_lineage, lambda message: message]
+        if field.type.layout is None:
+            plain = len(left) != len(right) and field.type is not BYTES
+            keys = [repr] if plain else []
+        elif not self.aligns:
+            keys = []
+        elif self.ignore and len(left) == len(right):
+            # The keys see ignored fields too, and may take a change in one for a move.
+            in_place = self._replace(aligns=False)._in_field(field, old, new, "", route)
+            if not any(in_place):
+                return
+        names = [] if field.child is None else _names(field.child)
+        spans, same = (range(len(left)), range(len(right))), field.type.same
+        for at, other in alignment.pairs(left, right, *spans, same, keys, names):
+            index = other if at is None else at
+            yield (
+                skipped + (index or 0),
+                None if at is None else left[at],
+                None if other is None else right[other],
+            )
 
 
 def _names(layout: Layout) -> list[alignment.Key]:

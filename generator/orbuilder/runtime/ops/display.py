@@ -1,78 +1,216 @@
-"""The `repr` of messages and builders, which stays short whatever they hold."""
+"""Messages and builders as text for people, which reads only what it shows.
+
+On one line, a nested message has no class name, as in `shape=(dim=[(dim_value=3)])`.
+`depth` counts the levels of messages whose fields are still to be shown.
+"""
 
 from __future__ import annotations
 
 import enum
 import itertools
-from collections.abc import Iterable, Mapping
-from typing import Any
+import os
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import Any, Final
 
+from ..binary.records import records_of
 from ..schema.layout import Field
 from ..state import State, layout_of
+from ..wire import LENGTH
+from .walking import step
 
-_LEVELS = 2
-_ITEMS = 4
-_CHARACTERS = 48
-_LENGTH = 480
+UNKNOWN: Final = "<unknown>"
+"""What stands for the name of the fields that a schema does not declare."""
 
+_CHARACTERS: Final = 80
+_BYTES: Final = 24
+"""A longer string is cut, and a longer bytes value is given by its size."""
 
-def summary(source: State, level: int = 0) -> str:
-    fields = layout_of(source).present(source)
-    parts = []
-    room = _LENGTH >> level
-    for field in fields:
-        part = (
-            "" if level >= _LEVELS else f"{field.name}={_field(field, source, level)}"
-        )
-        room -= len(part)
-        if not part or room < 0:
-            parts.append("...")
-            break
-        parts.append(part)
-    return f"{type(source).__qualname__}({', '.join(parts)})"
+_REPR: Final = 480
+_WIDTH: Final = 120
+_SCREEN: Final = 60
+_BLOCK: Final = 16_384
+
+_DETAIL: Final = (8, 8), (8, 4), (4, 4), (3, 4), (2, 4), (1, 4)
+"""Depths and numbers of items. The first with which the text fits is taken."""
 
 
-def _field(field: Field, source: State, level: int) -> str:
-    plain, source = field.located(source)
-    if not plain.repeated:
-        return _value(plain, plain.stored(source), level)
-    count, layout = plain.count(source), plain.type.layout
-    if layout is not None and (level or count > 1):
-        return f"<{count:,} {layout.message.__qualname__}>"
-    field, stored = plain, plain.frozen(source)
-    if isinstance(stored, Mapping):
-        pairs = (
-            f"{_text(key)}: {_value(field, value, level)}"
-            for key, value in stored.items()
-        )
-        return f"{{{_some(pairs, len(stored))}}}"
-    return f"[{_some((_value(field, item, level) for item in stored), len(stored))}]"
+def summary(source: State) -> str:
+    """The `repr`, which gives up on nested messages before it drops a value."""
+    name = type(source).__qualname__
+    for depth, items in _DETAIL:
+        text, fits = _joined(_message(source, depth, items), _REPR)
+        if fits:
+            return name + text
+    return f"{name}{text}...)"
 
 
-def _some(items: Iterable[str], count: int) -> str:
-    shown = ", ".join(itertools.islice(items, _ITEMS))
-    return f"{shown}, ... {count - _ITEMS:,} more" if count > _ITEMS else shown
+def screenful(source: State) -> str:
+    """The deepest outline that fits on a screen."""
+    for depth, items in (8, 10), *_DETAIL[:-1]:
+        lines = list(itertools.islice(outline(source, depth, items), _SCREEN + 1))
+        if len(lines) <= _SCREEN:
+            return "\n".join(lines)
+    return "\n".join(outline(source, 1, 4))
 
 
-def _value(field: Field, stored: Any, level: int) -> str:
-    if field.type.layout is not None:
-        return summary(stored, level + 1)
-    if field.type.name == "bytes" and len(stored) > _CHARACTERS // 2:
-        return f"<{len(stored):,} bytes>"
-    value = stored if field.type.read is None else field.type.read(stored)
-    if isinstance(value, enum.Enum):
-        return value.name if value.value == stored else str(stored)
-    return _text(value)
+def outline(source: State, depth: int, items: int) -> Iterator[str]:
+    yield type(source).__qualname__
+    if depth:
+        yield from _lines(source, depth, items, "  ")
+
+
+def _lines(source: State, depth: int, items: int, indent: str) -> Iterator[str]:
+    for field in layout_of(source).present(source):
+        plain, holder = field.located(source)
+        yield from _field_lines(plain, holder, depth - 1, items, indent)
+    if unknown := _unknown(source, items):
+        yield f"{indent}{UNKNOWN}: {unknown}"
+
+
+def _field_lines(
+    field: Any, source: State, depth: int, items: int, indent: str
+) -> Iterator[str]:
+    """One line if the field fits on it, and else at least one for each item."""
+    pieces = _field(field, source, depth, items)
+    if is_list_of_numbers(field):
+        text, fits = "".join(pieces), True
+    else:
+        text, fits = _joined(pieces, _WIDTH - len(indent + field.name))
+    if fits:
+        yield f"{indent}{field.name}: {text}"
+        return
+    for index, stored in _first(field, source, items):
+        label = indent + step(field, index)
+        text, fits = _joined(_value(field, stored, depth, items), _WIDTH - len(label))
+        if fits or not depth or field.type.layout is None:
+            yield f"{label}: {''.join(_value(field, stored, depth, items))}"
+        else:
+            yield f"{label}:"
+            yield from _lines(stored, depth, items, indent + "  ")
+    if field.repeated and field.count(source) > items:
+        yield f"{indent}... {field.count(source) - items:,} more in {field.name}"
+
+
+def _joined(pieces: Iterable[str], room: int) -> tuple[str, bool]:
+    """As many as fit, and whether that is all of them. The rest are never made."""
+    text = ""
+    for piece in pieces:
+        if len(text) + len(piece) > room:
+            return text, False
+        text += piece
+    return text, True
+
+
+def _message(source: State, depth: int, items: int) -> Iterator[str]:
+    yield "("
+    comma = ""
+    for field in layout_of(source).present(source):
+        yield f"{comma}{field.name}="
+        plain, holder = field.located(source)
+        yield from _field(plain, holder, depth - 1, items)
+        comma = ", "
+    if unknown := _unknown(source, items):
+        yield f"{comma}{UNKNOWN}={unknown}"
+    yield ")"
+
+
+def _field(field: Any, source: State, depth: int, items: int) -> Iterator[str]:
+    if not field.repeated:
+        yield from _value(field, field.stored(source), depth, items)
+        return
+    count, is_map = field.count(source), field.key_type is not None
+    if field.type.layout is not None and not depth:
+        yield f"<{count:,} {field.type.layout.message.__qualname__}>"
+        return
+    yield "{" if is_map else "["
+    comma = ""
+    for index, stored in _first(field, source, items):
+        yield f"{comma}{brief(index)}: " if is_map else comma
+        yield from _value(field, stored, depth, items)
+        comma = ", "
+    if count > items:
+        yield f"{comma}... {count - items:,} more"
+    yield "}" if is_map else "]"
+
+
+def _first(field: Any, source: State, items: int) -> Iterable[tuple[Any, Any]]:
+    """The first stored values, each with its index or key."""
+    if not field.repeated:
+        return [(0, field.stored(source))]
+    stored = field.frozen(source)
+    indexes = range(len(stored)) if field.key_type is None else stored
+    return ((index, stored[index]) for index in itertools.islice(indexes, items))
+
+
+def _value(field: Field, stored: Any, depth: int, items: int) -> Iterable[str]:
+    if field.type.layout is None:
+        return [brief(public(field, stored))]
+    if not depth:
+        return [f"<{field.type.layout.message.__qualname__}>"]
+    return _message(stored, depth, items)
+
+
+def _unknown(source: State, items: int) -> str:
+    numbers = sorted({record[0] for record in records_of(source)})
+    shown = [*map(str, numbers[:items])] + ["..."] * (len(numbers) > items)
+    return f"<numbers {', '.join(shown)}>" if numbers else ""
+
+
+def is_list_of_numbers(field: Field) -> bool:
+    is_number = field.type.layout is None and field.type.wire_type != LENGTH
+    return is_number and field.repeated and field.key_type is None
+
+
+def public(field: Field, stored: Any) -> Any:
+    """What a getter gives, but large bytes uncopied, and any enum value's number."""
+    kind = field.type
+    if isinstance(stored, memoryview):
+        return memoryview(stored)
+    value = stored if stored is None or kind.read is None else kind.read(stored)
+    return stored if isinstance(value, enum.Enum) and value.value != stored else value
 
 
 def brief(value: object) -> str:
     """A short form of what a getter gives."""
-    if isinstance(value, (bytes, memoryview)) and len(value) > _CHARACTERS // 2:
-        return f"<{len(value):,} bytes>"
-    return value.name if isinstance(value, enum.Enum) else _text(value)
-
-
-def _text(value: object) -> str:
+    if isinstance(value, (bytes, memoryview)):
+        return f"<{len(value):,} bytes>" if len(value) > _BYTES else repr(bytes(value))
     if isinstance(value, str) and len(value) > _CHARACTERS:
-        value = value[:_CHARACTERS] + "..."
-    return repr(value)
+        value = f"{value[: _CHARACTERS // 2]}...{value[3 - _CHARACTERS // 2 :]}"
+    return value.name if isinstance(value, enum.Enum) else repr(value)
+
+
+def contrasted(old: Any, new: Any) -> list[str]:
+    """Short forms of two values that differ, which show where they do."""
+    sides = [brief(old), brief(new)]
+    if isinstance(old, str) and isinstance(new, str):
+        at = len(os.path.commonprefix([old, new]))
+        is_long = max(len(old), len(new)) > _CHARACTERS
+        start = max(at - _CHARACTERS // 2, 0) if is_long else 0
+        old, new = _excerpt(old, start), _excerpt(new, start)
+        look_alike = len({unicodedata.normalize("NFKC", s) for s in (old, new)}) == 1
+        return [ascii(old), ascii(new)] if look_alike else [repr(old), repr(new)]
+    if sides[0] == sides[1] and hasattr(old, "toByteArray"):
+        encodings = contrasted(old.toByteArray(), new.toByteArray())
+        return [" ".join(pair) for pair in zip(sides, encodings, strict=True)]
+    if all(isinstance(each, (bytes, memoryview)) for each in (old, new)):
+        if max(len(old), len(new)) > _BYTES:
+            at = _first_mismatch(old, new)
+            return [
+                f"<{len(b):,} bytes, at {at}: {b[at : at + 8].hex() or 'the end'}>"
+                for b in (old, new)
+            ]
+    return sides
+
+
+def _excerpt(text: str, start: int) -> str:
+    stop = start + _CHARACTERS
+    return "..." * (start > 0) + text[start:stop] + "..." * (stop < len(text))
+
+
+def _first_mismatch(old: Any, new: Any) -> int:
+    for at in range(0, len(old), _BLOCK):
+        blocks = [bytes(each[at : at + _BLOCK]) for each in (old, new)]
+        if blocks[0] != blocks[1]:
+            return at + len(os.path.commonprefix(blocks))
+    return len(old)

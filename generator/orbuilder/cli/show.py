@@ -1,0 +1,55 @@
+"""`orbuilder show`."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..data.files import file_type
+from ..data.paths import part_of
+from ..errors import InputError
+from . import console, options
+
+
+def register(add_parser: options.AddParser) -> None:
+    summary = "print an outline of a model, or of any message in a binary file"
+    parser = add_parser("show", help=summary, description=summary)
+    parser.add_argument("file", metavar="FILE", type=options.path)
+    options.add_type_option(parser)
+    parser.add_argument("--path", default="", help="a part, such as graph.node[3]")
+    parser.add_argument(
+        "--depth",
+        metavar="N",
+        type=int,
+        help="how many levels of messages to show (default: all)",
+    )
+    parser.add_argument(
+        "--items",
+        metavar="N",
+        type=int,
+        help="how many entries of each list to show (default: 10)",
+    )
+    parser.add_argument(
+        "--format",
+        choices=("outline", "text", "json"),
+        default="outline",
+        help="text and json print everything, weights too (default: outline)",
+    )
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    given = {"depth": arguments.depth, "items": arguments.items}
+    limits = {name: value for name, value in given.items() if value is not None}
+    if limits and arguments.format != "outline":
+        raise InputError(f"--{min(limits)} goes with --format outline")
+    kind = file_type(arguments.type)
+    part = part_of(kind.read(arguments.file, external_data=False), arguments.path)
+    try:
+        if arguments.format == "outline":
+            text = kind.runtime.outline(part, **limits)
+        else:
+            text = part.toJson() if arguments.format == "json" else str(part)
+    except ValueError as error:
+        raise InputError(error) from None
+    console.result(text.removesuffix("\n"))
+    return 0

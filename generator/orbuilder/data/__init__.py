@@ -1,0 +1,1 @@
+"""Reads files of messages, for `orbuilder show` and `orbuilder compare`."""

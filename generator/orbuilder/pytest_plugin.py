@@ -1,0 +1,74 @@
+"""Makes pytest list the paths in which two messages differ, when `==` fails.
+
+pytest loads this at every start, in any project, so it imports nothing of ours.
+"""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from collections.abc import Generator, Mapping
+from types import ModuleType
+from typing import Any
+
+_LINES = 50
+
+
+def pytest_addoption(pluginmanager: Any) -> None:
+    """Spare our packages the slow rewriting that pytest gives those of a plugin."""
+    marked = getattr(pluginmanager.rewrite_hook, "_must_rewrite", set())
+    marked -= {"onnx_builders", "orbuilder"}
+
+
+def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
+    if op != "==" or not (lines := _explained(left, right)):
+        return None
+    return [
+        f"{type(left).__qualname__}(...) == {type(right).__qualname__}(...)",
+        *lines,
+    ]
+
+
+def _explained(left: Any, right: Any) -> list[str]:
+    """Nothing, unless they are messages or differ first in a message that they hold."""
+    for kind in (list, tuple), Mapping:
+        if isinstance(left, kind) and isinstance(right, kind):
+            return _in_collections(left, right)
+    runtime = _runtime_of(left)
+    if runtime is None or _runtime_of(right) is None:
+        return []
+    if any(isinstance(each, runtime.Builder) for each in (left, right)):
+        return ["A builder equals only itself: compare what build() gives."]
+    if type(left) is not type(right):
+        names = (f"{t.__module__}.{t.__qualname__}" for t in map(type, (left, right)))
+        return ["The classes differ: {} and {}.".format(*names)]
+    # A package from an earlier orbuilder has no report, or no `differences` at all.
+    if not hasattr(runtime, "differences"):
+        return []
+    found = runtime.differences(left, right)
+    if isinstance(found, Generator):
+        return list(map(str, itertools.islice(found, _LINES)))
+    return str(found).split("\n")
+
+
+def _in_collections(left: Any, right: Any) -> list[str]:
+    keys = left if isinstance(left, Mapping) else range(len(left))
+    if len(left) != len(right) or (keys is left and left.keys() != right.keys()):
+        return []
+    for key in keys:
+        if _runtime_of(left[key]) is None:
+            break
+        if left[key] != right[key]:
+            lines = _explained(left[key], right[key])
+            return lines and [f"The first that differ are at [{key!r}]:", *lines]
+    return []
+
+
+def _runtime_of(value: object) -> ModuleType | None:
+    """That of its generated package, if it is a message or a builder."""
+    package = str(type(value).__module__)
+    while package := package.rpartition(".")[0]:
+        runtime = sys.modules.get(f"{package}._runtime")
+        if runtime and hasattr(runtime, "MessageOrBuilder"):
+            return runtime if isinstance(value, runtime.MessageOrBuilder) else None
+    return None

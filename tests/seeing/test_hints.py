@@ -1,0 +1,13 @@
+import pytest
+
+from onnx_builders import OnnxMl as Onnx
+
+
+def test_an_enum_value_asked_of_its_module_says_where_it_is(shop):
+    for module, name, ending in [
+        (Onnx, "IR_VERSION", "use Version.IR_VERSION"),
+        (shop.Shop, "SMALL", "use Size.SMALL"),
+        (Onnx, "Nothing", "has no attribute 'Nothing'"),
+    ]:
+        with pytest.raises(AttributeError, match=f"{ending}$"):
+            getattr(module, name)
