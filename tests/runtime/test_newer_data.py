@@ -209,3 +209,94 @@ def test_refusing_unrecognized_shows_a_call_that_keeps_the_number(
     assert (
         newer.read(eval(call, {"builder": builder, "source": source}).build()) == text
     )
+
+
+def found(package, *arguments):
+    return [tuple(each) for each in package.unknowns(*arguments)]
+
+
+NEWER_PART = """
+    name: "top" kind: C kinds: [B, C] size: [1, 2] code: 7 note: "n" ranks: [4, 5]
+    parts { name: "fine" } parts { parts { note: "deep" } }
+    named { key: "k" value { weights: "w" } } Lid { a: 1 }
+"""
+
+
+def test_unknowns_names_what_an_older_class_cannot_read(old, new, newer):
+    Two = new.Two
+    part = Two.Part.parseFrom(newer.write(NEWER_PART + 'kind_of { key: "x" value: C }'))
+    assert found(new, part, old.Two.Part) == [
+        ("kind", Two.Kind.C),
+        ("kinds[1]", Two.Kind.C),
+        ("kind_of['x']", Two.Kind.C),
+        ("parts[1].parts[0].note", "deep"),
+        ("named['k'].weights", b"w"),
+        ("size", [1, 2]),
+        ("code", 7),
+        ("note", "n"),
+        ("ranks", [4, 5]),
+        ("lid", Two.Part.Lid(a=1)),
+    ]
+    assert found(new, part) == found(new, part.toBuilder(), Two.Part) == []
+
+
+def test_without_a_class_it_gives_numbers_and_what_was_on_the_wire(old, new, newer):
+    part = old.Two.Part.parseFrom(newer.write(NEWER_PART))
+    assert found(old, part) == [
+        ("parts[1].parts[0].13", b"deep"),
+        ("named['k'].15", b"w"),
+        ("2", 2),
+        ("3", 2),
+        ("10", b"\1\2"),
+        ("11", 7),
+        ("13", b"n"),
+        ("14", 4),
+        ("14", 5),
+        ("16", b"\x08\1"),
+    ]
+    assert found(old, part, new.Two.Part) == []
+
+
+def test_what_neither_class_knows_is_found(old, new):
+    part = old.Two.Part.parseFrom(b"\x6a\1n\xa0\x38\7")
+    assert found(old, part, new.Two.Part) == [("900", 7)]
+    broken = old.Two.Part.parseFrom(b"\x52\1\x80")
+    assert found(old, broken, new.Two.Part) == [("10", b"\x80")]
+
+
+def test_an_open_enum_s_newer_values_are_found(old, new, newer):
+    text = 'history: [PAID, LOST] by_shop { key: "s" value: LOST } former { status: 2 }'
+    data, paths = newer.write(text, "Order"), ["history[1]", "by_shop['s']"]
+    expected = [(path, 2) for path in (*paths, "former.status")]
+    assert found(old, old.Three.Order.parseFrom(data)) == expected
+    assert found(new, new.Three.Order.parseFrom(data), old.Three.Order) == expected
+
+
+def test_extensions_are_searched(old, new):
+    Two = new.Two
+    part = Two.Part.newBuilder().setExtension(Two.twin, Two.Part(note="n")).build()
+    assert found(new, part, old.Two.Part) == [("(twin).note", "n")]
+    bag = Two.Bag.newBuilder().setExtension(Two.Coin.in_, Two.Coin(worth=1)).build()
+    assert found(new, Two.Bag.parseFrom(bytes(bag))) == [("9", b"\x08\1")]
+
+
+def test_unknowns_refuses_another_type_at_once(old, new):
+    with pytest.raises(TypeError, match="Part.*Order"):
+        new.unknowns(new.Two.Part(), old.Three.Order)
+    with pytest.raises(TypeError, match="generated message class"):
+        new.unknowns(new.Two.Part(), old.Two.Part())
+
+
+def test_without_unknowns_drops_what_google_s_discards(old, newer):
+    Two, data = old.Two, newer.write(NEWER_PART)
+    google = message_factory.GetMessageClass(Two.Part.getDescriptor()).FromString(data)
+    google.DiscardUnknownFields()
+    part = Two.Part.parseFrom(data)
+    clean = old.without_unknowns(part)
+    assert bytes(clean) == google.SerializeToString()
+    assert clean.parts[0] is part.parts[0]
+    assert old.without_unknowns(clean) is clean
+    twins = [Two.Part.newBuilder().setExtension(Two.twin, m) for m in (part, clean)]
+    assert old.without_unknowns(twins[0].build()) == twins[1].build()
+    with pytest.raises(TypeError, match="build"):
+        old.without_unknowns(twins[0])

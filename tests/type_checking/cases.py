@@ -15,6 +15,8 @@ message Shop {
   map<string, int32> stock = 4;
   Size size = 5;
   Retired retired = 6;
+  repeated Size sizes = 7;
+  map<string, Size> fit = 8;
   extensions 100 to 199;
 }
 message Review { extend Shop { repeated Review reviews = 101; } }
@@ -75,6 +77,9 @@ assert_type(shop.setName("a").putStock("tea", 1).stock, Mapping[str, int])
 assert_type(shop.getStockOrDefault("tea", 0), int)
 assert_type(shop.getStockOrDefault("tea", None), int | None)
 assert_type(shop.setSizeValue(7).getSize(), Shops.Shop.Size)
+source = shop.build()
+shop.addAllSizesValue(source.getSizesValueList())
+shop.putAllFitValue(source.getFitValueMap())
 assert_type(shop.setExtension(Shops.rank, 1).getExtension(Shops.rank), int)
 assert_type(shop.getExtension(Shops.Review.reviews), Sequence[Shops.Review])
 
@@ -93,7 +98,8 @@ from typing import assert_type
 import numpy as np
 import onnx
 
-from onnx_builders import differences, helpers, transform, walk
+from onnx_builders import differences, helpers, transform, unknowns, walk
+from onnx_builders import without_unknowns
 """
     + PRELUDE
     + """
@@ -115,6 +121,8 @@ assert_type(["w"] + node.input, list[str])
 node.replace(input=node.input[:1] + ["b"], name=None)
 assert_type(next(walk(graph, Node)), Node)
 assert_type(transform(graph.build(), Node, lambda each: []), Onnx.GraphProto)
+assert_type([each.path for each in unknowns(node, OnnxMl.NodeProto)], list[str])
+assert_type(without_unknowns(node), Node)
 assert_type([each.path for each in differences(node, node)], list[str])
 """
 )

@@ -32,7 +32,7 @@ EXPORTS = (
     "getOption",
 )
 
-LATER_EXPORTS = ("outline",)
+LATER_EXPORTS = ("outline", "unknowns", "without_unknowns")
 """These came after a release, so they yield to the shortcut of a type as well."""
 
 # Listed, not looked up, so that output does not depend on the version of Python.

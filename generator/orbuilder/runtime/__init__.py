@@ -12,7 +12,15 @@ share(__name__)
 
 from .api.builder import Builder
 from .api.earlier_releases import strings
-from .api.editing import differences, outline, replaced, transform, walk
+from .api.editing import (
+    differences,
+    outline,
+    replaced,
+    transform,
+    unknowns,
+    walk,
+    without_unknowns,
+)
 from .api.extensions import (
     ExtendableBuilder,
     ExtendableOrBuilder,
@@ -45,6 +53,7 @@ from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringFi
 from .hints import ABSENT, Buffer, Strings, deprecated
 from .ops.comparison import Difference
 from .ops.report import Differences
+from .ops.unknowns import Unknown
 from .parser import Parser
 from .registry import ExtensionRegistry, ExtensionRegistryLite
 from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
@@ -129,6 +138,7 @@ __all__ = [
     "UNRECOGNIZED",
     "UTF8_STRING",
     "UninitializedMessageException",
+    "Unknown",
     "UnknownFieldSet",
     "WrapperMessage",
     "deprecated",
@@ -139,5 +149,7 @@ __all__ = [
     "replaced",
     "strings",
     "transform",
+    "unknowns",
     "walk",
+    "without_unknowns",
 ]

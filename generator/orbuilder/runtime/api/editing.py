@@ -12,6 +12,7 @@ from ..hints import ABSENT, MessageLike, Strings
 from ..ops import display, required, walking
 from ..ops.report import Differences, require_field
 from ..ops.routes import Routes, routes_from
+from ..ops.unknowns import Unknown, stripped, unreadable
 from .message import Message
 from .reader import MessageOrBuilder
 
@@ -43,8 +44,7 @@ def transform(message: M, type: type[T], fn: Callable[[T], T | Sequence[T]], /) 
     Raises `TypeError` if the type is from another flavour or package, or `fn` returns
     something else, and `ValueError` for several messages outside a list.
     """
-    if _frozen(message) is not message:
-        raise TypeError("expected a message; call build() on the builder")
+    _require_built(message)
     routes = _routes(message, type)
     result: M = walking.transform(message, routes, fn)
     if routes.is_target:
@@ -102,6 +102,35 @@ def outline(
     return "\n".join(display.outline(message, depth, min(items, limits.MAX_SIZE)))
 
 
+def unknowns(
+    message: MessageOrBuilder, cls: type[MessageLike] | None = None, /
+) -> Iterator[Unknown]:
+    """Each field and enum value in `message`, at any depth, that `cls` cannot read.
+
+    `cls` is the message's class in another version of the schema. Without it, this
+    gives what the message's own class did not know, with field numbers in the paths.
+
+    Raises `TypeError` if `cls` is not a generated class of the same name.
+    """
+    top = _frozen(message)
+    own = state.layout_of(top)
+    reader = own if cls is None else _layout(cls)
+    if reader.full_name != own.full_name:
+        raise TypeError(f"{own.full_name} cannot be read as {reader.full_name}")
+    return unreadable(top, reader)
+
+
+def without_unknowns(message: M, /) -> M:
+    """The message with no unknown field at any depth. What had none is shared.
+
+    Raises `TypeError` for a builder.
+    """
+    _require_built(message)
+    routes = routes_from(state.layout_of(message), None)
+    result: M = stripped(walking.transform(message, routes, stripped))
+    return result
+
+
 def replaced(message: M, *values: Any) -> M:
     """What a generated `replace` gives. It has one value for each declared field."""
     layout, copy = state.layout_of(message), state.unfinished_copy(message)
@@ -127,10 +156,19 @@ def _frozen(source: Any) -> Any:
     return source._snapshot()
 
 
-def _routes(message: Message, cls: Any) -> Routes:
+def _require_built(message: Any) -> None:
+    if _frozen(message) is not message:
+        raise TypeError("expected a message; call build() on the builder")
+
+
+def _layout(cls: Any) -> Any:
     if not (isinstance(cls, type) and hasattr(cls, "newBuilder")):
         raise TypeError(f"expected a generated message class, got {cls!r}")
-    layout, target = state.layout_of(message), state.layout_of(cls)
+    return state.layout_of(cls)
+
+
+def _routes(message: Message, cls: Any) -> Routes:
+    layout, target = state.layout_of(message), _layout(cls)
     routes = routes_from(layout, target)
     if not routes.reaches_target:
         twin = any(each.full_name == target.full_name for each in layout.reachable())

@@ -33,7 +33,8 @@ _OF_A_MESSAGE: Final = _READING | {
     "ClearField": "replace(name=None) for ClearField('name'), and keep the result",
     "CopyFrom": "the other message itself, which never changes; to put it in a field,"
     " use the parent's replace(field=other) or its builder's set method",
-    "DiscardUnknownFields": "toBuilder().setUnknownFields(UnknownFieldSet()).build()",
+    "DiscardUnknownFields": "the package's without_unknowns(message),"
+    " and keep the result",
     "FromString": "parseFrom(data)",
     "MergeFrom": "toBuilder().mergeFrom(other).build(), and keep the result",
     "MergeFromString": "toBuilder().mergeFrom(data).build(), and keep the result",
@@ -50,7 +51,7 @@ _OF_A_BUILDER: Final = _READING | {
     "ClearExtension": "clearExtension(extension)",
     "ClearField": "the field's own method, as clearName() for ClearField('name')",
     "CopyFrom": "clear().mergeFrom(other)",
-    "DiscardUnknownFields": "setUnknownFields(UnknownFieldSet())",
+    "DiscardUnknownFields": "the package's without_unknowns(builder.build())",
     "FromString": "the message class's parseFrom(data)",
     "MergeFrom": "mergeFrom(other)",
     "MergeFromString": "mergeFrom(data)",

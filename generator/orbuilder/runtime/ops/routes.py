@@ -22,7 +22,7 @@ _WHOLE: Final = slice(None)
 class Routes:
     """The ways from one type to the target type."""
 
-    def __init__(self, layout: Layout, target: Layout | str) -> None:
+    def __init__(self, layout: Layout, target: Layout | str | None) -> None:
         self.layout = layout
         self.target = target
         self.is_target = self.reaches_target = False
@@ -77,12 +77,12 @@ class Routes:
 
 
 @functools.cache
-def routes_from(start: Layout, target: Layout | str) -> Routes:
-    """The target is one layout, or all those of one name."""
+def routes_from(start: Layout, target: Layout | str | None) -> Routes:
+    """The target is one layout, all those of one name, or with None every one."""
     found = {start: Routes(start, target)}
     parents: dict[Layout, list[Layout]] = {}
     for layout in (pending := [start]):
-        found[layout].is_target = target in (layout, layout.full_name)
+        found[layout].is_target = target in (layout, layout.full_name, None)
         for child in filter(None, (field.type.layout for field in layout.fields)):
             parents.setdefault(child, []).append(layout)
             if child not in found:

@@ -1,0 +1,117 @@
+"""Finds what one version of a message's type cannot read of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .. import wire
+from ..binary.records import Record, addressed, encode_records, records_of, set_unknown
+from ..errors import InvalidProtocolBufferException
+from ..schema.layout import Layout
+from ..state import layout_of
+from . import display
+from .walking import step
+
+
+class Unknown(NamedTuple):
+    """A field, or an enum value, that a class cannot read.
+
+    The value of a field is what its getter gives. Where no class knows the field, it is
+    what was on the wire: a number or bytes.
+    """
+
+    path: str
+    value: Any
+
+    def __str__(self) -> str:
+        return f"{self.path}: {display.brief(self.value)}"
+
+    def __repr__(self) -> str:
+        return f"Unknown(path={self.path!r}, value={display.brief(self.value)})"
+
+
+def unreadable(message: Any, reader: Layout, prefix: str = "") -> Iterator[Unknown]:
+    """What the classes of `reader` cannot read. They may be the message's own."""
+    layout = layout_of(message)
+    for declared in layout.present(message):
+        field, holder = declared.located(message)
+        theirs = field if reader is layout else _counterpart(declared, reader)
+        if theirs is None or not _reads(theirs, field):
+            yield Unknown(prefix + declared.name, _whole_value(field, holder))
+        elif field.type.layout is not None and theirs.type.layout is not None:
+            for index, child in field.children(holder):
+                path = f"{prefix}{step(declared, index)}."
+                yield from unreadable(child, theirs.type.layout, path)
+        elif field.type.wire_type == wire.VARINT and theirs.type.name == "enum":
+            for index, number in _items(field, holder):
+                if number not in theirs.type.members:
+                    path = prefix + step(declared, index)
+                    yield Unknown(path, display.public(field, number))
+    if records := records_of(message):
+        yield from _in_records(records, layout, reader, prefix)
+
+
+def stripped(message: Any) -> Any:
+    """The message without unknown fields of its own."""
+    if not records_of(message):
+        return message
+    builder = message.toBuilder()
+    set_unknown(builder, ())
+    return builder.buildPartial()
+
+
+def _counterpart(field: Any, reader: Layout) -> Any:
+    """The plain field that the reader has under this field's number."""
+    # Only this table has the extensions, which are there once they are imported.
+    others = reader.by_key.values() if reader.extendable else ()
+    found = reader.by_number.get(field.number) or next(
+        (other for other in others if other.number == field.number), None
+    )
+    return found and found.located(reader.default)[0]
+
+
+def _reads(theirs: Any, ours: Any) -> bool:
+    """Whether a parser takes the records of one field for the other."""
+    if ours.packed and theirs.repeated and theirs.type.wire_type == ours.type.wire_type:
+        return theirs.key_type is None
+    return bool(_wire_types(theirs) == _wire_types(ours) and not ours.packed)
+
+
+def _wire_types(field: Any) -> tuple[int, ...]:
+    types = (field.key_type, field.type) if field.key_type else (field.type,)
+    return tuple(each.wire_type for each in types)
+
+
+def _items(field: Any, holder: Any) -> Any:
+    stored = field.stored(holder)
+    if field.key_type is not None:
+        return sorted(stored.items())
+    return enumerate(stored) if field.repeated else [(0, stored)]
+
+
+def _whole_value(field: Any, holder: Any) -> Any:
+    if field.key_type is not None:
+        return field.get_map(holder)
+    if field.repeated:
+        return field.get_list(holder)
+    return display.public(field, field.stored(holder))
+
+
+def _in_records(
+    records: list[Record], layout: Layout, reader: Layout, prefix: str
+) -> Iterator[Unknown]:
+    """A message's own unknown fields. Another reader may know some of them."""
+    if reader is not layout:
+        try:
+            builder = reader.message.newBuilder().mergeFrom(encode_records(records))
+        except InvalidProtocolBufferException:
+            pass
+        else:
+            yield from unreadable(builder.buildPartial(), reader, prefix)
+            return
+    for record in records:
+        number, payloads = addressed(layout, record)
+        _, wire_type, value = payloads[0] if payloads else record
+        is_group = wire_type == wire.GROUP
+        yield Unknown(f"{prefix}{number}", encode_records(value) if is_group else value)
