@@ -7,7 +7,7 @@ import shutil
 import onnx
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
-from tests.benchmark import envoy, schema_jobs
+from tests.benchmark import editor_jobs, envoy, schema_jobs
 from tests.benchmark.measuring import best_times, require_agreement
 from tests.benchmark.results import Row, megabytes, seconds, tenfold
 
@@ -32,11 +32,19 @@ message Record{at} {{
 }}
 """
 
+_PEAK = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, *sys.argv[1:]], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)
+"""
+
 _LARGE_JOBS = {
     "generate": "Generate into an empty folder",
     "after one change": "Generate again, after one field was added",
     "check": "`--check`, in a fresh copy of the folder",
     "mypy": "`mypy` with no cache, on a three-line program",
+    "pyright": "`pyright` on that program",
+    "jedi": "jedi's first completion in it, with no cache",
     "import": "Run that program",
     "bytes": "Bytes written",
 }
@@ -84,14 +92,24 @@ def generate(space):
 
 def larger_schema(space):
     counts = space.sizes.messages // 10, space.sizes.messages
+    schemas = {count: _schema_of(space, count) for count in counts}
     times = time_generators(
         space,
-        {count: ("orbuilder", _schema_of(space, count)) for count in counts},
+        {count: ("orbuilder", schema) for count, schema in schemas.items()},
         lambda count: _require_encoding(
             space, "Records", f'Record{count - 1}(name="x")', b"\n\x01x"
         ),
     )
-    return tenfold("scaling", "Generate", f"{counts[1]:,} messages", *times.values())
+    title = f"{counts[1]:,} messages"
+    yield tenfold("scaling", "Generate", title, *times.values())
+    peaks = (_peak_of_generating(space, schema) for schema in schemas.values())
+    yield tenfold("scaling", "Generate: peak", title, *peaks, megabytes)
+
+
+def _peak_of_generating(space, schema):
+    """The memory of the run's largest process."""
+    command = "-m", "orbuilder", "generate", schema, "-o", schema.parent / "out"
+    return int(space.python("-c", _PEAK, *command))
 
 
 def large_schema(space):
@@ -100,6 +118,7 @@ def large_schema(space):
     folder.mkdir()
     with contextlib.chdir(folder):
         figures = schema_jobs.jobs(schema, envoy.entry_point(space))
+        figures |= editor_jobs.jobs()
     shutil.rmtree(folder)
     for job, title in _LARGE_JOBS.items():
         ours, theirs = figures[job]
@@ -110,5 +129,5 @@ def large_schema(space):
             ours / theirs,
             {"orbuilder": ours, "protoc": theirs},
             megabytes if job == "bytes" else seconds,
-            schema_jobs.AT_MOST[job],
+            schema_jobs.AT_MOST.get(job),
         )

@@ -23,7 +23,7 @@ def scaling(space):
         peaks = [growth(space, *entry).peak for entry in entries]
         yield tenfold("scaling", f"{title}: peak", sources[1].title, *peaks, megabytes)
     yield from _loops(space)
-    yield larger_schema(space)
+    yield from larger_schema(space)
 
 
 def _add_nodes(graph):
