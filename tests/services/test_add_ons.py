@@ -32,7 +32,8 @@ BANK = {
     "bank/coin.proto": """syntax = "proto2"; package bank;
         message Coin { extensions 10 to 20; }""",
     "bank/vault.proto": """syntax = "proto2"; package bank; import "bank/coin.proto";
-        service Vault { rpc Store(Coin) returns (Coin); }""",
+        import "onnx/onnx-ml.proto";
+        service Vault { rpc Store(Coin) returns (onnx.TensorProto); }""",
     "bank/mint.proto": """syntax = "proto2"; package bank; import "bank/coin.proto";
         extend Coin { optional int32 year = 12; } message Mint {}""",
 }
@@ -41,10 +42,16 @@ RETRY = error_details_pb2.RetryInfo(retry_delay={"seconds": 3})
 
 @pytest.fixture(scope="module")
 def vault(tmp_path_factory):
-    """The module of a service from a second package."""
+    """The module of a service from a second package, which borrows its runtime."""
     folder = tmp_path_factory.mktemp("bank")
     protos = write_files(folder / "protos", BANK)
-    return generate(folder, protos, "--grpc").bank.VaultGrpc
+    return generate(folder, protos, "--grpc", "--extern=onnx_builders").bank.VaultGrpc
+
+
+def ask(channel, **question):
+    requests = iter([ServerReflectionRequest(**question)])
+    (answer,) = ServerReflectionStub(channel).ServerReflectionInfo(requests)
+    return answer
 
 
 @pytest.mark.parametrize("style", ["blocking", "asyncio"])
@@ -70,15 +77,19 @@ def test_a_client_without_the_schemas_finds_and_calls_services(
             # No module that the service imports declares these.
             assert database.FindAllExtensionNumbers("bank.Coin") == [12]
             year = {"containing_type": "bank.Coin", "extension_number": 12}
-            asked = ServerReflectionRequest(file_containing_extension=year)
-            (answer,) = ServerReflectionStub(channel).ServerReflectionInfo(
-                iter([asked])
-            )
+            answer = ask(channel, file_containing_extension=year)
             assert "bank/mint.proto" in str(answer.file_descriptor_response)
             assert pool.FindMessageTypeByName("bank.Mint")
             assert pool.FindServiceByName(REFLECTION)
-            with pytest.raises(KeyError):
-                database.FindFileContainingSymbol("bank.Nothing")
+            store = pool.FindServiceByName("bank.Vault").methods_by_name["Store"]
+            assert "raw_data" in store.output_type.fields_by_name
+
+            # The client above would answer these from the files that it has.
+            answer = ask(channel, file_containing_symbol="bank.Vault.Store")
+            assert "bank/vault.proto" in str(answer.file_descriptor_response)
+            for missing in "Nothing", "bank.Nothing", "bank.Vault.Nothing":
+                error = ask(channel, file_containing_symbol=missing).error_response
+                assert error.error_code == StatusCode.NOT_FOUND.value[0]
 
     async def run():
         async with serving_asyncio(prepare) as address:
@@ -104,8 +115,8 @@ def test_reflection_takes_a_pb2_service_by_its_name(vault, project, theirs):
         vault.enableReflection(mock.Mock(), vault.VaultImplBase)
 
 
-def test_grpcio_status_reads_the_details_that_we_send(package, ours, theirs):
-    status = package.EchoGrpc.errorStatus(
+def test_grpcio_status_reads_the_details_that_we_send(vault, ours, theirs):
+    status = vault.errorStatus(
         StatusCode.NOT_FOUND, "café closed", ours.Count(n=2), RETRY
     )
     impl = implemented(ours, lambda _, word, context: context.abort_with_status(status))

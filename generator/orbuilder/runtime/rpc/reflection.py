@@ -55,6 +55,13 @@ class _Pools:
     def __init__(self, pools: Iterable[Any]) -> None:
         self._pools = list(dict.fromkeys(pools))
 
+    def FindFileContainingSymbol(self, symbol: str) -> Any:
+        try:
+            return self.__getattr__("FindFileContainingSymbol")(symbol)
+        except KeyError:
+            # A client may name a method, which is no symbol to a pool.
+            return self.FindMethodByName(symbol).containing_service.file
+
     def __getattr__(self, method: str) -> Callable[..., Any]:
         def find(key: Any, *rest: Any) -> Any:
             if not isinstance(key, str):  # A descriptor, which only its own pool knows.
