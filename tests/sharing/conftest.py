@@ -1,5 +1,7 @@
 """Four packages: `shop` is built on `base`, and `app` on `shop` and two others."""
 
+import shutil
+
 import pytest
 
 from tests.support.project import Project, config
@@ -57,9 +59,10 @@ def team(tmp_path_factory):
     folder = tmp_path_factory.mktemp("team")
     project = Project(folder, SCHEMAS | {"pyproject.toml": TARGETS})
     assert project.generate().err == ""
+    project.python("import app.RunnerGrpc")  # Each copy starts with compiled modules.
     return project
 
 
 @pytest.fixture
 def project(team, tmp_path):
-    return Project(tmp_path, team.read("."))
+    return Project(shutil.copytree(team.folder, tmp_path / "project"))

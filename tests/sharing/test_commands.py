@@ -1,12 +1,15 @@
 """What the commands, the plugin and an import do about externs."""
 
+import shutil
 import sys
 import tarfile
+import zipfile
 from pathlib import Path
 
 import onnx
 import pytest
 
+from tests.sharing.wheels import wheel_of
 from tests.support.bindings import FIXTURES
 from tests.support.project import config, schema
 
@@ -46,6 +49,37 @@ def test_an_extern_is_not_run(project):
     for name in ("__init__", "MoneyOuterClass", "SpareOuterClass"):
         edit(project, f"base/{name}.py", "import typing", "1 / 0\nimport typing")
     project.generate(*SHOP, "--check")
+
+
+def test_an_extern_in_a_zip_file_is_found(project, monkeypatch):
+    archive = shutil.make_archive(project / "lib", "zip", project.folder, "base")
+    shutil.rmtree(project / "base")
+    monkeypatch.syspath_prepend(archive)
+    project.generate(*SHOP, "--check")
+    assert "base has no other" in project.refused(*SHOP, "--extern", "base.other")
+    script = "from shop.OrderOuterClass import Order; Order.parseJson('{}')"
+    project.output_of(sys.executable, "-c", script, PYTHONPATH=archive)
+
+
+@pytest.mark.parametrize("name", ["team_base", "acme.base"])
+def test_an_extern_that_is_installed_editable_is_found(project, name):
+    """For a package in a folder of another name, setuptools installs a finder."""
+    (project / "library").mkdir()
+    (project / "base").rename(project / "library/output")
+    settings = f"""
+        project = {{name = "library", version = "1"}}
+        tool.setuptools = {{packages = ["{name}"], package-dir."{name}" = "output"}}"""
+    project.write({"library/pyproject.toml": settings})
+    with zipfile.ZipFile(wheel_of(project / "library", "editable")) as wheel:
+        wheel.extractall(project / "site")
+    arguments = ["generate", "protos/shop", "--extern", name, "-o", "shop"]
+    script = f"""
+import site; site.addsitedir("site")
+from orbuilder.cli.main import main
+assert main({arguments}) == 0
+from shop.OrderOuterClass import Order
+print(type(Order.newBuilder().addPricesBuilder()).__module__)"""
+    assert project.python(script).endswith(f"{name}.MoneyOuterClass")
 
 
 def test_one_release_of_several_is_chosen_by_its_subpackage(project):
@@ -93,25 +127,16 @@ def test_a_damaged_extern_is_refused(project, name):
     assert f"its {name} is missing or has been edited" in project.refused(*SHOP)
 
 
-def test_a_changed_schema_is_refused_until_all_is_regenerated(project):
+def test_a_change_at_the_root_of_a_diamond_needs_no_regenerating(project):
     edit(project, "protos/base/money.proto", "int64 cents", "sint64 cents")
     assert "regenerate base" in project.refused(*SHOP, "-I", "protos/base")
     project.generate("protos/base", "-o", "base")
-    assert import_error(project).endswith("regenerate shop")
-    assert "regenerate shop" in project.refused(
-        "protos/geo", "--extern=shop", "-o", "x"
-    )
-    assert project.run("generate", *SHOP, "--check").code == 1
-    project.generate(*SHOP)
-    assert import_error(project).endswith("regenerate app")
-    project.generate()
-    project.python("import app")
-
-
-def test_a_change_to_an_unused_file_needs_no_regenerating(project):
-    edit(project, "protos/base/spare.proto", "int32", "string")
-    project.generate("protos/base", "-o", "base")
-    project.python("import app")
+    project.generate("--check")
+    script = """
+from app.JobOuterClass import Job
+job = Job.parseJson('{"order": {"prices": [{"cents": -1}]}, "fee": {"cents": 1}}')
+print(bytes(job.order.prices[0]).hex(), bytes(job.fee).hex())"""
+    assert project.python(script) == "0801 0802"
 
 
 def test_an_extern_from_the_first_release_or_none_is_refused(project):
@@ -121,18 +146,23 @@ def test_an_extern_from_the_first_release_or_none_is_refused(project):
         archive.extractall(project / "old", filter="data")
     (project / "old/released").rename(project / "base")
     assert "regenerate base with this version" in project.refused(*SHOP)
-    assert "regenerate base and then shop" in import_error(project)
+    assert "app needs a newer runtime than its extern base has" in import_error(project)
 
 
-def test_two_externs_may_each_have_a_file_but_not_two_versions_of_it(project):
+def test_two_externs_may_each_have_a_file_unless_the_versions_disagree(project):
     project.generate("protos/shop", "-I", "protos/base", "-o", "alone")
     arguments = "protos/app", "-I", "protos/geo", "-o", "out"
     arguments += "--extern=base", "--extern=alone", "--extern=onnx_builders"
     assert "each have their own money.proto" in project.generate(*arguments).err
     project.python("from out.JobOuterClass import Job; Job.parseJson('{}')")
+    edit(project, "protos/base/money.proto", "USD = 2;", "USD = 2; YEN = 3;")
+    project.generate("protos/base", "-o", "base")
+    project.generate(*arguments, "--check")
+    script = "from out.JobOuterClass import Job; print(Job(currency=3).toDict())"
+    assert project.python(script) == "{'currency': 'YEN'}"
     edit(project, "protos/base/money.proto", "int64 cents", "sint64 cents")
     project.generate("protos/base", "-o", "base")
-    assert "different versions of money.proto" in project.refused(*arguments)
+    assert "money.proto that disagree on base.Money" in project.refused(*arguments)
 
 
 def test_docs_and_diff_take_an_extern(project):
@@ -149,4 +179,4 @@ def test_docs_and_diff_take_an_extern(project):
 def test_stubs_that_an_extern_has_are_not_generated_again(project):
     project.generate("protos/base", "--grpc", "-o", "base")
     project.generate(*SHOP, "--grpc")
-    assert project.modules("shop") == {"OrderOuterClass"}
+    assert "class " not in (project / "shop/BankGrpc.py").read_text()

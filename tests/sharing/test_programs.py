@@ -31,7 +31,9 @@ def run(team, script, **environment):
 
 
 def test_only_new_files_and_missing_stubs_are_generated(team):
-    assert team.modules("app") == {"JobOuterClass", "RunnerGrpc", "BankGrpc"}
+    forwarded = "google/protobuf/AnyProto"
+    assert team.modules("app") == {"JobOuterClass", "RunnerGrpc", "BankGrpc", forwarded}
+    assert "class " not in (team / f"app/{forwarded}.py").read_text()
     assert team.modules("shop") == {"OrderOuterClass"}
     assert team.run("generate", "--check").code == 0
 
@@ -172,6 +174,8 @@ assert_type(job.places["a"].getExtension(rent), Money)
 assert_type(next(app.walk(job, Place)), Place)
 assert_type(app.transform(job, TensorProto, lambda t: t), Job)
 assert_type(Any.pack(home).unpack(Place), Place)
+from app.google.protobuf.AnyProto import Any as Forwarded
+assert_type(job.extra, Forwarded)
 anything: app.Message = price
 Job(place=price)
 """

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import importlib.util
+import importlib
+import sys
+import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
 from ..model.schema import is_dotted_name
@@ -35,7 +39,7 @@ class Finder:
                 " can be its own extern"
             )
         if root not in self._found:
-            read: Read = functools.partial(stamp.unstamped, folder)
+            read: Read = functools.partial(stamp.unstamped, _opened(folder))
             if folder in self._run:
                 read = self._run[folder]().get
             self._found[root] = GeneratedPackage(root, read)
@@ -54,24 +58,43 @@ class Finder:
         for root in roots:
             for folder in (each for each in others if each.parts[-len(root) :] == root):
                 return folder, ".".join(root)
-        tops = list(self._tops(parts[0]))
-        for top in tops:
-            for root in roots:
-                folder = top.joinpath(*root[1:]).resolve()
-                if (folder / _MARK).is_file() or folder == self._output:
+        foreign = []
+        for start, given in self._starts(parts):
+            for root in (each for each in roots if len(each) >= given):
+                folder = start.joinpath(*root[given:]).resolve()
+                if (_opened(folder) / _MARK).is_file() or folder == self._output:
                     return folder, ".".join(root)
-        for folder in filter(Path.is_dir, (top.joinpath(*parts[1:]) for top in tops)):
+            foreign.append(start.joinpath(*parts[given:]))
+        for folder in (each for each in foreign if _opened(each).exists()):
             raise InputError(f"--extern {name}: orbuilder did not generate {folder}")
         raise InputError(
             f"--extern {name}: no such package; generate or install it first, or add"
             " the folder that holds it to PYTHONPATH"
         )
 
-    def _tops(self, name: str) -> Iterator[Path]:
-        """Where a top-level package may be, the likeliest first."""
-        yield Path.cwd() / name
+    def _starts(self, parts: tuple[str, ...]) -> Iterator[tuple[Path, int]]:
+        """Folders, the likeliest first, and how many of the parts each stands for."""
+        yield Path.cwd() / parts[0], 1
         importlib.invalidate_caches()
-        # For a name without a dot, this imports nothing.
-        spec = None if name == "__main__" else importlib.util.find_spec(name)
-        yield from map(Path, spec and spec.submodule_search_locations or ())
-        yield from (p / name for p in (self._output.parents if self._output else ()))
+        # An editable install can give any package of a namespace a folder of its own.
+        for given in range(1, len(parts) + 1):
+            yield from ((each, given) for each in _installed(".".join(parts[:given])))
+        for folder in self._output.parents if self._output else ():
+            yield folder / parts[0], 1
+
+
+def _installed(name: str) -> Iterator[Path]:
+    """Unlike `importlib.util.find_spec`, this does not run the packages above it."""
+    for finder in sys.meta_path:
+        # A finder looks for the parent of a namespace package among the imported.
+        with contextlib.suppress(KeyError):
+            spec = finder.find_spec(name, [] if "." in name else None)
+            yield from map(Path, spec and spec.submodule_search_locations or ())
+
+
+def _opened(folder: Path) -> Any:
+    """The folder, or what reads like one if its path leads into a zip file."""
+    for archive in filter(Path.is_file, folder.parents):
+        if zipfile.is_zipfile(archive):
+            return zipfile.Path(archive) / folder.relative_to(archive).as_posix() / ""
+    return folder

@@ -15,8 +15,8 @@ from google.protobuf.message import DecodeError
 from ..errors import InputError
 from ..model.schema import is_dotted_name
 from ..render.linting import excused
-from ..render.runtime_copy import CONTENTS, core_digest, core_files
-from ..runtime.packages import digest
+from ..render.runtime_copy import CONTENTS, VERSION_FILE, core_digest, core_files
+from ..runtime.version import VERSION
 
 Read = Callable[[str], str | None]
 """A file's text without its stamp, by its path. None if it is missing."""
@@ -39,46 +39,50 @@ class Provided:
 
     package: GeneratedPackage
     module: str
-    subpackage: str
+    pool: str
     descriptor: FileDescriptorProto
-    digest: str
     has_stubs: bool
 
     @property
     def file(self) -> str:
         return self.descriptor.name
 
+    @property
+    def subpackage(self) -> str:
+        return self.pool.partition("#")[0]
+
 
 class GeneratedPackage:
-    """One that this version of orbuilder has generated."""
+    """One from any version of orbuilder that numbers its runtime."""
 
     def __init__(self, name: str, read: Read) -> None:
-        self.name, self._read = name, read
+        self.name, self._read, self.version = name, read, 0
+        with self._reading(VERSION_FILE) as text:
+            self.version = int(_literals(text).get("VERSION", 0))
+        if not self.version:
+            raise self.outdated()
         with self._reading(CONTENTS) as text:
             values = _literals(text)
-            if values.get("RUNTIME") != core_digest():
-                raise InputError(
-                    f"--extern {name}: another version of orbuilder generated it, so"
-                    f" its runtime differs; regenerate {name} with this version"
-                )
+            self.runtime: str = values["RUNTIME"]
             self.externs: Mapping[str, Mapping[str, str]] = {
                 extern: dict(used) for extern, used in values["EXTERNS"].items()
             }
-        for path, ours in () if self.externs else excused(core_files()).items():
-            if read(path) != ours:
-                raise self.damaged(path)
+        if self.runtime == core_digest() and not self.externs:
+            for path, ours in excused(core_files()).items():
+                if read(path) != ours:
+                    raise self.damaged(path)
         with self._reading(_INDEX) as text:
-            subpackages = {
-                module.removeprefix("."): pool.partition("#")[0]
+            pools = {
+                module.removeprefix("."): pool
                 for pool, modules in _literals(text)["POOLS"].items()
                 for module in modules
             }
         # These names go into paths, and into the code that we write.
-        if not all(map(is_dotted_name, subpackages)):
+        if not all(map(is_dotted_name, pools)):
             raise self.damaged(_INDEX)
-        self.modules = {m: self._provided(m, part) for m, part in subpackages.items()}
+        self.modules = {m: self._provided(m, pool) for m, pool in pools.items()}
 
-    def _provided(self, module: str, subpackage: str) -> Provided:
+    def _provided(self, module: str, pool: str) -> Provided:
         path = PurePosixPath(module.replace(".", "/") + ".py")
         with self._reading(str(path)) as text:
             # One statement only: a module can have tens of thousands of lines.
@@ -88,7 +92,7 @@ class GeneratedPackage:
             descriptor = FileDescriptorProto.FromString(data)
             stubs = (path.with_name(f"{s.name}Grpc.py") for s in descriptor.service)
             has_stubs = all(self._read(str(each)) for each in stubs)
-        return Provided(self, module, subpackage, descriptor, digest(data), has_stubs)
+        return Provided(self, module, pool, descriptor, has_stubs)
 
     @contextlib.contextmanager
     def _reading(self, path: str) -> Iterator[str]:
@@ -97,7 +101,18 @@ class GeneratedPackage:
         except _MALFORMED:
             raise self.damaged(path) from None
 
+    def outdated(self) -> InputError:
+        return InputError(
+            f"--extern {self.name}: an earlier version of orbuilder generated it, so"
+            f" its runtime is too old; regenerate {self.name} with this version"
+        )
+
     def damaged(self, path: str) -> InputError:
+        if self.version > VERSION:
+            return InputError(
+                f"--extern {self.name}: a later version of orbuilder generated it, and"
+                f" this one cannot read its {path}; upgrade orbuilder"
+            )
         return InputError(
             f"--extern {self.name}: its {path} is missing or has been edited;"
             f" regenerate {self.name}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -11,7 +11,10 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from ..errors import InputError
 from ..model.embedding import embedded
 from ..model.schema import ExternModule, Schema
+from ..runtime.schema.files import lacking
+from ..runtime.version import VERSION
 from .finding import Finder
+from .linking import Linked, Linker, drawn_in
 from .reading import GeneratedPackage, Provided
 
 
@@ -24,39 +27,34 @@ class Externs:
         self._packages: dict[str, GeneratedPackage] = {}
         for package, _ in found:
             self._packages[package.name] = package
-            for name, used in package.externs.items():
+            for name in package.externs:
                 try:
                     other, _ = finder.find(name)
                 except InputError as error:
                     raise InputError(f"{package.name} has {error}") from None
-                _require_current(package, other, used.items())
                 if (other, "") not in found:
                     found.append((other, ""))
+        self._linker = Linker(self._packages)
         self._offers: dict[str, list[Sequence[Provided]]] = defaultdict(list)
         for package, part in found:
             for file, modules in _offers(package, part).items():
                 self._offers[file].append(modules)
 
-    def closure(self, names: Iterable[str]) -> dict[str, Provided]:
+    def closure(self, names: Iterable[str]) -> dict[str, Linked]:
         """Of those files, each that is provided, with all that it imports."""
-        pending = sorted(set(names) & set(self._offers))
-        taken = {name: self._choice(name) for name in pending}
-        for name in pending:
-            for needed in taken[name].descriptor.dependency:
-                theirs = self._import_of(taken[name], needed)
-                if needed not in taken:
-                    taken[needed] = theirs
+        wanted = sorted(set(names) & set(self._offers))
+        pending = [self._linker.linked(self._choice(name)) for name in wanted]
+        taken = {each.proto.name: each for each in pending}
+        for each in pending:
+            for needed in each.imports:
+                known = taken.get(needed.proto.name)
+                if known is None or _supersedes(needed, known):
+                    taken[needed.proto.name] = needed
                     pending.append(needed)
-                elif taken[needed].digest != theirs.digest:
-                    first, second = map(_place, (taken[needed], theirs))
-                    raise InputError(
-                        f"{first} and {second} are from different versions of {needed};"
-                        " regenerate their packages from one version"
-                    )
         return taken
 
     def descriptors(self, names: Iterable[str]) -> list[FileDescriptorProto]:
-        return [each.descriptor for each in self.closure(names).values()]
+        return [each.proto for each in self.closure(names).values()]
 
     def applied(self, schema: Schema, notify: Callable[[str], None]) -> Schema:
         """The schema, with each file that an extern provides left to that extern."""
@@ -66,23 +64,49 @@ class Externs:
         # What only an extern's file imports comes from wherever that extern has it.
         indirect = {n for f in schema.files for n in f.dependency} - direct
         taken = self.closure(files.keys() - indirect)
-        for name, provided in taken.items():
-            if not _is_same(files.setdefault(name, provided.descriptor), provided):
-                _require_stand_in(files[name], provided)
-                files[name] = provided.descriptor
+        for name, linked in taken.items():
+            _require_stand_in(files.get(name, linked.proto), linked)
+            files[name] = _with_comments(linked.proto, files.get(name))
             rivals = {m[0].package.name for m in self._offers.get(name, ())}
-            if name in direct and rivals - {provided.package.name}:
+            if name in direct and rivals - {linked.provided.package.name}:
                 notify(
                     f"{' and '.join(sorted(rivals))} each have their own {name};"
-                    f" fields here hold the types of {_place(provided)}"
+                    f" fields here hold the types of {_place(linked)}"
                 )
+        forwarded = _forwarded(direct, taken)
         modules = {
-            name: ExternModule(p.package.name, p.module, p.digest, p.has_stubs)
-            for name, p in taken.items()
+            name: ExternModule(
+                p.package.name, p.module, p.pool, p.has_stubs, name in forwarded
+            )
+            for name, p in ((name, each.provided) for name, each in taken.items())
         }
+        # An earlier version of an extern's file may import what nothing else does.
+        needed = [f for n, f in files.items() if n in taken or n not in self._offers]
         return replace(
-            schema, files=list(files.values()), externs=modules, lenders=self.named
+            schema, files=needed, externs=modules, lenders=self._lenders(notify)
         )
+
+    def _lenders(self, notify: Callable[[str], None]) -> tuple[str, ...]:
+        """The named externs, but first one that has the newest runtime."""
+        carriers = [each for each in self._packages.values() if not each.externs]
+        if not carriers:
+            return ()
+        newest = max(carriers, key=lambda package: package.version)
+        if newest.version < VERSION:
+            raise newest.outdated()
+        for each in carriers:
+            if each.runtime != newest.runtime:
+                notify(
+                    f"{each.name} and {newest.name} are from different versions of"
+                    " orbuilder, so a program must import this package before them;"
+                    f" regenerate {each.name} to lift that"
+                )
+        lends = self._runtime_version
+        return tuple(sorted(self.named, key=lambda name: -lends(name)))
+
+    def _runtime_version(self, name: str) -> int:
+        package = self._packages[name]
+        return max(map(self._runtime_version, package.externs), default=package.version)
 
     def _choice(self, file: str) -> Provided:
         first, *others = self._offers[file][0]
@@ -94,22 +118,6 @@ class Externs:
                 f" {', '.join(parts)}"
             )
         return first
-
-    def _import_of(self, provided: Provided, file: str) -> Provided:
-        """The module that an extern's module really imports for that file."""
-        package = provided.package
-        own = [
-            m for m in package.modules.values() if m.subpackage == provided.subpackage
-        ]
-        theirs = [
-            self._packages[name].modules[module]
-            for name, used in package.externs.items()
-            for module in used
-        ]
-        for each in (*own, *theirs):
-            if each.file == file:
-                return each
-        raise package.damaged(f"module for {file}")
 
 
 def _offers(package: GeneratedPackage, part: str) -> dict[str, Sequence[Provided]]:
@@ -128,37 +136,49 @@ def _offers(package: GeneratedPackage, part: str) -> dict[str, Sequence[Provided
     }
 
 
-def _require_current(
-    package: GeneratedPackage, extern: GeneratedPackage, used: Iterable[tuple[str, str]]
-) -> None:
-    for module, digest in used:
-        if module not in extern.modules or extern.modules[module].digest != digest:
-            raise InputError(
-                f"{extern.name}.{module} has changed or gone since {package.name} was"
-                f" generated with --extern {extern.name};"
-                f" regenerate {package.name} first"
-            )
-
-
-def _is_same(compiled: FileDescriptorProto, provided: Provided) -> bool:
-    return bool(
-        FileDescriptorProto.FromString(embedded(compiled)) == provided.descriptor
-    )
-
-
-def _require_stand_in(compiled: FileDescriptorProto, provided: Provided) -> None:
-    """Each compiler has its own copy of Google's files, and they differ harmlessly."""
-    ours, theirs = (
-        {m.name for m in file.message_type} | {e.name for e in file.enum_type}
-        for file in (compiled, provided.descriptor)
-    )
-    if not (compiled.name.startswith("google/protobuf/") and ours <= theirs):
+def _supersedes(other: Linked, known: Linked) -> bool:
+    """Whether one extern's copy of a file has all that another's has, and more."""
+    if other is known or not lacking(other.proto, known.proto):
+        return False
+    if missing := lacking(known.proto, other.proto):
         raise InputError(
-            f"{compiled.name} differs from the one that {_place(provided)} was"
-            f" generated from; regenerate {provided.package.name} from this one, or"
-            " leave this one out of the sources and import folders"
+            f"{_place(known)} and {_place(other)} are from versions of"
+            f" {known.proto.name} that disagree on {missing}; regenerate their packages"
+            " from one version"
+        )
+    return True
+
+
+def _require_stand_in(compiled: FileDescriptorProto, linked: Linked) -> None:
+    if compiled != linked.proto and (missing := lacking(compiled, linked.proto)):
+        raise InputError(
+            f"{compiled.name} differs in {missing} from the one that {_place(linked)}"
+            f" was generated from; regenerate {linked.provided.package.name} from this"
+            " one, or leave this one out of the sources and import folders"
         )
 
 
-def _place(provided: Provided) -> str:
-    return f"{provided.package.name}.{provided.module}"
+def _with_comments(
+    provided: FileDescriptorProto, compiled: FileDescriptorProto | None
+) -> FileDescriptorProto:
+    """The compiled file if it is the same, since only that has comments."""
+    if compiled and FileDescriptorProto.FromString(embedded(compiled)) == provided:
+        return compiled
+    return provided
+
+
+def _forwarded(direct: Iterable[str], taken: Mapping[str, Linked]) -> set[str]:
+    """The files that the package had modules for, before an extern imported them."""
+    packages = {each.provided.package for each in taken.values()}
+    drawn = {package: drawn_in(package) for package in packages}
+    found = set()
+    pending = [name for name in direct if name in taken]
+    for name in pending:
+        if name not in found and name in drawn[taken[name].provided.package]:
+            found.add(name)
+            pending += taken[name].proto.dependency
+    return found
+
+
+def _place(linked: Linked) -> str:
+    return f"{linked.provided.package.name}.{linked.provided.module}"

@@ -47,33 +47,63 @@ def draft_package(
             for schema, file, folder in files
             for each in file.service
         },
+        {
+            (schema.subpackage, file.name): (folder, placement.outer_class_name(file))
+            for schema, file, folder in files
+            if file.name in schema.externs and schema.externs[file.name].is_forwarded
+        },
     )
     modules: list[Module] = []
     borrowed: dict[str, Module] = {}
     drafts: dict[str, Draft] = {}
     externs: dict[str, dict[str, str]] = {n: {} for s in schemas for n in s.lenders}
+    forwarders: dict[str, Module] = {}
+    forwarded_stubs: dict[str, str] = {}
     for schema in sorted(schemas, key=lambda schema: schema.subpackage):
+        own_names = {
+            n: module_names.get((schema.subpackage, n)) for n in schema.externs
+        }
         for name, extern in sorted(schema.externs.items()):
             absolute = f"{mark}{extern.package}.{extern.module}"
             module_names[schema.subpackage, name] = absolute
-            externs.setdefault(extern.package, {})[extern.module] = extern.digest
+            externs.setdefault(extern.package, {})[extern.module] = extern.pool
         for each in _drafts(schema, module_names):
-            lent = schema.externs.get(each.outline.file)
-            if lent is not None and lent.has_stubs:
-                each = each._replace(outline=replace(each.outline, services=()))
-            drafts[each.outline.name] = each
+            outline, lent = each.outline, schema.externs.get(each.outline.file)
             if lent is None:
-                modules.append(each.outline)
+                modules.append(outline)
             else:
-                borrowed[each.outline.name] = each.outline
-    root = Namespace(module.name.partition(".")[0] for module in modules)
+                target = f"{lent.package}.{lent.module}"
+                if lent.has_stubs:
+                    for service in outline.services:
+                        stubs = f"{target.rpartition('.')[0]}.{service.name}Grpc"
+                        forwarded_stubs[service.module] = stubs
+                    outline = replace(outline, services=())
+                if own_name := own_names[outline.file]:
+                    forwarders[own_name] = _forwarder(outline, own_name, target)
+                borrowed[outline.name] = outline
+            drafts[outline.name] = each._replace(outline=outline)
+    offered = [*modules, *forwarders.values()]
+    root = Namespace(module.name.partition(".")[0] for module in offered)
     exports = root.claim_names(reserved.EXPORTS)
-    shortcuts = placement.shortcuts(modules, exports.values())
-    root.taken |= {r.name for m in modules if "." not in m.name for r in m.unnested}
+    shortcuts = placement.shortcuts(offered, exports.values())
+    root.taken |= {r.name for m in offered if "." not in m.name for r in m.unnested}
     exports |= root.claim_names(reserved.LATER_EXPORTS)
-    named = tuple(sorted(exports.items()))
-    package = Package(tuple(modules), named, shortcuts, (*borrowed.values(),), externs)
+    package = Package(
+        tuple(modules),
+        tuple(sorted(exports.items())),
+        shortcuts,
+        tuple(borrowed.values()),
+        externs,
+        {name: module.imports[0] for name, module in forwarders.items()},
+        forwarded_stubs,
+    )
     return package, drafts
+
+
+def _forwarder(module: Module, name: str, target: str) -> Module:
+    """An extern's module as this package offers it, by importing `target`."""
+    unnested = tuple(ref._replace(module=name) for ref in module.unnested)
+    return replace(module, name=name, imports=(target,), unnested=unnested)
 
 
 def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:

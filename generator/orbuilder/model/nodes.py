@@ -312,7 +312,11 @@ class Package:
     borrowed: tuple[Module, ...] = ()
     """The modules that it imports from its externs, with the services left to it."""
     externs: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
-    """By extern, the digest of each of those modules."""
+    """By extern, the pool of each of those modules."""
+    forwarded: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By its name here, the full name of each extern's module that it offers too."""
+    forwarded_stubs: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The same for the modules of services, if it is generated with stubs."""
 
     @property
     def lender(self) -> str | None:

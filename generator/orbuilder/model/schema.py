@@ -13,8 +13,10 @@ class ExternModule(NamedTuple):
 
     package: str
     module: str
-    digest: str
+    pool: str
     has_stubs: bool
+    is_forwarded: bool
+    """Programs can import it from this package too."""
 
 
 @dataclass(frozen=True)

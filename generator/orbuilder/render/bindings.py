@@ -9,6 +9,7 @@ from typing import Any
 
 from ..model.drafts import Draft
 from ..model.nodes import Module, Package
+from ..model.uses import UsedModule, used_modules
 from . import literals, runtime_copy
 from .linting import excused
 from .renderer import Earlier, Job, Progress, Renderer
@@ -31,11 +32,16 @@ class BindingsRenderer(Renderer):
         """Each file's text by its path. A file comes after those that it imports."""
         jobs = [self._module_job(drafts[each.name]) for each in package.modules]
         stubs = list(_stub_jobs(package)) if grpc else []
-        files = self._runtime(package)
+        forwarded = {**package.forwarded, **(package.forwarded_stubs if grpc else {})}
+        files = self._runtime(package, used_modules(package, drafts, grpc))
         if stubs:
             files |= runtime_copy.addon_files("rpc", package.lender)
+        for name, target in forwarded.items():
+            path = _path(name)
+            files[path] = self.render("forwarded.py.j2", path, {"target": target})
         files = excused(files) | self.modules(jobs + stubs, earlier, progress)
-        paths = [job.path for job in jobs + stubs] + list(map(_path, extra_modules))
+        paths = [job.path for job in jobs + stubs]
+        paths += map(_path, (*forwarded, *extra_modules))
         return files | excused(dict(self._listings(package, paths))) | {"py.typed": ""}
 
     def _module_job(self, draft: Draft) -> Job:
@@ -71,16 +77,20 @@ class BindingsRenderer(Renderer):
             }
             yield path, self.render("package.py.j2", path, context)
 
-    def _runtime(self, package: Package) -> dict[str, str]:
+    def _runtime(self, package: Package, used: list[UsedModule]) -> dict[str, str]:
         files = dict(runtime_copy.core_files())
         if package.lender is not None:
             path = "_runtime/__init__.py"
             facade = self.render("borrowed.py.j2", path, {"lender": package.lender})
             files = {name: files[name] for name in runtime_copy.CHECKS} | {path: facade}
-        context = {
-            "runtime": runtime_copy.core_digest(),
-            "externs": package.externs,
+            if used:
+                path = "_runtime/uses.py"
+                files[path] = self.render("uses.py.j2", path, {"modules": used})
+        externs = {
+            extern: {each.name: each.pool for each in used if each.extern == extern}
+            for extern in package.externs
         }
+        context = {"runtime": runtime_copy.core_digest(), "externs": externs}
         path = runtime_copy.CONTENTS
         return {path: self.render("contents.py.j2", path, context)} | files
 

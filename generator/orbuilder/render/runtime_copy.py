@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from .. import runtime
-from ..runtime.packages import digest
 from . import formatting
 
 CONTENTS = "_runtime/contents.py"
-CHECKS = ("_runtime/pickles.py", "_runtime/packages.py")
+VERSION_FILE = "_runtime/version.py"
+CHECKS = ("_runtime/packages.py", VERSION_FILE)
 """What a package needs to check its externs, before it borrows their runtime."""
 
 _RUNTIME = Path(runtime.__file__).parent
@@ -26,7 +27,8 @@ def core_files() -> Mapping[str, str]:
 
 
 def core_digest() -> str:
-    return digest(ascii(sorted(core_files().items())).encode())
+    """Short, since it only tells one version from another."""
+    return hashlib.sha256(ascii(sorted(core_files().items())).encode()).hexdigest()[:12]
 
 
 def addon_files(folder: str, lender: str | None) -> dict[str, str]:

@@ -20,6 +20,7 @@ from ..model.nodes import (
 )
 from ..model.reserved import YIELDING
 from ..model.types import EXTERN, Signature, TypeRef, builtin
+from ..model.uses import alias_of
 from ..runtime.schema.layout import cache_of, key_of
 from .literals import string
 
@@ -119,11 +120,16 @@ class Spelling:
         aliases = dict(self._aliases)
         if self.needs_self:
             aliases[self._module.name] = "_self"
-        parts = ((*name.rpartition(".")[::2], alias) for name, alias in aliases.items())
-        return [f"{self._from(p)} import {name} as {a}" for p, name, a in sorted(parts)]
+        parts = sorted((*self._source(name), alias) for name, alias in aliases.items())
+        return [f"{folder} import {name} as {alias}" for folder, name, alias in parts]
 
-    def _from(self, folder: str) -> str:
-        return folder[1:] if folder.startswith(EXTERN) else self.root + folder
+    def _source(self, module: str) -> tuple[str, str]:
+        folder, _, name = module.rpartition(".")
+        if module in self._runtimes.values():
+            return folder.removeprefix(EXTERN), name
+        if module.startswith(EXTERN):
+            return f"{self.root}_runtime.uses", alias_of(module)
+        return self.root + folder, name
 
     def module(self, name: str) -> str:
         return self._aliases[name]

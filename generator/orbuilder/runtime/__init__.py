@@ -1,82 +1,87 @@
-# ruff: noqa: E402
 """The code that generated bindings run on. It needs only `protobuf`.
 
-Every generated package carries a copy. The names here are the ones that templates use.
+Every generated package carries a copy. The names here are the ones that templates and
+`rpc` use. Packages from earlier releases take them from this copy too, so none can go.
 """
 
 from enum import nonmember
 
 from .packages import share
 
-share(__name__)
-
-from .api.builder import Builder
-from .api.earlier_releases import strings
-from .api.editing import (
-    differences,
-    outline,
-    replaced,
-    transform,
-    unknowns,
-    walk,
-    without_unknowns,
-)
-from .api.extensions import (
-    ExtendableBuilder,
-    ExtendableOrBuilder,
-    Extension,
-    RepeatedExtension,
-)
-from .api.file import File
-from .api.message import Message
-from .api.options import getOption
-from .api.reader import MessageOrBuilder
-from .api.well_known import (
-    AnyMessage,
-    DurationMessage,
-    FieldMaskMessage,
-    StructMessage,
-    TimestampMessage,
-    WrapperMessage,
-)
-from .backend import FileDescriptor
-from .containers import ImmutableList
-from .errors import (
-    InvalidProtocolBufferException,
-    LimitExceededError,
-    UninitializedMessageException,
-)
-from .fields.maps import EnumMapField, MapField
-from .fields.messages import MessageField, MessageType, RepeatedMessageField
-from .fields.repeated import RepeatedEnumField, RepeatedScalarField, RepeatedStringField
-from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
-from .hints import ABSENT, Buffer, Strings, deprecated
-from .ops.comparison import Difference
-from .ops.report import Differences
-from .ops.unknowns import Unknown
-from .parser import Parser
-from .registry import ExtensionRegistry, ExtensionRegistryLite
-from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
-from .schema.values import (
-    BOOL,
-    BYTES,
-    DOUBLE,
-    FIXED32,
-    FIXED64,
-    FLOAT,
-    INT32,
-    INT64,
-    SFIXED32,
-    SFIXED64,
-    SINT32,
-    SINT64,
-    STRING,
-    UINT32,
-    UINT64,
-    UTF8_STRING,
-    EnumType,
-)
-from .unknown import UnknownFieldSet
+if share(__name__):
+    from .api.builder import Builder
+    from .api.earlier_releases import strings
+    from .api.editing import (
+        differences,
+        outline,
+        replaced,
+        transform,
+        unknowns,
+        walk,
+        without_unknowns,
+    )
+    from .api.extensions import (
+        ExtendableBuilder,
+        ExtendableOrBuilder,
+        Extension,
+        RepeatedExtension,
+    )
+    from .api.externs import extern_module
+    from .api.file import File
+    from .api.message import Message
+    from .api.options import getOption
+    from .api.reader import MessageOrBuilder
+    from .api.well_known import (
+        AnyMessage,
+        DurationMessage,
+        FieldMaskMessage,
+        StructMessage,
+        TimestampMessage,
+        WrapperMessage,
+    )
+    from .backend import FileDescriptor
+    from .containers import ImmutableList
+    from .errors import (
+        InvalidProtocolBufferException,
+        LimitExceededError,
+        UninitializedMessageException,
+    )
+    from .fields.maps import EnumMapField, MapField
+    from .fields.messages import MessageField, MessageType, RepeatedMessageField
+    from .fields.repeated import (
+        RepeatedEnumField,
+        RepeatedScalarField,
+        RepeatedStringField,
+    )
+    from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
+    from .hints import ABSENT, Buffer, Strings, deprecated
+    from .ops import any_content
+    from .ops.comparison import Difference
+    from .ops.report import Differences
+    from .ops.unknowns import Unknown
+    from .parser import Parser
+    from .registry import ExtensionRegistry, ExtensionRegistryLite
+    from .schema.enums import UNRECOGNIZED, OneofCase, ProtocolMessageEnum
+    from .schema.values import (
+        BOOL,
+        BYTES,
+        DOUBLE,
+        FIXED32,
+        FIXED64,
+        FLOAT,
+        INT32,
+        INT64,
+        SFIXED32,
+        SFIXED64,
+        SINT32,
+        SINT64,
+        STRING,
+        UINT32,
+        UINT64,
+        UTF8_STRING,
+        EnumType,
+    )
+    from .unknown import UnknownFieldSet
 
 __all__ = [
     "ABSENT",
@@ -141,8 +146,10 @@ __all__ = [
     "Unknown",
     "UnknownFieldSet",
     "WrapperMessage",
+    "any_content",
     "deprecated",
     "differences",
+    "extern_module",
     "getOption",
     "nonmember",
     "outline",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import importlib
+import functools
 import sys
 import threading
 from collections.abc import Callable, Container, Sequence
@@ -14,7 +14,7 @@ from ..ops import conversion
 from ..registry import ExtensionRegistry, extensions
 from ..schema import enums, raw_schema
 from ..schema.layout import Field, Layout, cache_of
-from . import entries, habits
+from . import entries, externs, habits
 from .builder import Builder
 from .message import Message
 from .reader import MessageOrBuilder
@@ -38,17 +38,22 @@ class File:
     """One `.proto` file. Its descriptor joins a pool only when it is first needed."""
 
     def __init__(
-        self, module: str, pool: str, imports: Sequence[File], data: bytes
+        self, module: str, pool: str, imports: Sequence[File | None], data: bytes
     ) -> None:
-        self.module = module
+        """None stands for a file that an extern no longer has."""
+        self.module, self.pool_key = module, pool
+        self.types: dict[str, type] = {}
         self.extensions: dict[str, Any] = {}
         self._pool_name: _PoolName = sys.modules[packages.package_of(module)], pool, ()
-        self._imports = imports
+        self._imports = [each for each in imports if each is not None]
+        self._is_on_externs = bool(self._pool_name[0]._runtime.contents.EXTERNS)
+        self._homes: list[File] | None = None
         self.data = data
         self._layouts: list[Layout] = []
         self._pool: Any = None
 
     def enum(self, full_name: str, cls: type[enums.ProtocolMessageEnum]) -> None:
+        self.types[full_name] = cls
         enums.descriptors[cls] = lambda: self.pool().FindEnumTypeByName(full_name)
         if "." not in cls.__qualname__:
             habits.answer_values(self.module)
@@ -63,6 +68,7 @@ class File:
         extendable: bool = False,
         message_set: bool = False,
     ) -> None:
+        self.types[full_name] = cls
         reader._layout = Layout(
             self,
             full_name,
@@ -114,7 +120,20 @@ class File:
             for extension in self.extensions.values():
                 host = extension._field.owner.file._pool_name[0]
                 if host is not self._pool_name[0]:
+                    externs.require_free_number(self, extension._field)
                     _guests.setdefault(host, {})[self] = None
+
+    @functools.cached_property
+    def proto(self) -> Any:
+        """The descriptor as it was generated, for comparing with other packages'."""
+        return backend.file_proto.FromString(self.data)
+
+    @property
+    def imports(self) -> Sequence[File]:
+        """With the files that the types of its externs have moved to."""
+        if self._is_on_externs and self._homes is None:
+            self._homes = externs.new_homes(self._pool_name[0], self, self._imports)
+        return [*self._imports, *(self._homes or ())]
 
     def pool(self) -> Any:
         """The descriptor pool, with this file and its imports in it."""
@@ -128,11 +147,17 @@ class File:
             _pools[pool_name] = backend.new_pool(), {}
         pool, members = _pools[pool_name]
         if self not in members:
-            for file in self._imports:
+            for file in self.imports:
                 file._join(pool_name)
-            members[self] = pool.AddSerializedFile(self.data)
+            package, _, guests = pool_name
+            if not (guests or package._runtime.contents.EXTERNS):
+                members[self] = pool.AddSerializedFile(self.data)
+            else:
+                if later := externs.later_copy(package, self):
+                    later._join(pool_name)
+                members[self] = externs.add_to_pool(package, pool, self)
             for name, extension in self.extensions.items():
-                extensions[pool.FindExtensionByName(name)] = extension
+                extensions.setdefault(pool.FindExtensionByName(name), extension)
         return pool
 
     def descriptor(self) -> backend.FileDescriptor:
@@ -179,9 +204,9 @@ class File:
         """Whether it can join a pool that was not planned with it in mind."""
         if self in members:
             return True
-        file = backend.file_proto.FromString(self.data)
+        file = self.proto
         if _has(pool.FindFileByName, file.name):
-            return bool(pool.FindFileByName(file.name).serialized_pb == self.data)
+            return not externs.lacking_in(pool.FindFileByName(file.name), file)
         values = [value for enum in file.enum_type for value in enum.value]
         named = [*file.message_type, *file.enum_type, *file.service, *file.extension]
         names = (f"{file.package}.{each.name}".lstrip(".") for each in named + values)
@@ -189,7 +214,7 @@ class File:
         return (
             not any(_has(pool.FindFileContainingSymbol, name) for name in names)
             and not any(_has(_extension_like, pool, slot) for slot in slots)
-            and all(each._fits(pool, members) for each in self._imports)
+            and all(each._fits(pool, members) for each in self.imports)
         )
 
 
@@ -198,7 +223,7 @@ def _filled(name: _PoolName) -> ExtensionRegistry:
     if name in _loaded:
         return _loaded[name]
     package, key, guests = name
-    own = _files(package.__name__, [key])
+    own = packages.files_of(package.__name__, [key])
     with _lock:
         for file in own:
             file._join(name)
@@ -207,7 +232,8 @@ def _filled(name: _PoolName) -> ExtensionRegistry:
     others = list(guests)
     for extern in packages.externs_of(package.__name__):
         # The flavours that we hold types of, or else its first.
-        others += _files(extern, sorted(k for p, k, _ in used if p.__name__ == extern))
+        keys = sorted(k for p, k, _ in used if p.__name__ == extern)
+        others += packages.files_of(extern, keys)
     registry = ExtensionRegistry()
     with _lock:
         for file in others:
@@ -216,13 +242,6 @@ def _filled(name: _PoolName) -> ExtensionRegistry:
         for file in members:
             file.register(registry)
     return _loaded.setdefault(name, registry.getUnmodifiable())
-
-
-def _files(package: str, keys: Sequence[str]) -> list[File]:
-    """Those in some pools of a package, or with no keys, in its first."""
-    index = importlib.import_module("._index", package).POOLS
-    names = (name for key in keys or [*index][:1] for name in index[key])
-    return [importlib.import_module(name, package)._FILE for name in names]
 
 
 def _extension_like(pool: Any, slot: Any) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, TypeVar
 
-from ..ops import any_content
+from .. import any_content
 from .grpcio import add_on, grpc
 
 T = TypeVar("T")
