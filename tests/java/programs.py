@@ -12,6 +12,9 @@ from tests.support.rebuild import is_map, is_repeated
 _LARGEST = 1200
 """Bytes in a builder, past which it is cleared: merging one into itself doubles it."""
 
+_ITEM = 1
+"""The number under which a MessageSet has all its extensions."""
+
 
 class Program:
     def __init__(self, schema, seed):
@@ -182,7 +185,8 @@ def _is_set_aside(target, method, field):
     if any(unknown.hasField(other.number) for other in others):
         return not method.startswith(("get", "has")) or method.endswith("Builder")
     edits = ("set", "clear", "put", "remove") + ("add",) * is_map(field)
-    return method.startswith(edits) and unknown.hasField(field.number)
+    number = _ITEM if samples.is_message_set(field.containing_type) else field.number
+    return method.startswith(edits) and unknown.hasField(number)
 
 
 def _holds_stale_values(message):
