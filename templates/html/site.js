@@ -1,12 +1,51 @@
 // Refines the flavour switch, the diagram and links to members. All work without a script.
 "use strict";
 
+// The member that the reader is at: the one in the address, until they scroll away from it.
+function currentAnchor() {
+  const named = document.getElementById(location.hash.slice(1))?.getBoundingClientRect();
+  const header = document.querySelector("header")?.getBoundingClientRect().bottom ?? 0;
+  if (named && named.bottom > header && named.top < innerHeight) return location.hash;
+  // A link puts its target at its scroll margin, so that is where each counts as reached.
+  const reached = [...document.querySelectorAll("main :is(h2, section, li)[id]")].findLast(
+    (each) => each.getBoundingClientRect().top <= parseFloat(getComputedStyle(each).scrollMarginTop) + 1,
+  );
+  if (reached && scrollY > 0) return `#${reached.id}`;
+  // A member that this page lacks is still the one that the reader wants.
+  return named ? "" : location.hash;
+}
+
+// A release may lack the reader's flavour or class. The address then says which page they
+// came from, so that the way back leads to that page and not to its nearest kin.
+function keepPlace(menu) {
+  const pathOf = (address) => address.pathname.split("/").slice(-2).join("/");
+  const releaseOf = (path) => path.replace(/[^.]*\/.*/, "");
+  const withinRelease = (path) => path.slice(releaseOf(path).length);
+  const here = pathOf(location);
+  const origin = new URLSearchParams(location.search).get("from")?.match(/^\w[\w.-]*\/[\w.-]+$/)?.[0];
+  const start = origin ?? here;
+  // A user's own layout may give a link an anchor, which stays.
+  const links = [...menu.querySelectorAll("a")].filter((link) => !link.hash);
+  for (const link of links) {
+    const path = pathOf(link);
+    if (releaseOf(path) === releaseOf(here)) continue;
+    if (releaseOf(path) === releaseOf(start)) {
+      link.href = document.body.dataset.root + start;
+      link.firstChild.textContent = `${start.split("/")[0]} `;
+    } else if (withinRelease(path) !== withinRelease(start)) {
+      link.search = `from=${start}`;
+    }
+  }
+  for (const type of ["click", "auxclick", "contextmenu"]) {
+    menu.addEventListener(type, ({ target }) => {
+      const link = target.closest("a");
+      if (links.includes(link)) link.hash = currentAnchor();
+    });
+  }
+}
+
 function enhanceSwitch(menu) {
-  // The other flavour opens at the same member.
-  menu.addEventListener("click", (event) => {
-    const link = event.target.closest("a");
-    if (link && !link.matches(".lacking") && location.hash) link.hash = location.hash;
-  });
+  keepPlace(menu);
   menu.addEventListener("keydown", (event) => {
     const stops = [...menu.querySelectorAll("summary, a")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -56,14 +95,20 @@ function enhanceDiagram(frame) {
 const notice = document.getElementById("page-notice");
 
 function say(text) {
-  if (notice) notice.textContent = text;
+  if (!notice) return;
+  notice.textContent = text;
+  if (!text) return;
+  const close = Object.assign(document.createElement("button"), { onclick: () => say("") });
+  close.setAttribute("aria-label", "Close the notice");
+  notice.append(close);
 }
 
-// Another flavour or release may lack the class or member that the address names.
+// Another flavour or release may lack the member that the address names.
 function reportMissing() {
   const [, name] = location.hash.match(/^#(?:(?:field|oneof|value|extension|rpc)-)?([\w.]+)$/) ?? [];
   const { module, name: owner } = document.body.dataset;
-  const isMissing = name && module && !document.getElementById(location.hash.slice(1));
+  const hasMembers = document.querySelector(".members");
+  const isMissing = name && module && hasMembers && !document.getElementById(location.hash.slice(1));
   say(isMissing ? `There is no ${name} in ${owner ? `${module}.${owner}` : module}.` : "");
 }
 
@@ -82,13 +127,13 @@ async function copyLink(event) {
   if (!link || !navigator.clipboard || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   try {
-    await navigator.clipboard.writeText(link.href);
+    await navigator.clipboard.writeText(Object.assign(new URL(link.href), { search: "" }).href);
   } catch {
     location.href = link.href;
     return;
   }
   say("Copied the link.");
-  setTimeout(reportMissing, 2000);
+  setTimeout(() => say(""), 2000);
 }
 
 addEventListener("hashchange", reportMissing);
@@ -99,5 +144,6 @@ if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
   addEventListener("load", revealField);
 }
 document.addEventListener("click", copyLink);
+document.addEventListener("keydown", ({ key }) => key === "Escape" && say(""));
 document.querySelectorAll(".switch").forEach(enhanceSwitch);
 document.querySelectorAll(".diagram").forEach(enhanceDiagram);

@@ -33,7 +33,9 @@ class Site:
 
     def members(self, path):
         """The text of each member's signatures, by its name."""
-        found = re.findall(r'<li id="(\w+)">(.*?)(?:<p|</li>)', self.pages[path], re.S)
+        found = re.findall(
+            r'<li id="([\w.]+)">(.*?)(?:<p|</li>)', self.pages[path], re.S
+        )
         return {
             name: list(map(text_of, item.split("</code>")[:-1])) for name, item in found
         }
@@ -83,11 +85,8 @@ class Site:
             if len(set(ids[path])) < len(ids[path])
         ]
         known = {f"{path}#{each}" for path in ids for each in ids[path]} | set(ids)
-        # These lead to a page that says what it lacks.
-        lacking = r' class="lacking" href="([^"#]*)#[^"]*"'
         known |= {f"assets/{path.name}" for path in (self.folder / "assets").iterdir()}
         for path, page in self.pages.items():
-            page = re.sub(lacking, r' href="\1"', page)
             for href in set(re.findall(r' (?:href|src)="([^"]*)"', page)) - {"data:,"}:
                 if _resolve(path, href) not in known:
                     broken.append((path, href))

@@ -103,6 +103,16 @@ def test_a_user_s_own_parts_need_only_the_macros_that_they_always_did(tmp_path):
     assert "[group_list 2]" in site.pages["Shop/Cart.html"]
 
 
+def test_a_user_s_own_marks_need_only_the_macros_that_they_always_did(tmp_path):
+    marks = "".join(
+        f"{{% macro {name}() %}}[{name} {{{{ varargs | length }}}}]{{% endmacro %}}"
+        for name in "permalink history member_index package_note".split()
+    )
+    write_files(tmp_path, {"t/marks.html.j2": marks, "shop.proto": SHOP})
+    site = build_site(tmp_path, "shop.proto", "--templates", "t", cwd=tmp_path)
+    assert "[member_index 1]" in site.pages["Shop/Cart.html"]
+
+
 def test_two_targets_cannot_both_have_templates_for_the_site(tmp_path):
     targets = (
         f'sources = ["s.proto"]\noutput = "o{n}"\ntemplates = "{n}"' for n in "ab"

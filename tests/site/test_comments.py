@@ -1,10 +1,12 @@
 """The schema's own words: each kind of comment, its lists, and services."""
 
+import inspect
+
 import pytest
 
 from orbuilder.site.prose import paragraphs
 from tests.site.reading import build_site, text_of
-from tests.support.bindings import write_files
+from tests.support.bindings import generate, write_files
 
 SCHEMA = """
 // A licence.
@@ -15,6 +17,8 @@ syntax = "proto3";
 // What the shop is for.
 package shop;
 
+import "google/protobuf/descriptor.proto";
+
 // A heading for messages.
 
 // Holds things, e.g. these. And more.
@@ -24,10 +28,20 @@ message Cart {
 
   // Above the field.
   int32 size = 1; // Beside the field.
+
+  // Once the owner.
+  reserved 2, 5 to 7;
+  reserved "owner"; // Its name.
+}
+
+// Options of the shop.
+extend google.protobuf.FieldOptions {
+  bool secret = 50000;
 }
 
 enum Kind {
   NONE = 0; // Beside the value.
+  reserved 1; // Once a gift.
 }
 
 // Takes orders.
@@ -35,6 +49,7 @@ service Till {
   // Pays for one cart.
   rpc Pay(Cart) returns (Cart);
   rpc Watch(stream Cart) returns (stream Cart); // Beside the rpc.
+  rpc AddToServer(Cart) returns (stream Cart);
 }
 
 service CartOrBuilder {}
@@ -71,15 +86,42 @@ def test_detached_and_trailing_comments_stand_with_their_declarations(site):
     assert "Beside the value." in site.group("Shop/Kind.html", "value-NONE")
 
 
+def test_extend_blocks_and_reserved_lines_keep_their_comments(site):
+    text = text_of(site.pages["Shop/Cart.html"])
+    assert "reserved 2, 5 to 7;Once the owner." in text
+    assert 'reserved "owner";Its name.' in text
+    assert "reserved 1;Once a gift." in text_of(site.pages["Shop/Kind.html"])
+    assert "Options of the shop." in site.group("Shop/index.html", "extension-secret")
+
+
+def test_the_mark_of_our_printer_is_not_shown_as_a_comment(shipped):
+    assert not [path for path, page in shipped.pages.items() if "printed by" in page]
+
+
+def test_a_service_s_page_agrees_with_its_module_of_stubs(site, tmp_path):
+    stubs = generate(tmp_path, site.folder.with_name("in"), "--grpc").TillGrpc
+    listed = site.members("Shop/Till.html")
+    for name in ("pay", "watch", "addToServer"):
+        handler = getattr(stubs.TillImplBase, name)
+        for signature in listed.pop(name)[:2]:
+            exec(f"from __future__ import annotations\n{signature}: ...", copied := {})
+            assert list(inspect.signature(copied[name]).parameters) == list(
+                inspect.signature(handler).parameters
+            )
+    functions = dict(inspect.getmembers(stubs, inspect.isfunction))
+    assert set(listed) == {f"TillGrpc.{name}" for name in functions if name[0] != "_"}
+
+
 def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
     assert "Till" in site.classes("Shop/index.html", "module-services")
     assert "Takes orders." in site.pages["Shop/Till.html"]
     assert "Pays for one cart." in site.group("Shop/Till.html", "rpc-Pay")
     assert "Beside the rpc." in site.group("Shop/Till.html", "rpc-Watch")
-    assert site.members("Shop/Till.html") == {
-        "pay": ["rpc pay(request: Cart) -> Cart"],
-        "watch": ["rpc watch(request: Iterator[Cart]) -> Iterator[Cart]"],
-    }
+    assert site.members("Shop/Till.html")["pay"] == [
+        "def pay(self, request: Cart, context: grpc.ServicerContext) -> Cart",
+        "async def pay(self, request: Cart, context: grpc.aio.ServicerContext) -> Cart",
+        "stub.pay(request: Cart, /, **options) -> Cart",
+    ]
     assert ("Till", "watch") in site.uses("Shop/Cart-uses.html", "returning")
     assert "import TillGrpc" in site.fact("Shop/Till.html", "Stubs")
     assert "getSize" in site.members("Shop/CartOrBuilder.html")

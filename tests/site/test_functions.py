@@ -66,16 +66,31 @@ def test_the_root_page_lists_the_exported_classes(shipped):
     assert listed == set(exported(onnx_builders, inspect.isclass))
 
 
-def test_a_helper_is_a_use_of_the_classes_that_it_takes_and_returns(shipped):
-    path = "OnnxMl/ModelProto-uses.html"
+@pytest.mark.parametrize("module", ["OnnxMl", "Onnx", "OnnxProto3", "v1_0.Onnx"])
+def test_a_helper_is_a_use_of_what_it_takes_and_returns_in_any_flavour(shipped, module):
+    path = f"{module}/ModelProto-uses.html"
     assert ("../helpers/index", "load") in shipped.uses(path, "returning")
     assert ("../helpers/index", "save") in shipped.uses(path, "taking")
-
-
-def test_what_takes_a_message_or_its_builder_is_a_use_of_each(shipped):
-    for name in ("TensorProto", "TensorProto.Builder"):
-        taking = shipped.uses(f"OnnxMl/{name}-uses.html", "taking")
+    for name in ("TensorProto", "TensorProto.Builder", "TensorProtoOrBuilder"):
+        taking = shipped.uses(f"{module}/{name}-uses.html", "taking")
         assert ("../helpers/index", "to_array") in taking
+        assert ("../helpers/index", "save") not in taking
+
+
+def test_the_site_leads_to_the_classes_that_the_helpers_return(shipped):
+    home, scope = shipped.pages["index.html"], {}
+    exec(text_of(shipped.fact("index.html", "Import")), scope)
+    module = scope.popitem()[1]
+    assert type(helpers.make_node("Relu", ["x"], ["y"])) is module.NodeProto
+    name = module.__name__.rpartition(".")[2]
+    assert (
+        re.search(r'href="(\w*Onnx\w*)/', home.partition('id="folder-')[2])[1] == name
+    )
+    assert next(iter(shipped.switch("Onnx/NodeProto.html"))) == name
+    advice = text_of(shipped.section("index.html", "home-import"))
+    assert all(word in advice for word in ("TypeError", "proto3", "release", "cls="))
+    for other, mixes in {name: True, "OnnxData": True, "Onnx": False}.items():
+        assert ("#home-import" in shipped.pages[f"{other}/index.html"]) != mixes
 
 
 def test_a_signature_is_read_from_source_with_its_aliases_seen_through():

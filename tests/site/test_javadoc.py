@@ -33,7 +33,8 @@ def test_the_matching_page_lists_every_public_entry(shipped, name):
 def test_a_uses_page_lists_no_more_than_javadoc_does(shipped):
     page = JAVADOC["uses-of-OnnxMlProto3.TensorProtoOrBuilder"]
     listed = entries_on(shipped, page["module"], page["kind"], page["subject"])
-    assert listed == set(map(tuple, page["members"]))
+    helpers = {each for each in listed if each[0] == "../helpers/index"}
+    assert listed - helpers == set(map(tuple, page["members"]))
 
 
 def test_returning_a_type_is_told_from_taking_it(shipped):

@@ -4,7 +4,8 @@ import re
 from html.parser import HTMLParser
 from pathlib import PureWindowsPath
 
-from tests.site.reading import build_site
+from orbuilder import runtime
+from tests.site.reading import build_site, text_of
 from tests.support.bindings import write_files
 
 
@@ -48,13 +49,63 @@ def test_the_switch_offers_each_flavour_and_each_release_once(shipped):
 
 
 def test_the_switch_follows_a_type_that_moved_and_marks_one_that_is_not_there(shipped):
-    switch = shipped.switch("Onnx/FunctionProto.html")
-    assert switch["v1_2.OnnxOperators"] == "v1_2.OnnxOperators/FunctionProto.html"
-    assert switch["v1_0.Onnx"] == "v1_0.Onnx/index.html#FunctionProto"
-    switch = shipped.switch("v1_2.Onnx/DenotationConstProto.html")
-    assert switch["Onnx"] == "Onnx/index.html#DenotationConstProto"
-    switch = shipped.switch("OnnxDataProto3/index.html")
-    assert switch["v1_0.OnnxMlProto3"] == "v1_0.OnnxMlProto3/index.html#OnnxDataProto3"
+    def lacking(path, module):
+        page = shipped.pages[shipped.switch(path)[module]]
+        return re.search("<h1>There is no (.*)</h1>", page)[1]
+
+    path = "Onnx/FunctionProto.html"
+    moved = shipped.switch(path)["v1_2.OnnxOperators"]
+    assert moved == "v1_2.OnnxOperators/FunctionProto.html"
+    assert lacking(path, "v1_0.Onnx") == "FunctionProto in v1_0.Onnx"
+    path = "v1_2.Onnx/DenotationConstProto.html"
+    assert lacking(path, "Onnx") == "DenotationConstProto in Onnx"
+    path, module = "OnnxDataProto3/index.html", "v1_0.OnnxMlProto3"
+    assert lacking(path, module) == f"OnnxDataProto3 beside {module}"
+
+
+def test_no_page_says_that_a_class_is_missing_from_a_module_that_has_it(shipped):
+    claims = re.findall(
+        r"<h1>There is no (\S+) in (\S+)</h1>", "".join(shipped.pages.values())
+    )
+    assert len(claims) > 100
+    assert {(module, name) for name, module in claims}.isdisjoint(shipped.class_pages())
+
+
+def test_each_class_of_ours_in_a_signature_is_a_link(shipped):
+    unlinked = set()
+    for path, page in shipped.pages.items():
+        if path.startswith(("OnnxMl/", "helpers/", "package-root/", "runtime/")):
+            for signature in re.findall(r"</b>(.*?)</code>", page):
+                text = text_of(re.sub(r"<a .*?</a>", "", signature))
+                unlinked.update(re.findall(r"(?<![.\w])[A-Z]\w*[a-z]\w*", text))
+    assert "Iterable" in unlinked
+    assert unlinked.isdisjoint(runtime.__all__)
+    item = shipped.pages["OnnxMl/ModelProto.html"].split('<li id="parseFrom">')[1]
+    assert "InvalidProtocolBufferException</a>" in item.partition("</li>")[0]
+    assert "ImmutableList</a>[" in shipped.pages["OnnxMl/NodeProto.html"]
+
+
+def test_what_is_deprecated_is_marked_in_every_list(outdated):
+    def marked(path, anchor):
+        section = outdated.section(path, anchor)
+        struck = re.findall(r'class="struck"[^>]*>(?:<tspan[^>]*>)?([\w.]+)', section)
+        return {*struck, *re.findall(r"(\w+) \(?deprecated", text_of(section))}
+
+    summary = marked("Old/Shelf.Builder.html", "member-summary")
+    assert {"old_box", "getOldBox", "setOldBox", "clearOldBox"} <= summary
+    assert not [name for name in summary if "new" in name.lower()]
+    assert "Deprecated" in outdated.group("Old/Wood.html", "value-ELM")
+    assert "Shelf.Hook" in marked("Old/Shelf.html", "nested-classes")
+    assert {"Box", "Shelf.Hook"} <= marked("Old/index.html", "module-messages")
+    diagram = marked("Old/index.html", "module-diagram")
+    assert {"Box", "old_box"} <= diagram and not {"Shelf", "new_box"} & diagram
+    assert "Box" in marked("index.html", "folder-")
+    for path in ("Old/Box-uses.html", "Old/Shelf-uses.html"):
+        uses = re.findall(r"<b>(\w+)</b>(.*?)</code>", outdated.pages[path])
+        for name, rest in uses:
+            if re.search("(?i)(old|new)_?box|fetch", name):
+                assert (">deprecated<" in rest) == ("new" not in name.lower()), name
+        assert {"getOldBox", "fetch"} & set(dict(uses))
 
 
 def test_comments_defaults_and_file_names_stay_text(tmp_path):

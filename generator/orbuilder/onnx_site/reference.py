@@ -10,11 +10,10 @@ from pathlib import Path
 from ..errors import InputError
 from ..model.nodes import Module, Package
 from ..onnx import releases
-from ..onnx.helper_files import helper_files
 from ..onnx.subpackages import subpackages
-from ..render.bindings import BindingsRenderer
-from ..site.background import Background, SourceModule
+from ..site.background import Background
 from ..targets import Target
+from .helpers import helpers_of, lead, synonyms
 from .history import distinct_releases, history
 
 _ALL = "all"
@@ -62,6 +61,7 @@ def background(
     flavors = {m.name: "ml" if ml & {m.name, *m.references} else "proto2" for m in ours}
     histories = {flavor: history(flavor) for flavor in set(flavors.values())}
     titles = {t.subpackage: _title(t.onnx, is_all) for t in targets if t.onnx}
+    helpers = helpers_of(package, ours, templates)
     return Background(
         releases={
             module.name: title
@@ -70,7 +70,9 @@ def background(
         },
         purposes={module.name: _purpose(module) for module in ours},
         histories={name: histories[flavor] for name, flavor in flavors.items()},
-        source_modules=tuple(_helpers(package, ours, templates)),
+        source_modules=(helpers,) if helpers else (),
+        lead=lead(helpers.beside, ours) if helpers else None,
+        synonyms=synonyms(helpers.beside) if helpers else {},
     )
 
 
@@ -95,19 +97,3 @@ def _purpose(module: Module) -> str:
     flavor = ", in the ONNX-ML flavour" if _is_ml(module.file) else ""
     zero = " As proto3, it does not tell a zero from a field that is not set."
     return f"{_PARTS[part]}{flavor}.{zero if module.syntax == 'proto3' else ''}"
-
-
-def _helpers(
-    package: Package, ours: Sequence[Module], templates: Path | None
-) -> Iterator[SourceModule]:
-    if files := helper_files(package, BindingsRenderer(templates)):
-        candidates = ours or package.modules
-        imported = (m for m in candidates if f"from .{m.name} " in files["helpers.py"])
-        module = next(imported, candidates[0])
-        # The helpers take any flavour, through protocols named as the classes are.
-        stand_ins = {
-            ref.name.replace("Proto", ""): ref
-            for message in module.messages
-            for ref in (message.ref, message.reader)
-        }
-        yield SourceModule("helpers", files, stand_ins, module.name)

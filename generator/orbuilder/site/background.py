@@ -28,6 +28,22 @@ class SourceModule(NamedTuple):
     """The class to show for each protocol that its annotations name."""
     beside: str
     """A schema's module that is in the same output folder."""
+    also_takes: tuple[Mapping[str, TypeRef], ...] = ()
+    """The same for each other module whose classes match those protocols."""
+
+
+class Lead(NamedTuple):
+    """The module that a reader should import, where several declare the same types."""
+
+    module: str
+    advice: str
+    """Why, and when to import another, for the home page."""
+    warnings: Mapping[str, str]
+    """For the pages of each module whose classes do not mix with its own."""
+
+    @property
+    def ref(self) -> TypeRef:
+        return TypeRef("schema", module=self.module)
 
 
 @dataclass(frozen=True)
@@ -41,3 +57,6 @@ class Background:
     )
     """And then by a declaration's full name."""
     source_modules: tuple[SourceModule, ...] = ()
+    lead: Lead | None = None
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    """What to search for in place of each name that another library uses."""

@@ -16,15 +16,14 @@ from ..model.nodes import (
     Extension,
     Field,
     Message,
-    Method,
     Module,
     Oneof,
-    Service,
 )
 from ..model.types import INT, NONE, TypeRef, union
 from .background import Event
 from .entries import Ancestor, Argument, Call, Entry, Group, Member
 from .introspection import ancestors, runtime_method
+from .services import service_entry
 
 _MODULE_FUNCTIONS = (
     Member(
@@ -46,8 +45,18 @@ def entries_of(module: Module, history: Mapping[str, tuple[Event, ...]]) -> list
     """The module's own comes first, and the others by name."""
 
     def around(full_name: str) -> dict[str, Any]:
-        detached = module.comments.get(full_name, Comments()).detached
-        return {"detached": detached, "history": history.get(full_name, ())}
+        comments = module.comments.get(full_name, Comments())
+        return {
+            "detached": comments.detached,
+            "statements": comments.statements,
+            "history": history.get(full_name, ()),
+        }
+
+    def completed(group: Group) -> Group:
+        if group.deprecation:
+            members = (m._replace(in_deprecated_group=True) for m in group.members)
+            group = group._replace(members=tuple(members))
+        return group._replace(**around(group.full_name)) if group.full_name else group
 
     entries = list(_entries(module))
     present = {entry.full_name for entry in entries}
@@ -60,7 +69,7 @@ def entries_of(module: Module, history: Mapping[str, tuple[Event, ...]]) -> list
     entries = [
         replace(
             entry,
-            groups=tuple(g._replace(**around(g.full_name)) for g in entry.groups),
+            groups=tuple(map(completed, entry.groups)),
             gone=tuple(gone[entry.full_name]),
             **around(entry.full_name),
         )
@@ -86,7 +95,8 @@ def _entries(module: Module) -> Iterator[Entry]:
     # A service is no class, so a class that is only Python's may have its name.
     names = Namespace(module.members).claim_names(s.name for s in module.services)
     for service in module.services:
-        yield _service(service, types.module(module.name).child(names[service.name]))
+        ref = types.module(module.name).child(names[service.name])
+        yield service_entry(module, service, ref)
 
 
 def _classes(message: Message) -> Iterator[Entry]:
@@ -98,6 +108,7 @@ def _classes(message: Message) -> Iterator[Entry]:
         message.full_name,
         message.declaration,
         message.comment,
+        message.deprecation,
         bases=(reader_base,),
         ancestors=ancestors(message.reader, [reader_base]),
         family=(message.ref, message.builder, message.reader),
@@ -108,7 +119,6 @@ def _classes(message: Message) -> Iterator[Entry]:
         reader,
         ref=message.ref,
         kind="message",
-        deprecation=message.deprecation,
         bases=(message.reader, message_base),
         ancestors=(
             Ancestor(message.reader),
@@ -260,36 +270,4 @@ def _enum(enum: Enum, base: TypeRef, scope: str) -> Entry:
         bases=(base,),
         ancestors=ancestors(enum.ref, [base]),
         groups=tuple(groups),
-    )
-
-
-def _service(service: Service, ref: TypeRef) -> Entry:
-    return Entry(
-        ref,
-        "service",
-        service.full_name,
-        service.declaration,
-        service.comment,
-        service.deprecation,
-        groups=tuple(map(_rpc, service.methods)),
-    )
-
-
-def _rpc(method: Method) -> Group:
-    request, response = (
-        types.typing("Iterator", ref) if is_stream else ref
-        for ref, is_stream in (
-            (method.request, method.client_streaming),
-            (method.response, method.server_streaming),
-        )
-    )
-    call = Call((Argument("request", request),), response)
-    return Group(
-        method.name,
-        f"rpc-{method.name}",
-        (Member(method.attribute, "rpc", (call,)),),
-        method.declaration,
-        method.comment,
-        method.deprecation,
-        full_name=method.full_name,
     )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..model.nodes import Module
+from ..model.nodes import Extension, Field, Module
 from ..model.types import TypeRef
 
 _MOST_MESSAGES = 40
@@ -18,6 +18,8 @@ class Holding(NamedTuple):
     content: TypeRef
     fields: tuple[str, ...]
     extensions: tuple[str, ...]
+    deprecated: frozenset[str]
+    """Those of the fields and extensions that are."""
 
 
 class Part(NamedTuple):
@@ -31,14 +33,29 @@ def holdings_of(module: Module) -> list[Holding]:
     for message in module.all_messages():
         for field in message.fields:
             if field.shape.type.builder is not None:
-                fields[message.ref, field.shape.type.given].append(field.name)
+                fields[message.ref, field.shape.type.given].append(field)
     for each in module.all_extensions():
         if each.shape.type.builder is not None:
-            extensions[each.extendee, each.shape.type.given].append(each.name)
+            extensions[each.extendee, each.shape.type.given].append(each)
     return [
-        Holding(*pair, tuple(fields[pair]), tuple(extensions[pair]))
-        for pair in fields | extensions
+        _holding(*pair, fields[pair], extensions[pair]) for pair in fields | extensions
     ]
+
+
+def _holding(
+    container: TypeRef,
+    content: TypeRef,
+    fields: Sequence[Field],
+    extensions: Sequence[Extension],
+) -> Holding:
+    both: list[Field | Extension] = [*fields, *extensions]
+    return Holding(
+        container,
+        content,
+        tuple(each.name for each in fields),
+        tuple(each.name for each in extensions),
+        frozenset(each.name for each in both if each.deprecation),
+    )
 
 
 def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from ..model import types
 from ..model.nodes import Module
 from ..model.types import TypeRef
-from .entries import Entry, folder_of, module_of
+from .entries import Entry, absence, folder_of, last_name, module_of
 
 
 class Choice(NamedTuple):
@@ -44,31 +45,51 @@ class Counterparts:
         self._series = [types.module(name) for name in released]
         self._position = {module.name: at for at, module in enumerate(modules)}
         self._kin = {
-            module.name: {_simple(n) for n in (module.name, *module.references)}
+            module.name: {last_name(n) for n in (module.name, *module.references)}
             for module in modules
         }
+        self._switches: dict[tuple[TypeRef, TypeRef], Switch] = {}
 
-    def switch(self, ref: TypeRef) -> Switch:
+    def switch(self, ref: TypeRef, module: TypeRef | None = None) -> Switch:
+        """With `module`, from the page which says that this one lacks it."""
         if ref not in self._found:
             return Switch()
-        module, folder = module_of(ref), folder_of(ref.module)
-        having, alike = self._found[ref], self._found[module]
+        key = ref, module or module_of(ref)
+        if key not in self._switches:
+            self._switches[key] = self._switch(*key)
+        return self._switches[key]
+
+    def _switch(self, ref: TypeRef, module: TypeRef) -> Switch:
+        folder = folder_of(module.module)
+        having, alike = self._found[ref], self._found.get(module, [module])
         series = self._series if module in self._series else []
         flavors: dict[str, Choice] = {}
         releases: dict[str, Choice] = {}
         # The best offer comes first: the type itself, and in the nearest flavour.
         for refs in (having, alike, series):
-            for each in sorted(refs, key=lambda r: self._gap(ref.module, r.module)):
+            for each in sorted(refs, key=lambda r: self._gap(module.module, r.module)):
                 choice = Choice(each, refs is not having)
                 releases.setdefault(where := folder_of(each.module), choice)
                 if where == folder and refs is not series:
                     flavors.setdefault(each.module, choice)
         return Switch(self._in_order(flavors), self._in_order(releases))
 
+    def absences(self, entries: Iterable[Entry]) -> dict[TypeRef, Entry]:
+        """Each page that a menu leads to for want of a counterpart, and its subject."""
+        found: dict[TypeRef, Entry] = {}
+        pending = [(each, module_of(each.ref)) for each in entries]
+        # Those pages have menus too, so the list grows meanwhile.
+        for subject, module in pending:
+            for ref, lacking in itertools.chain(*self.switch(subject.ref, module)):
+                if lacking and (page := absence(subject, ref)) not in found:
+                    found[page] = subject
+                    pending.append((subject, ref))
+        return found
+
     def _gap(self, one: str, other: str) -> tuple[bool, bool, int]:
         """The modules of one flavour import each other, or the same third."""
         unrelated = self._kin[one].isdisjoint(self._kin[other])
-        return _simple(one) != _simple(other), unrelated, self._position[other]
+        return last_name(one) != last_name(other), unrelated, self._position[other]
 
     def _in_order(self, choices: dict[str, Choice]) -> list[Choice]:
         return sorted(choices.values(), key=lambda c: self._position[c.ref.module])
@@ -89,7 +110,3 @@ def _alike_modules(namesakes: Iterable[list[TypeRef]]) -> dict[TypeRef, list[Typ
         ]
         for name, counts in shared.items()
     }
-
-
-def _simple(module: str) -> str:
-    return module.rpartition(".")[2]

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ..model.nodes import Comments
 from ..model.types import TypeRef
 from .background import Event
 
@@ -28,6 +29,8 @@ class Call(NamedTuple):
 
     arguments: tuple[Argument, ...]
     returns: TypeRef
+    prefix: str = ""
+    """What stands before the name, such as `async def `, where the calls differ so."""
 
     @property
     def takes_fields(self) -> bool:
@@ -52,6 +55,11 @@ class Member(NamedTuple):
     value: str = ""
     comment: str = ""
     deprecation: str = ""
+    in_deprecated_group: bool = False
+
+    @property
+    def is_deprecated(self) -> bool:
+        return bool(self.deprecation) or self.in_deprecated_group
 
 
 class Group(NamedTuple):
@@ -67,6 +75,7 @@ class Group(NamedTuple):
     full_name: str = ""
     detached: tuple[str, ...] = ()
     history: tuple[Event, ...] = ()
+    statements: tuple[tuple[str, Comments], ...] = ()
 
 
 class Ancestor(NamedTuple):
@@ -105,6 +114,8 @@ class Entry:
     """Its own, but for those in a group."""
     detached: tuple[str, ...] = ()
     """The comments above it that a blank line sets apart."""
+    statements: tuple[tuple[str, Comments], ...] = ()
+    """Its commented lines that declare nothing, such as `reserved 5;`."""
     history: tuple[Event, ...] = ()
     gone: tuple[tuple[str, Event], ...] = ()
     """What other releases declare in it and this one does not, with its removal."""
@@ -129,6 +140,19 @@ def plain_module(name: str) -> TypeRef:
 
 def folder_of(module: str) -> str:
     return module.rpartition(".")[0]
+
+
+def last_name(module: str) -> str:
+    return module.rpartition(".")[2]
+
+
+def absence(subject: Entry, module: TypeRef) -> TypeRef:
+    """The page that says that a module lacks a type, or has no such module beside it.
+
+    Every flavour and release of the subject leads to the same one.
+    """
+    name = subject.full_name or subject.ref.name or last_name(subject.ref.module)
+    return module.child(f"no-{subject.kind}-{name}")
 
 
 def module_of(ref: TypeRef) -> TypeRef:

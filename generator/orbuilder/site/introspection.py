@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import importlib
 import inspect
 import typing
 from collections.abc import Callable, Iterable, Iterator
@@ -32,15 +33,33 @@ def exported_classes(exports: Iterable[tuple[str, str]]) -> list[tuple[str, Type
 
 
 def runtime_entries(names: Iterable[str]) -> list[Entry]:
-    """Those classes, with their public bases and nested classes."""
+    """Those classes, with their bases, nested classes and the classes they name."""
     found: dict[str, Entry] = {}
-    pending = list(filter(inspect.isclass, (getattr(runtime, n) for n in names)))
+    pending = [getattr(runtime, name, None) for name in names]
     while pending:
         cls = pending.pop()
-        if _is_documented(cls) and cls.__qualname__ not in found:
-            found[cls.__qualname__] = _entry(cls)
-            pending += (*cls.__bases__, *filter(inspect.isclass, vars(cls).values()))
+        if not inspect.isclass(cls) or not _is_documented(cls):
+            continue
+        if cls.__qualname__ not in found:
+            entry = found[cls.__qualname__] = _entry(cls)
+            pending += (*cls.__bases__, *vars(cls).values())
+            pending += (getattr(runtime, n, None) for n in runtime_names([entry]))
     return [found[name] for name in sorted(found)]
+
+
+def runtime_names(entries: Iterable[Entry]) -> set[str]:
+    """Those that the entries' bases and signatures use."""
+    refs: set[TypeRef | None] = set()
+    for entry in entries:
+        refs.update(entry.bases)
+        for member, _ in entry.all_members():
+            refs.add(member.type)
+            for call in member.calls:
+                refs.update((call.returns, *(each.type for each in call.arguments)))
+    pending = list(filter(None, refs))
+    for ref in pending:
+        pending += ref.args
+    return {ref.name for ref in pending if ref.origin == "runtime"}
 
 
 def ancestors(
@@ -57,6 +76,13 @@ def ancestors(
 
 def runtime_method(class_name: str, name: str) -> Member:
     return next(m for m in _members(getattr(runtime, class_name)) if m.name == name)
+
+
+def runtime_function(path: Iterable[str], name: str, alias: str) -> Iterator[Member]:
+    """What has that name in that module of the runtime, if it is a function."""
+    module = importlib.import_module(".".join([runtime.__name__, *path]))
+    if inspect.isfunction(found := getattr(module, name, None)):
+        yield _function(alias, found, types.runtime)
 
 
 def _entry(cls: type) -> Entry:
@@ -162,4 +188,5 @@ def _function(
         parameters = list(signature.parameters.values())[receivers:]
         calls.append(call_of(parameters, signature.return_annotation, resolve))
     comment = inspect.cleandoc(function.__doc__ or "")
-    return Member(name, "function", tuple(calls), comment=comment)
+    reason = getattr(function, "__deprecated__", "")
+    return Member(name, "function", tuple(calls), comment=comment, deprecation=reason)

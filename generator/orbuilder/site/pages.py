@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,21 @@ from ..model.types import TypeRef
 from ..render.environment import Templates
 from . import introspection, prose
 from .addresses import ASSETS, HOME, Addresses
-from .background import Background
+from .background import Background, Lead
 from .catalog import entries_of
 from .containment import holdings_of, parts_of
 from .counterparts import Counterparts, Switch
 from .diagram import draw
-from .entries import ROOT, RUNTIME, Entry, Lineage, bare, folder_of, module_of
+from .entries import (
+    ROOT,
+    RUNTIME,
+    Entry,
+    Lineage,
+    bare,
+    folder_of,
+    last_name,
+    module_of,
+)
 from .links import Links
 from .scope import Imports
 from .search import search_index
@@ -53,7 +62,7 @@ class _Site:
     ) -> None:
         self._background = background
         self._templates = templates
-        ordered = sorted(package.modules, key=_place)
+        ordered = _in_order(package.modules, background.lead)
         self._modules = {module.name: module for module in ordered}
         entries = [
             entry
@@ -61,14 +70,21 @@ class _Site:
             for entry in entries_of(module, background.histories.get(module.name, {}))
         ]
         self._counterparts = Counterparts(entries, ordered, background.releases)
-        used = {b.name for e in entries for b in e.bases if b.origin == "runtime"}
+        self._absences = self._counterparts.absences(entries)
         self._sources = {source_entry(m): m for m in background.source_modules}
         entries += self._sources
-        self._uses = find_uses(entries)
+        variants = (
+            (source_entry(source._replace(stand_ins=each)), set(each.values()))
+            for source in background.source_modules
+            for each in source.also_takes
+        )
+        self._uses = find_uses(entries, variants)
         entries += introspection.root_entry(package.exports), Entry(RUNTIME, "module")
-        entries += introspection.runtime_entries(used.union(dict(package.exports)))
+        used = introspection.runtime_names(entries).union(dict(package.exports))
+        entries += introspection.runtime_entries(used)
+        self._deprecated = {entry.ref for entry in entries if entry.deprecation}
         self._entries = {entry.ref: entry for entry in entries}
-        self._addresses = Addresses(self._entries)
+        self._addresses = Addresses([*self._entries, *self._absences])
         self._nested = defaultdict(list)
         for entry in entries:
             if entry.ref.name:
@@ -82,6 +98,7 @@ class _Site:
             entries=self._entries,
             exports=introspection.exported_classes(package.exports),
             import_lines=imports,
+            lead=background.lead,
             modules=self._modules,
             purposes=background.purposes,
             releases={
@@ -98,23 +115,35 @@ class _Site:
             text, *_ = environment.loader.get_source(environment, name)
             yield f"{ASSETS}/{name}", text
         entries = list(self._entries.values())
-        index = search_index(entries, self._modules.values(), self._addresses)
+        modules, synonyms = self._modules.values(), self._background.synonyms
+        index = search_index(entries, modules, self._addresses, synonyms)
         yield f"{ASSETS}/index.js", index
         for module, group in itertools.groupby(entries, lambda e: module_of(e.ref)):
-            links = Links(self._addresses, module)
+            links = self._links(module)
             progress(f"writing the pages of {links.name(module)}")
             overview, *classes = group
             yield self._addresses.page(module), self._overview(overview, classes, links)
             for entry in classes:
                 yield from self._class_pages(entry, links)
+        for ref, subject in self._absences.items():
+            yield self._addresses.page(ref), self._absence(subject, module_of(ref))
         yield HOME, self._home()
 
+    def _links(self, module: TypeRef | None) -> Links:
+        return Links(self._addresses, module, self._deprecated)
+
     def _render(
-        self, template: str, links: Links, entry: Entry | None, **context: Any
+        self,
+        template: str,
+        links: Links,
+        entry: Entry | None,
+        switch: Switch | None = None,
+        **context: Any,
     ) -> str:
-        switch = self._counterparts.switch(entry.ref) if entry else Switch()
+        if switch is None:
+            switch = self._counterparts.switch(entry.ref) if entry else Switch()
         found = (each.ref for part in switch for each in part if not each.lacking)
-        context |= {
+        shared = {
             "links": links,
             "entry": entry,
             "trail": _trail(entry.ref) if entry else [],
@@ -122,7 +151,7 @@ class _Site:
             # For users' own layouts, which may list these as the menu.
             "counterparts": list(dict.fromkeys(found)),
         }
-        page = self._templates.render(f"{template}.html.j2", context)
+        page = self._templates.render(f"{template}.html.j2", shared | context)
         return prose.without_controls(page)
 
     def _home(self) -> str:
@@ -132,13 +161,20 @@ class _Site:
         releases = self._background.releases.items()
         return self._render(
             "home",
-            Links(self._addresses, None),
+            self._links(None),
             None,
             folders=folders,
             folder_releases={folder_of(name): title for name, title in releases},
             sources=self._sources,
             version=__version__,
         )
+
+    def _absence(self, subject: Entry, module: TypeRef) -> str:
+        name = subject.ref.name or last_name(subject.ref.module)
+        entry = Entry(module.child(name), subject.kind, subject.full_name)
+        switch = self._counterparts.switch(subject.ref, module)
+        trail = [module, entry.ref]
+        return self._render("absence", self._links(module), entry, switch, trail=trail)
 
     def _overview(self, entry: Entry, classes: list[Entry], links: Links) -> str:
         if entry.ref == RUNTIME:
@@ -181,10 +217,24 @@ class _Site:
         return tuple(Lineage(base, self._lineage(base)) for base in bases)
 
 
-def _place(module: Module) -> tuple[list[str | int], str]:
-    """By folder. Of those that differ in a number, the highest is the newest."""
-    parts = re.split(r"(\d+)", folder_of(module.name))
-    return [-int(p) if at % 2 else p for at, p in enumerate(parts)], module.name
+def _in_order(modules: Sequence[Module], lead: Lead | None) -> list[Module]:
+    """The order of every list and menu, and of search results that are otherwise level.
+
+    It is by folder: of those that differ in a number, the highest is the newest. In
+    each, the flavour of the leading module comes first.
+    """
+    leader = last_name(lead.module) if lead else ""
+
+    def place(module: Module) -> tuple[list[str | int], bool, bool, str]:
+        parts = re.split(r"(\d+)", folder_of(module.name))
+        return (
+            [-int(part) if at % 2 else part for at, part in enumerate(parts)],
+            last_name(module.name) != leader,
+            leader not in map(last_name, module.references),
+            module.name,
+        )
+
+    return sorted(modules, key=place)
 
 
 def _trail(ref: TypeRef) -> list[TypeRef]:

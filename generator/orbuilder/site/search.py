@@ -3,23 +3,47 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from ..model.nodes import Module
 from ..model.types import TypeRef
 from .addresses import Addresses
 from .entries import Entry, Member
 
+_SYNONYMS = {
+    "ByteSize": "getSerializedSize",
+    "CopyFrom": "mergeFrom",
+    "DESCRIPTOR": "getDescriptor",
+    "FromString": "parseFrom",
+    "ListFields": "getAllFields",
+    "MergeFromString": "mergeFrom",
+    "MessageToDict": "toDict",
+    "MessageToJson": "toJson",
+    "MessageToString": "toText",
+    "ParseFromString": "parseFrom",
+    "SerializePartialToString": "toByteArray",
+    "SerializeToString": "toByteArray",
+    "WhichOneof": "getOneofFieldDescriptor",
+}
+"""Our name for each of `google.protobuf`'s that differs by more than its case."""
+
 
 def search_index(
-    entries: Sequence[Entry], modules: Iterable[Module], addresses: Addresses
+    entries: Sequence[Entry],
+    modules: Iterable[Module],
+    addresses: Addresses,
+    synonyms: Mapping[str, str],
 ) -> str:
     """A row for each page. Flavours and releases mostly share their members."""
-    lists: dict[tuple[str, str], int] = {}
+    lists: dict[tuple[str, str, tuple[int, ...]], int] = {}
 
-    def number(listed: Iterable[Member]) -> int:
+    def number(listed: Iterable[Member], taken: Callable[[Member], str]) -> int:
         members = [member for member in listed if member.kind != "constructor"]
-        key = " ".join(m.name for m in members), " ".join(map(_taken, members))
+        key = (
+            " ".join(member.name for member in members),
+            " ".join(map(taken, members)),
+            tuple(at for at, member in enumerate(members) if member.is_deprecated),
+        )
         return lists.setdefault(key, len(lists))
 
     pages = [
@@ -29,16 +53,22 @@ def search_index(
             entry.kind,
             entry.full_name,
             addresses.page(entry.ref),
-            number([*(m for g in entry.groups for m in g.members), *entry.members]),
-            number(member for each in entry.ancestors for member in each.members),
+            number(
+                [*(m for g in entry.groups for m in g.members), *entry.members], _taken
+            ),
+            # Without their types, which name the heir, all heirs share one list.
+            number((m for each in entry.ancestors for m in each.members), lambda m: ""),
+            int(bool(entry.deprecation)),
         )
         for entry in entries
     ]
     index = {
         "pages": pages,
-        "members": [names for names, _ in lists],
-        "takes": [taken for _, taken in lists],
+        "members": [names for names, _, _ in lists],
+        "takes": [taken for _, taken, _ in lists],
+        "deprecated": {at: places for (*_, places), at in lists.items() if places},
         "imports": {module.name: module.references for module in modules},
+        "synonyms": {**_SYNONYMS, **synonyms},
     }
     return f'window["orbuilder-index"] = {json.dumps(index, separators=(",", ":"))};\n'
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,42 +26,68 @@ class Uses:
     holding: list[Use] = field(default_factory=list)
 
 
-def find_uses(entries: Sequence[Entry]) -> defaultdict[TypeRef, Uses]:
+def find_uses(
+    entries: Sequence[Entry], variants: Iterable[tuple[Entry, Collection[TypeRef]]]
+) -> defaultdict[TypeRef, Uses]:
+    """`variants` are entries spelt in other classes, and are uses of only those."""
     uses: defaultdict[TypeRef, Uses] = defaultdict(Uses)
-    passed = {e.ref: e.family[:2] for e in entries if e.kind == "interface"}
-    for entry in entries:
+    # What takes an `OrBuilder` takes the message and its `Builder`. As in Javadoc, a
+    # method is listed under those two alone. A function is written for all three.
+    to_function = {e.ref: e.family for e in entries if e.kind == "interface"}
+    to_method = {ref: family[:2] for ref, family in to_function.items()}
+    for entry, only in (*((entry, None) for entry in entries), *variants):
         for base in entry.bases:
             if base.origin == "schema":
                 uses[base].implementers.append(entry)
+        named = _Names(entry, to_method if entry.ref.name else to_function, only)
         for member, comment in entry.all_members():
-            for ref in _named_in(member.type) if member.kind != "alias" else ():
-                uses[ref].holding.append(Use(entry.ref, member, comment))
-            for ref, narrowed in _by_type(member, _returned(member)):
+            if member.type and member.kind != "alias":
+                for ref in named.within(member.type):
+                    uses[ref].holding.append(Use(entry.ref, member, comment))
+            for ref, narrowed in _by_type(member, _returned(member, named)):
                 uses[ref].returning.append(Use(entry.ref, narrowed, comment))
-            for ref, narrowed in _by_type(member, _taken(member, passed)):
+            for ref, narrowed in _by_type(member, _taken(member, named)):
                 uses[ref].taking.append(Use(entry.ref, narrowed, comment))
     return uses
 
 
-def _named_in(ref: TypeRef | None) -> set[TypeRef]:
-    if ref is None:
-        return set()
-    return {ref} if ref.origin == "schema" else set().union(*map(_named_in, ref.args))
+class _Names:
+    """Finds the schema's types in the signatures of one entry, through its aliases."""
+
+    def __init__(
+        self,
+        entry: Entry,
+        passed: Mapping[TypeRef, Sequence[TypeRef]],
+        only: Collection[TypeRef] | None,
+    ) -> None:
+        aliases = (member for member in entry.members if member.kind == "alias")
+        self._aliases = {entry.ref.child(each.name): each.type for each in aliases}
+        self._passed = passed
+        self._only = only
+
+    def within(self, ref: TypeRef | None) -> list[TypeRef]:
+        if ref is None:
+            return []
+        if ref.origin == "schema":
+            return [ref] if self._only is None or ref in self._only else []
+        if ref.args:
+            return list({found: 0 for each in ref.args for found in self.within(each)})
+        return self.within(self._aliases.get(ref))
+
+    def passed_as(self, ref: TypeRef | None) -> Iterable[TypeRef]:
+        named = self.within(ref)
+        return {each: 0 for one in named for each in self._passed.get(one, [one])}
 
 
-def _returned(member: Member) -> Iterable[tuple[TypeRef, Call]]:
-    return ((ref, call) for call in member.calls for ref in _named_in(call.returns))
+def _returned(member: Member, named: _Names) -> Iterable[tuple[TypeRef, Call]]:
+    return ((ref, call) for call in member.calls for ref in named.within(call.returns))
 
 
-def _taken(
-    member: Member, passed: Mapping[TypeRef, Sequence[TypeRef]]
-) -> Iterable[tuple[TypeRef, Call]]:
-    """What takes an `OrBuilder` is listed under the two classes that are `passed`."""
+def _taken(member: Member, named: _Names) -> Iterable[tuple[TypeRef, Call]]:
     for call in member.calls:
         arguments = defaultdict(list)
         for argument in call.arguments:
-            named = _named_in(argument.type)
-            for ref in {each for one in named for each in passed.get(one, [one])}:
+            for ref in named.passed_as(argument.type):
                 arguments[ref].append(argument)
         for ref, found in arguments.items():
             # It has a keyword for every field, which would bury these.

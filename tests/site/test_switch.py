@@ -1,0 +1,106 @@
+"""The menu of flavours and releases, in headless Chromium."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.site.browsers import expect_address
+
+
+def switch_to(page, module):
+    page.locator(".switch summary").click()
+    page.locator(".switch").get_by_role("link", name=re.compile(f"^{module} ")).click()
+    page.wait_for_url(re.compile(f"/{module}/"))
+
+
+def test_search_then_follow_a_use_then_switch_flavour(visit):
+    page = visit("index.html")
+    page.get_by_role("combobox").press_sequentially("tensorprotoorb")
+    page.get_by_role("option").first.click()
+    expect_address(page, "OnnxMl/TensorProtoOrBuilder.html")
+
+    page.get_by_role("link", name="Uses of TensorProtoOrBuilder").click()
+    expect(page.locator("h1")).to_contain_text("Uses of TensorProtoOrBuilder")
+    page.get_by_role("link", name="getInitializerOrBuilder", exact=True).first.click()
+    expect_address(page, "OnnxMl/GraphProto.html#getInitializerOrBuilder")
+
+    # That release is not shipped in this flavour, yet the way back leads to it.
+    for module in ("v1_0.Onnx", "OnnxMl"):
+        switch_to(page, module)
+        expect_address(page, f"{module}/GraphProto.html#getInitializerOrBuilder")
+        expect(page.locator(":target")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize(
+    "anchor, notice",
+    [
+        ("getOverload", "There is no getOverload in v1_0.Onnx.NodeProto."),
+        ("field-overload", "There is no overload in v1_0.Onnx.NodeProto."),
+        ("getOpType", ""),
+    ],
+)
+def test_a_missing_member_is_reported_and_found_on_the_way_back(visit, anchor, notice):
+    page = visit(f"Onnx/NodeProto.html#{anchor}")
+    switch_to(page, "v1_0.Onnx")
+    expect(page.locator("#page-notice")).to_have_text(notice)
+    switch_to(page, "Onnx")
+    expect_address(page, f"Onnx/NodeProto.html#{anchor}")
+    expect(page.locator("#page-notice")).to_have_text("")
+
+
+def test_the_notice_closes_by_its_button_and_by_escape(visit):
+    page = visit("v1_0.Onnx/NodeProto.html#getOverload")
+    notice = page.locator("#page-notice")
+    page.get_by_role("button", name="Close the notice").click()
+    expect(notice).to_have_text("")
+    page.reload()
+    expect(notice).to_contain_text("There is no")
+    page.keyboard.press("Escape")
+    expect(notice).to_have_text("")
+
+
+@pytest.mark.parametrize(
+    "start, lacking",
+    [
+        ("Onnx/TensorAnnotation.Builder.html#setTensorName", ["v1_0.Onnx"]),
+        ("Onnx/TensorAnnotation-uses.html", ["v1_2.Onnx", "v1_0.Onnx"]),
+        ("OnnxData/SequenceProto.html#getName", ["v1_0.Onnx"]),
+        ("OnnxData/index.html", ["v1_0.Onnx"]),
+    ],
+)
+def test_what_a_release_lacks_opens_again_on_the_way_back(visit, start, lacking):
+    page = visit(start)
+    for module in lacking:
+        switch_to(page, module)
+        expect(page.locator("h1")).to_contain_text("There is no ")
+    switch_to(page, start.partition("/")[0])
+    expect_address(page, start)
+    expect(page.locator("body")).not_to_contain_text("There is no ")
+
+
+@pytest.mark.parametrize("width", [1280, 320])
+def test_the_switch_keeps_the_member_that_the_reader_scrolled_to(visit, width):
+    page = visit("Onnx/NodeProto.Builder.html#getInputList")
+    page.set_viewport_size({"width": width, "height": 640})
+    page.locator("#setOpType").evaluate("member => member.scrollIntoView()")
+    # Playwright's own click may scroll first, as a reader's does not.
+    for selector in (".switch summary", '.switch a[href*="/v1_0.Onnx/"]'):
+        box = page.locator(selector).bounding_box()
+        page.mouse.click(box["x"] + 9, box["y"] + 9)
+    expect_address(page, "v1_0.Onnx/NodeProto.Builder.html#setOpType")
+    expect(page.locator("#setOpType")).to_be_in_viewport()
+
+
+def test_the_menu_fits_a_phone(visit):
+    for path in ("Onnx/index.html", "v1_0.OnnxOperatorsMlProto3/OperatorProto.html"):
+        page = visit(path)
+        page.set_viewport_size({"width": 320, "height": 640})
+        page.locator(".switch summary").click()
+        faults = page.locator(".switch :is(summary, nav, a)").evaluate_all("""all =>
+              all.filter((each) => {
+                const { left, right } = each.getBoundingClientRect();
+                const cut = each.matches("nav") && each.scrollWidth > each.clientWidth;
+                return left < 0 || right > 320 || cut;
+              }).map((each) => each.textContent)""")
+        assert faults == []
