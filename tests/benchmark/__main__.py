@@ -50,7 +50,7 @@ def _parse_arguments(arguments):
         metavar="PAGE",
         help="rewrite these groups' tables in this page (docs/performance.md)",
     )
-    add("--headline", type=Path, metavar="PAGE", help="rewrite the README's table")
+    add("--headline", type=Path, metavar="PAGE", help="rewrite the README's tables")
     options = parser.parse_args(arguments)
     if options.headline and (options.groups or not options.headline.is_file()):
         parser.error("--headline needs a page that exists, and all groups")
@@ -90,9 +90,8 @@ def main(arguments=None):
         if graphs := [row for row in rows if row.table == "graphs"]:
             options.write.with_suffix(".svg").write_text(chart.draw(graphs), "utf-8")
     if options.headline:
-        page.replace_between_markers(
-            options.headline, "headline", results.headline(rows)
-        )
+        for name, text in results.headlines(rows).items():
+            page.replace_between_markers(options.headline, name, text)
 
 
 if __name__ == "__main__":

@@ -88,11 +88,17 @@ _HEADLINES = {
 }
 
 
-def headline(rows):
-    """The README's table: a few wins and losses, on the real models."""
+def headlines(rows):
+    """The README's tables: wins and losses on the real models, and the large schema."""
+    large = [
+        Row("large", row.job, row.input, row.ratio)
+        for row in rows
+        if row.table == "schema" and row.limit is not None
+    ]
     real = {row.input for row in rows if row.table == "graphs"}
-    return _table(
-        [
+    return tables(
+        large
+        + [
             Row("headline", title, row.input, row.ratio)
             for job, title in _HEADLINES.items()
             for row in rows
