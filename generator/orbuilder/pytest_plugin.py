@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import sys
-from collections.abc import Generator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from types import ModuleType
 from typing import Any
 
@@ -52,15 +52,17 @@ def _explained(left: Any, right: Any) -> list[str]:
 
 
 def _in_collections(left: Any, right: Any) -> list[str]:
-    keys = left if isinstance(left, Mapping) else range(len(left))
-    if len(left) != len(right) or (keys is left and left.keys() != right.keys()):
-        return []
+    if isinstance(left, Mapping):
+        keys: Iterable[Any] = (key for key in left if key in right)
+    else:
+        keys = range(min(len(left), len(right)))
     for key in keys:
         if _runtime_of(left[key]) is None:
             break
         if left[key] != right[key]:
             lines = _explained(left[key], right[key])
-            return lines and [f"The first that differ are at [{key!r}]:", *lines]
+            sizes = f"Of {len(left):,} and {len(right):,} items"
+            return lines and [f"{sizes}, the first to differ are at [{key!r}]:", *lines]
     return []
 
 

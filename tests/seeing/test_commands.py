@@ -124,6 +124,7 @@ def test_compare_reads_external_weights_and_show_does_not(tmp_path):
         ("show a.onnx --type onnx_builders.OnnxMl.Model", "no attribute 'Model'"),
         ("show a.onnx --type onnx_builders.OnnxMl", "not a generated message class"),
         ("show a.onnx --type onnx.ModelProto", "not a generated message class"),
+        ("show a.onnx --type TensorProto", "in full"),
         ("show a.onnx --type broken.Order", "division by zero"),
         ("show a.onnx --path graph.nodes[0]", "did you mean 'node'?"),
         ("show a.onnx --path graph.node[300]", "it has 300"),
@@ -137,7 +138,7 @@ def test_compare_reads_external_weights_and_show_does_not(tmp_path):
         ("show a.onnx --depth -1", "negative"),
         ("show a.onnx --items 1 --format json", "--items goes with"),
         ("compare a.onnx cut.onnx", "cut.onnx"),
-        ("compare a.onnx a.onnx --ignore docstring", "'docstring'"),
+        ("compare a.onnx a.onnx --ignore docstring", "mean 'doc_string'?"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(project, line, complaint):

@@ -1,11 +1,13 @@
 """How the result of `differences` reads."""
 
 import unicodedata
+import zlib
 
 import pytest
 
 from onnx_builders import Difference, differences, helpers, transform
 from onnx_builders import OnnxMl as Onnx
+from onnx_builders._runtime.schema.values import BYTES
 
 
 def renamed(model, name=lambda node: node.name + "!"):
@@ -44,6 +46,8 @@ def test_a_long_string_is_cut_around_its_first_change(before, after):
 def test_accents_are_spelt_out_only_where_they_would_look_the_same():
     apart = unicodedata.normalize("NFD", "é")
     assert str(Difference("a", "é", apart)) == r"a: '\xe9' -> 'e\u0301'"
+    assert str(Difference("a", "cat", "c\u0430t")) == r"a: 'cat' -> 'c\u0430t'"
+    assert str(Difference("a", "да", "до")) == "a: 'да' -> 'до'"
     assert str(Difference("a", "é", "e")) == "a: 'é' -> 'e'"
 
 
@@ -60,6 +64,8 @@ def test_bytes_that_only_grew_and_short_bytes():
         "a: <30 bytes, at 30: the end> -> <31 bytes, at 30: 00>"
     )
     assert str(Difference("a", b"x", b"y")) == "a: b'x' -> b'y'"
+    equation = b"batch head i d, batch head j d -> i j"
+    assert str(Difference("a", equation, b"")) == f"a: {equation} -> b''"
 
 
 def test_unknown_fields_of_one_number_do_not_look_the_same():
@@ -77,6 +83,13 @@ def test_the_changes_to_a_list_of_numbers_are_one_line_but_still_leaves():
         "name: 'a' -> 'b'",
     ]
     assert len(list(differences(old, new))) == 302
+
+
+def test_numbers_in_a_list_differ_as_equality_has_it():
+    nan = float("nan")
+    old = Onnx.TensorProto(float_data=[0.0, nan, nan, 1.0], uint64_data=[2**64 - 1, 1])
+    new = old.replace(float_data=[-0.0, -nan, 1.0, 1.0], uint64_data=[2**64 - 2, 1])
+    assert paths(old, new) == ["float_data[0]", "float_data[2]", "uint64_data[0]"]
 
 
 def test_a_report_counts_by_field_what_it_has_no_room_for(model):
@@ -137,6 +150,33 @@ def test_ignoring_reaches_into_maps_and_extensions(shop):
 def test_an_ignored_change_is_not_taken_for_a_move():
     old, new = (helpers.make_tensor_value_info("x", 1, list(d)) for d in ("abc", "bcd"))
     assert not differences(old, new, ignore=["dim_param"])
+
+
+def test_an_added_item_is_found_among_ignored_changes(shop):
+    Order = shop.Shop.Order
+
+    def order(note, counts):
+        lines = [Order.Line(note=f"{note}{n}", count=c) for n, c in enumerate(counts)]
+        return Order(lines=lines)
+
+    old, new = order("a", [1, 2, 3, 4]), order("b", [9, 1, 2, 3])
+    for ignore in "note", "lines.note":
+        found = shop.differences(old, new, [ignore])
+        assert [each.path for each in found] == ["lines[0]", "lines[3]"]
+
+
+def test_ignored_weights_are_not_read(tmp_path, model, monkeypatch):
+    weights = model.graph.initializer
+    graph = model.graph.replace(initializer=[weights[0].replace(dims=[1]), *weights])
+    files = tmp_path / "a.onnx", tmp_path / "b.onnx"
+    for each, path in zip((model, model.replace(graph=graph)), files, strict=True):
+        helpers.save(each, path)
+    old, new = (helpers.load(path, mapped=True) for path in files)
+    # Hashing and comparing are the two ways to read them.
+    monkeypatch.setattr(type(BYTES), "same", None)
+    monkeypatch.setattr(Onnx.TensorProto, "__hash__", None)
+    monkeypatch.setattr(zlib, "crc32", None)
+    assert paths(old, new, ignore=["raw_data"]) == ["graph.initializer[0]"]
 
 
 @pytest.mark.parametrize(

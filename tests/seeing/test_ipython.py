@@ -76,3 +76,15 @@ def test_a_message_displays_as_an_outline_that_fits_a_screen(model, real_model):
     text = pretty(real_model)
     assert len(text.splitlines()) <= 60 and "sequence_length" in text
     assert pretty(differences(node, node.replace(name="x"))) == "name: 'n0' -> 'x'"
+
+
+def test_a_list_or_a_map_displays_its_first_items_a_line_each(model, shop):
+    lines = pretty(model.graph.node).splitlines()
+    assert lines[1] == f" {model.graph.node[1]!r}," and lines[20:] == [" ... 280 more]"]
+    assert pretty(model.graph.node[0].input) == "['t0']"
+    assert pretty(Onnx.TensorProto(string_data=[bytes(999)]).string_data) == (
+        "[<999 bytes>]"
+    )
+    Order = shop.Shop.Order
+    extras = Order(extras={str(n): Order.Line() for n in range(99)}).extras
+    assert pretty(extras).endswith("': Order.Line(),\n ... 79 more}")

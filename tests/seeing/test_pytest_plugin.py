@@ -61,7 +61,8 @@ def test_it_serves_any_generated_package(shop):
     ("left", "right", "line"),
     [
         (Onnx.GraphProto(node=[A, A]).node, [A, B], "are at [1]:\nname: 'a' -> 'b'"),
-        ({"k": A}, {"k": B}, "are at ['k']:\nname: 'a' -> 'b'"),
+        ([A, A], [A, B, A], "2 and 3 items, the first to differ are at [1]:\nname:"),
+        ({"k": A}, {"j": A, "k": B}, "are at ['k']:\nname: 'a' -> 'b'"),
         (A.toBuilder(), A, "build()"),
         (A, OnnxProto3.NodeProto(name="a"), "onnx_builders.OnnxProto3.NodeProto"),
     ],

@@ -49,6 +49,11 @@ class FileType(NamedTuple):
 
 def file_type(name: str) -> FileType:
     """Imports as `python -m` does, with the working folder first."""
+    if "." not in name:
+        raise InputError(
+            f"--type {name}: name the class in full, such as"
+            " onnx_builders.OnnxMl.TensorProto"
+        )
     sys.path.insert(0, folder := os.getcwd())
     try:
         cls = pkgutil.resolve_name(name)

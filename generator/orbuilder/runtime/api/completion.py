@@ -1,4 +1,4 @@
-"""Lets IPython complete names on live messages, builders, lists and maps.
+"""Lets IPython display live messages, builders, lists and maps, and complete on them.
 
 It asks jedi, which follows a property's annotation and never calls the property. These
 hooks are attached here so that type checkers and the classes' readers do not see them.
@@ -11,6 +11,7 @@ import typing
 from typing import Any
 
 from ..containers import ImmutableList, ListView, MapView
+from ..ops import display
 from .reader import MessageOrBuilder
 
 
@@ -37,9 +38,16 @@ def _offered(self: object) -> list[str]:
     return list(filter(is_offered, object.__dir__(self)))
 
 
+def _display(self: Any, printer: Any, cycle: bool) -> None:
+    """A screenful or, inside another object, the `repr`."""
+    text = display.screenful if isinstance(self, MessageOrBuilder) else display.listing
+    printer.text(repr(self) if len(printer.stack) > 1 else text(self))
+
+
 def attach() -> None:
     classes: list[Any] = [ImmutableList, ListView, MapView, MessageOrBuilder]
     for cls in classes:
         cls.__wrapped__, cls.__dir__ = _Sourceless(), _offered
+        cls._repr_pretty_ = _display
     # What a list's annotation evaluates to: jedi reads only the generics of `typing`.
     classes[0].__class_getitem__ = typing.Sequence.__getitem__

@@ -185,7 +185,3 @@ class MessageOrBuilder(state.State):
 
     def __repr__(self) -> str:
         return display.summary(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """What IPython shows: an outline or, inside a list or the like, the `repr`."""
-        printer.text(repr(self) if len(printer.stack) > 1 else display.screenful(self))

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
 import operator
-from collections.abc import Iterator
+import zlib
+from array import array
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import storage
 from ..binary.records import in_order, records_of
 from ..schema.layout import Field, Layout
-from ..schema.values import BYTES
+from ..schema.values import BYTES, Real
 from ..state import layout_of, parts
 from . import alignment, display, equality
 from .walking import step
@@ -36,6 +40,8 @@ Found: TypeAlias = Iterator[tuple[str, Difference, int]]
 
 _Items: TypeAlias = Iterator[tuple[Any, Any, Any]]
 """Indexes or keys, each with the two stored values there."""
+
+_Pairs: TypeAlias = Iterable[tuple[int | None, int | None]]
 
 
 class Search(NamedTuple):
@@ -102,20 +108,7 @@ class Search(NamedTuple):
 
     def _in_lists(self, field: Any, old: Any, new: Any, route: str) -> _Items:
         skipped, left, right = storage.unshared(field.chunks(old), field.chunks(new))
-        keys: list[alignment.Key] = [_lineage, lambda message: message]
-        if field.type.layout is None:
-            plain = len(left) != len(right) and field.type is not BYTES
-            keys = [repr] if plain else []
-        elif not self.aligns:
-            keys = []
-        elif self.ignore and len(left) == len(right):
-            # The keys see ignored fields too, and may take a change in one for a move.
-            in_place = self._replace(aligns=False)._in_field(field, old, new, "", route)
-            if not any(in_place):
-                return
-        names = [] if field.child is None else _names(field.child)
-        spans, same = (range(len(left)), range(len(right))), field.type.same
-        for at, other in alignment.pairs(left, right, *spans, same, keys, names):
+        for at, other in self._pairs(field, left, right, route + "."):
             index = other if at is None else at
             yield (
                 skipped + (index or 0),
@@ -123,12 +116,68 @@ class Search(NamedTuple):
                 None if other is None else right[other],
             )
 
+    def _pairs(self, field: Any, old: list[Any], new: list[Any], route: str) -> _Pairs:
+        """The indexes of the items to compare."""
+        spans, same = (range(len(old)), range(len(new))), field.type.same
+        if field.child is None and len(old) == len(new):
+            return ((at, at) for at in _unlike(field, old, new))
+        if not self.aligns:
+            return itertools.zip_longest(*spans)
+        if field.child is None:
+            keys: list[alignment.Key] = [] if field.type is BYTES else [repr]
+            return alignment.pairs(old, new, *spans, same, keys, [])
+        keys = [_lineage, lambda message: message]
+        if self.ignore:
+            same = functools.partial(self._replace(aligns=False)._same, route)
+            keys[1] = functools.partial(self._digest, route)
+        if len(old) == len(new):
+            # A move takes two changes. A key would read all weights, twice more.
+            changed = (at for at in spans[0] if not same(old[at], new[at]))
+            if len(first := list(itertools.islice(changed, 2))) < 2:
+                return zip(first, first, strict=True)
+        names = [
+            getattr(each, "get_list" if each.repeated else "get")
+            for each in _strings(field.child)
+            if self._wants(route, each.name)
+        ]
+        return alignment.pairs(old, new, *spans, same, keys, names)
 
-def _names(layout: Layout) -> list[alignment.Key]:
-    """Its strings, by which an edited message may be known: the single ones first."""
-    strings = [f for f in layout.fields if f.type.name == "string" and not f.key_type]
-    strings.sort(key=lambda f: (f.repeated, -f.number if f.repeated else f.number))
-    return [getattr(each, "get_list" if each.repeated else "get") for each in strings]
+    def _same(self, route: str, old: Any, new: Any) -> bool:
+        return not any(self.between(old, new, "", route))
+
+    def _digest(self, route: str, message: Any) -> int:
+        """A hash that neither depends on the ignored fields nor reads them."""
+        tokens: list[Hashable] = []
+        for field in layout_of(message).present(message):
+            if not self._wants(route, field.name):
+                continue
+            plain, holder = field.located(message)
+            values = plain.stored(holder) if plain.repeated else [plain.stored(holder)]
+            token: alignment.Key = zlib.crc32 if plain.type is BYTES else repr
+            if plain.type.layout is not None:
+                token = functools.partial(self._digest, f"{route}{field.name}.")
+            if plain.key_type is None:
+                tokens += field.number, tuple(map(token, values))
+            else:
+                tokens += field.number, frozenset((k, token(values[k])) for k in values)
+        return hash(tuple(tokens))
+
+
+def _unlike(field: Field, old: list[Any], new: list[Any]) -> Iterable[int]:
+    """Where two equally long lists may differ, found with no Python call per number."""
+    if not display.is_list_of_numbers(field):
+        return range(len(old))
+    sides: Iterable[Any] = old, new
+    if isinstance(field.type, Real):  # By their bits, because 0.0 == -0.0.
+        sides = (array("q", array("d", each).tobytes()) for each in sides)
+    return itertools.compress(itertools.count(), map(operator.ne, *sides))
+
+
+def _strings(layout: Layout) -> list[Field]:
+    """Those by which an edited message may be known: the single ones first."""
+    found = [f for f in layout.fields if f.type.name == "string" and not f.key_type]
+    found.sort(key=lambda f: (f.repeated, -f.number if f.repeated else f.number))
+    return found
 
 
 def _lineage(message: Any) -> int:

@@ -10,7 +10,7 @@ import enum
 import itertools
 import os
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from ..binary.records import records_of
@@ -24,11 +24,12 @@ UNKNOWN: Final = "<unknown>"
 
 _CHARACTERS: Final = 80
 _BYTES: Final = 24
-"""A longer string is cut, and a longer bytes value is given by its size."""
+"""A longer string is cut. Longer bytes, unless short text, are given by size."""
 
 _REPR: Final = 480
 _WIDTH: Final = 120
 _SCREEN: Final = 60
+_ROWS: Final = 20
 _BLOCK: Final = 16_384
 
 _DETAIL: Final = (8, 8), (8, 4), (4, 4), (3, 4), (2, 4), (1, 4)
@@ -52,6 +53,20 @@ def screenful(source: State) -> str:
         if len(lines) <= _SCREEN:
             return "\n".join(lines)
     return "\n".join(outline(source, 1, 4))
+
+
+def listing(items: Any) -> str:
+    """A list or a map that fits on a screen: a line for each of its first items."""
+    is_map, first = isinstance(items, Mapping), itertools.islice(items, _ROWS)
+    rows = [f"{k!r}: {_row(items[k])}" if is_map else _row(k) for k in first]
+    if len(items) > _ROWS:
+        rows.append(f"... {len(items) - _ROWS:,} more")
+    comma = ", " if len(", ".join(rows)) < _WIDTH else ",\n "
+    return ("{%s}" if is_map else "[%s]") % comma.join(rows)
+
+
+def _row(value: object) -> str:
+    return repr(value) if isinstance(value, (str, State)) else brief(value)
 
 
 def outline(source: State, depth: int, items: int) -> Iterator[str]:
@@ -174,7 +189,7 @@ def public(field: Field, stored: Any) -> Any:
 def brief(value: object) -> str:
     """A short form of what a getter gives."""
     if isinstance(value, (bytes, memoryview)):
-        return f"<{len(value):,} bytes>" if len(value) > _BYTES else repr(bytes(value))
+        return f"<{len(value):,} bytes>" if _is_large(value) else repr(bytes(value))
     if isinstance(value, str) and len(value) > _CHARACTERS:
         value = f"{value[: _CHARACTERS // 2]}...{value[3 - _CHARACTERS // 2 :]}"
     return value.name if isinstance(value, enum.Enum) else repr(value)
@@ -188,19 +203,37 @@ def contrasted(old: Any, new: Any) -> list[str]:
         is_long = max(len(old), len(new)) > _CHARACTERS
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
         old, new = _excerpt(old, start), _excerpt(new, start)
-        look_alike = len({unicodedata.normalize("NFKC", s) for s in (old, new)}) == 1
-        return [ascii(old), ascii(new)] if look_alike else [repr(old), repr(new)]
+        return list(map(ascii if _look_alike(old, new) else repr, (old, new)))
     if sides[0] == sides[1] and hasattr(old, "toByteArray"):
         encodings = contrasted(old.toByteArray(), new.toByteArray())
         return [" ".join(pair) for pair in zip(sides, encodings, strict=True)]
     if all(isinstance(each, (bytes, memoryview)) for each in (old, new)):
-        if max(len(old), len(new)) > _BYTES:
+        if _is_large(old) or _is_large(new):
             at = _first_mismatch(old, new)
             return [
                 f"<{len(b):,} bytes, at {at}: {b[at : at + 8].hex() or 'the end'}>"
                 for b in (old, new)
             ]
     return sides
+
+
+def _is_large(value: bytes | memoryview) -> bool:
+    if len(value) <= _BYTES:
+        return False
+    return len(value) > _CHARACTERS or not all(32 <= byte < 127 for byte in value)
+
+
+def _look_alike(old: str, new: str) -> bool:
+    """They differ only in how accents are spelt, or as Latin and Cyrillic `a` do."""
+    old, new = (unicodedata.normalize("NFKC", each) for each in (old, new))
+    changes = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
+    return len(old) == len(new) and all(
+        not (a + b).isascii() and _script(a) != _script(b) for a, b in changes
+    )
+
+
+def _script(character: str) -> str:
+    return unicodedata.name(character, "").partition(" ")[0]
 
 
 def _excerpt(text: str, start: int) -> str:

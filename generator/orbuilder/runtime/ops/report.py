@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import difflib
 from collections.abc import Iterator
 from typing import Final
 
@@ -54,10 +55,12 @@ def require_field(layout: Layout, name: object) -> None:
     """Raise unless it is the name of a field at some depth, or a route to one."""
     if not isinstance(name, str):
         raise TypeError(f"ignore takes names, not {name!r}")
-    if not (_is_route(layout, name) or _is_name(layout, name)):
+    if not _is_route(layout, name) and name not in _names(layout):
+        close = difflib.get_close_matches(name, {*_names(layout)}, 1)
         raise ValueError(
             f"cannot ignore {name!r}: it is not the name of a field in"
             f" {layout.full_name} or below it, nor a path to one without indexes"
+            + "".join(f"; did you mean {each!r}?" for each in close)
         )
 
 
@@ -76,13 +79,11 @@ def _is_route(layout: Layout, route: str) -> bool:
     )
 
 
-def _is_name(layout: Layout, name: str) -> bool:
+def _names(layout: Layout) -> Iterator[str]:
     seen, pending = {layout}, [layout]
     while pending:
         children = _children(pending.pop())
-        if name in children:
-            return True
+        yield from children
         fresh = {child for child in children.values() if child} - seen
         seen |= fresh
         pending += fresh
-    return False
