@@ -16,7 +16,7 @@ _LINES = 50
 
 def pytest_addoption(pluginmanager: Any) -> None:
     """Spare our packages the slow rewriting that pytest gives those of a plugin."""
-    marked = getattr(pluginmanager.rewrite_hook, "_must_rewrite", set())
+    marked: set[str] = getattr(pluginmanager.rewrite_hook, "_must_rewrite", set())
     marked -= {"onnx_builders", "orbuilder"}
 
 
