@@ -40,10 +40,15 @@ def rename_and_cut(file):
     cut(file.rename(file.with_name("renamed")))
 
 
+def rename_and_rewrite(file):
+    rewrite(file.rename(file.with_name("renamed")))
+
+
 @pytest.mark.parametrize(
     "use, damage, name",
     [(use, cut, "model.onnx") for use in USES]
-    + [("bytes", damage, "weights.bin") for damage in (cut, rewrite, rename_and_cut)],
+    + [("bytes", damage, "weights.bin") for damage in (cut, rewrite, rename_and_cut)]
+    + [(use, rename_and_rewrite, "model.onnx") for use in ("save", "save a pair")],
 )
 def test_writing_the_model_names_the_file(path, tmp_path, use, damage, name):
     (onnx.save if name == "model.onnx" else models.write_pair)(models.adder(), path)

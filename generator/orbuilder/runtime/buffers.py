@@ -1,10 +1,11 @@
 """Decides which of a caller's buffers can be shared and which must be copied."""
 
+import contextlib
 import mmap
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any, BinaryIO, TypeAlias
+from typing import Any, BinaryIO, Self, TypeAlias
 
 Bytes: TypeAlias = bytes | memoryview
 """Bytes that nobody can change. A view is flat, with one byte an item."""
@@ -22,6 +23,15 @@ class MappedFile(mmap.mmap):
     """
 
     _source: tuple[str, os.stat_result] | None = None
+    _descriptor: int
+
+    def __new__(cls, fileno: int, length: int, *, access: int) -> Self:
+        # `mmap` keeps a duplicate of the descriptor and hides its number, which is the
+        # lowest free one. Another thread may get that first, so it is only a guess.
+        os.close(guess := os.dup(fileno))
+        mapping = super().__new__(cls, fileno, length, access=access)
+        mapping._descriptor = guess
+        return mapping
 
     def watch(self, file: BinaryIO) -> None:
         """Note the state of the mapped file, which was opened by its name."""
@@ -32,13 +42,14 @@ class MappedFile(mmap.mmap):
         if self._source is None:
             return
         path, was = self._source
-        try:
-            now = os.stat(path)
-        except OSError:
-            now = was
-        # Once the file has lost its name, only its size can be asked for.
-        is_newer = os.path.samestat(now, was) and now.st_mtime_ns != was.st_mtime_ns
-        if is_newer or self.size() != len(self):
+        modified = was.st_mtime_ns
+        # Only the descriptor still leads to a file that has been renamed.
+        for way in self._descriptor, path:
+            with contextlib.suppress(OSError):
+                if os.path.samestat(now := os.stat(way), was):
+                    modified = now.st_mtime_ns
+                    break
+        if modified != was.st_mtime_ns or self.size() != len(self):
             raise OSError(
                 f"{path} was written into while a message was mapped from it, so"
                 " that message has lost its data; replace such a file, and never open"
