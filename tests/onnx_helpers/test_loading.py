@@ -5,6 +5,7 @@ import onnx
 import pytest
 
 from onnx_builders import InvalidProtocolBufferException, OnnxMl, helpers
+from onnx_builders._runtime import wire
 from tests.onnx_helpers import models
 
 LFS = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 90387606\n"
@@ -272,3 +273,11 @@ def test_a_file_that_ends_in_zeros_is_called_unfinished(path, mapped):
     path.write_bytes(data[: len(data) // 2].ljust(len(data), b"\0"))
     with pytest.raises(InvalidProtocolBufferException, match="corrupt.*unfinished"):
         helpers.load(path, mapped=mapped)
+
+
+def test_the_search_for_large_values_stops_at_the_first_zero():
+    """Stepping over the zeros of an unfinished download would take seconds."""
+    records = wire.scan(b"\x08\x01" + bytes(1000), 0, 1002, large=100, strict=True)
+    assert next(records).tag == 8
+    with pytest.raises(wire.Malformed):
+        next(records)

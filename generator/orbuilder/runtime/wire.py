@@ -153,6 +153,9 @@ def scan(
     bound = end - large if strict else end
     while at < bound:
         tag, body, stop = _record(data, at, end, strict)
+        # No field has the number 0. Without this, zeros would pass for tiny records.
+        if tag < 8:
+            raise Malformed
         records = 1
         if stop - body >= large:
             bound = end
