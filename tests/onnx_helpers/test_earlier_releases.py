@@ -40,6 +40,20 @@ def test_saved_models_load_in_both_directions(helpers_of, archive, path, folder)
             assert bytes(load(folder / name)) == models.adder(seed).SerializeToString()
 
 
+@releases(RELEASES)
+@pytest.mark.parametrize("external_data", [None, "w", "v"])
+def test_a_release_saves_a_new_model_again(
+    helpers_of, archive, path, write, external_data
+):
+    old, copy = helpers_of[archive], path.with_name("copy.onnx")
+    write(models.adder(), path)
+    helpers.save(models.lean(path), path, external_data="w")
+    lean = old.load(path, OnnxMl.ModelProto, external_data=False)
+    old.save(lean, copy, external_data=external_data)
+    for load in old.load, helpers.load:
+        assert bytes(load(copy)) == models.adder().SerializeToString()
+
+
 @releases(LATER_RELEASES)
 def test_a_release_still_refuses_a_new_model_beside_other_weights(
     helpers_of, archive, path, tmp_path

@@ -11,6 +11,7 @@ import onnx
 import pytest
 
 from onnx_builders import OnnxMl, helpers, transform
+from onnx_builders._runtime.onnx import index
 from tests.onnx_helpers import models
 from tests.onnx_helpers.models import by_onnx, by_us, lean
 from tests.support.bindings import read_files
@@ -298,6 +299,16 @@ def test_weights_are_recognised_without_the_index(path, tail):
     data = path.with_name("w").read_bytes()
     path.with_name("w").write_bytes(data + tail if tail else data[: 8 * models.LARGE])
     assert helpers.load(path) == models.ours(models.adder())
+
+
+def test_an_index_of_several_pages_finds_each_range():
+    entries = [(at // 3, 7, at) for at in range(2500)]
+    data = b"weights" + index.encode(entries)
+    found = index.Index(lambda at, size: data[at : at + size], len(data))
+    for offset in range(833):
+        assert found.labels(offset, 7) == {3 * offset + each for each in range(3)}
+    assert found.labels(833, 7) == {2499}
+    assert not (found.labels(5, 6) or found.labels(5, 8) or found.labels(834, 7))
 
 
 def test_a_model_that_onnx_edited_without_its_data_still_loads(path):

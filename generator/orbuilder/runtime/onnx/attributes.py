@@ -224,7 +224,8 @@ def _type_by_field(attribute: Any, wanted: int) -> int:
     for number, kind in _KINDS.items():
         if kind.field in fields:
             return number
-    # An empty list leaves no trace in a message, and nor does a zero in proto3.
+    # No field is set. That is how a message stores an empty list, or a zero in proto3,
+    # so a field without a `has` method may still hold the value that is wanted.
     getter = "has" + _KINDS[wanted].field.title().replace("_", "")
     return 0 if hasattr(attribute, getter) else wanted
 

@@ -49,7 +49,7 @@ class Folder:
         locations: Locations,
         on_open: Callable[[], object] = lambda: None,
     ) -> None:
-        """`model` is for messages. `on_open` is called once for each file."""
+        """Errors name `model`. `on_open` is called once for each file."""
         self.locations = locations
         self._model = model
         self._on_open = on_open
@@ -124,7 +124,7 @@ class Folder:
         return self._identities[file]
 
     def _open(self, file: Path) -> tuple[Version, BinaryIO]:
-        if self._current is None or self._current[0] != file:
+        if self._current is None or str(self._current[0]) != str(file):
             self.close()
             stream = file.open("rb")
             self._current = file, Version.of(os.fstat(stream.fileno())), stream

@@ -30,6 +30,8 @@ class ListOf(Protocol[_T_co]):
 
 
 class _Built(Protocol):
+    """A message, and not its builder."""
+
     def toBuilder(self) -> Any: ...
 
 

@@ -11,7 +11,6 @@ files have this layout, so it must stay readable.
 from __future__ import annotations
 
 import bisect
-import functools
 import struct
 from collections.abc import Callable, Collection
 from typing import Final
@@ -21,6 +20,7 @@ Entry = tuple[int, int, int]
 _MAGIC: Final = b"\x89CRC32\r\n"
 _ENTRY: Final = struct.Struct("<QQI")
 _END: Final = struct.Struct("<Q8s")
+_PAGE: Final = 1024 * _ENTRY.size
 
 
 def encode(entries: Collection[Entry]) -> bytes:
@@ -29,7 +29,7 @@ def encode(entries: Collection[Entry]) -> bytes:
 
 
 class Index:
-    """Reads entries on demand, so that one tensor's lookup costs a few reads.
+    """Reads pages on demand, so that looking up one tensor costs a few reads.
 
     It is empty if another tool wrote the end of the file.
     """
@@ -41,16 +41,24 @@ class Index:
             start = size - _END.size - count * _ENTRY.size
             if magic == _MAGIC and start >= 0:
                 self.start, self._count = start, count
-        self._entry = functools.cache(
-            lambda at: _ENTRY.unpack(read(self.start + at * _ENTRY.size, _ENTRY.size))
-        )
+        self._read, self._pages = read, dict[int, bytes]()
+
+    def _entry(self, at: int) -> Entry:
+        page, place = divmod(at * _ENTRY.size, _PAGE)
+        if page not in self._pages:
+            size = min(_PAGE, self._count * _ENTRY.size - page * _PAGE)
+            self._pages[page] = self._read(self.start + page * _PAGE, size)
+        return _ENTRY.unpack_from(self._pages[page], place)
 
     def labels(self, offset: int, length: int) -> set[int]:
-        first, stop = (
-            bisect.bisect(range(self._count), bound, key=self._entry)
-            for bound in [(offset, length), (offset, length + 1)]
-        )
-        return {self._entry(at)[2] for at in range(first, stop)}
+        found = set()
+        lowest = offset, length, 0
+        first = bisect.bisect_left(range(self._count), lowest, key=self._entry)
+        for entry in map(self._entry, range(first, self._count)):
+            if entry[:2] != (offset, length):
+                break
+            found.add(entry[2])
+        return found
 
     def spans(self) -> list[tuple[int, int]]:
         """The start and the end of each range."""

@@ -44,10 +44,13 @@ def load(
         with Folder(path, Locations(path.parent, trusted), require_unchanged) as folder:
             if external_data:
                 return references.rewrite_external(
-                    model, lambda each: _filled(each, folder, mapped, check_weights)
+                    model, lambda each: _with_data(each, folder, mapped, check_weights)
                 )
-            model = references.rewrite_external(model, lambda t: _noted(t, folder))
-        # `_noted` ignores errors, so this is asked again. A pipe changes as it is read.
+            model = references.rewrite_external(
+                model, lambda t: _with_origin(t, folder)
+            )
+        # `_with_origin` ignores errors, that of a replaced model among them, so check
+        # again. A pipe is exempt, since reading it changes its state.
         if path.is_file():
             require_unchanged()
         return model
@@ -59,7 +62,11 @@ def load(
         # The file may have been replaced before its state was taken, so ask again.
         if path and path_of(source):
             return complete(model, path, before)
-        return references.rewrite_external(model, _own_data) if external_data else model
+        return (
+            references.rewrite_external(model, _without_file)
+            if external_data
+            else model
+        )
     path = Path(source)
     file_kinds.require_binary_name(path)
     for _ in range(_ATTEMPTS):
@@ -84,7 +91,7 @@ def _require_state(path: Path, before: object) -> None:
         raise ValueError("the model file was replaced while it was being loaded")
 
 
-def _filled(tensor: Any, folder: Folder, mapped: bool, check_weights: bool) -> Any:
+def _with_data(tensor: Any, folder: Folder, mapped: bool, check_weights: bool) -> Any:
     if not references.needs_file(tensor):
         return references.with_own_data(tensor)
     extent = folder.find(tensor)
@@ -94,7 +101,7 @@ def _filled(tensor: Any, folder: Folder, mapped: bool, check_weights: bool) -> A
     return references.with_data(tensor, data)
 
 
-def _noted(tensor: Any, folder: Folder) -> Any:
+def _with_origin(tensor: Any, folder: Folder) -> Any:
     # A model loads without its data even if its weights are missing or do not fit.
     with contextlib.suppress(OSError, ValueError):
         return ownership.with_origin(tensor, folder.find(tensor), folder)
@@ -109,10 +116,11 @@ def load_tensor(
         tensor = tensor.build()
     home = Path(base_dir)
     with Folder(home, Locations(home, trusting(trusted_folder))) as folder:
-        return _filled(tensor, folder, False, check_weights)
+        return _with_data(tensor, folder, False, check_weights)
 
 
-def _own_data(tensor: Any) -> Any:
+def _without_file(tensor: Any) -> Any:
+    """The tensor, if its `raw_data` makes the file that it points at needless."""
     if references.needs_file(tensor):
         location = references.location_of(tensor)
         raise ValueError(

@@ -66,15 +66,15 @@ def run_locked(files: Iterable[Path], action: Callable[[], None]) -> None:
     """Call `action` while no other save is replacing any of these files."""
     # All saves lock in one order, so that no two wait for each other.
     paths = sorted(set(map(_lock_for, files)))
-    held: list[BinaryIO] = []
+    opened: list[BinaryIO] = []
     try:
         for path in paths:
-            _take(path, held)
+            _lock(path, opened)
         action()
-        _release(paths, held)
+        _release(paths, opened)
     except BaseException:
         # Not `finally`, so that this also finishes a release that Ctrl-C interrupted.
-        _release(paths, held)
+        _release(paths, opened)
         raise
 
 
@@ -83,27 +83,27 @@ def _lock_for(file: Path) -> Path:
     return real(file.parent) / f".saving-{name:08x}.lock"
 
 
-def _take(path: Path, held: list[BinaryIO]) -> None:
+def _lock(path: Path, opened: list[BinaryIO]) -> None:
     while True:
         try:
-            held.append(path.open("xb"))
+            opened.append(path.open("xb"))
             # NFS locks only a file that is open for writing, whichever user waits.
             with contextlib.suppress(OSError, AttributeError):
-                os.fchmod(held[-1].fileno(), 0o666)
+                os.fchmod(opened[-1].fileno(), 0o666)
         except FileExistsError:
             try:
-                held.append(_open_existing(path))
+                opened.append(_open_existing(path))
             except FileNotFoundError:
                 continue
-        _acquire(held[-1])
-        if is_at(held[-1], path):
+        _acquire(opened[-1])
+        if is_at(opened[-1], path):
             return
         # Its last holder has removed this file, so the lock on it guards nothing.
-        held.pop().close()
+        opened.pop().close()
 
 
-def _release(paths: list[Path], held: list[BinaryIO]) -> None:
-    for file in held:
+def _release(paths: list[Path], opened: list[BinaryIO]) -> None:
+    for file in opened:
         with contextlib.suppress(OSError, ValueError):
             _unlock(file)
         file.close()

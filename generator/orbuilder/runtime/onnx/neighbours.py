@@ -36,14 +36,15 @@ def extents_to_keep(
     if not path.exists():
         return []
     own = _pointing_at(path, model, target.parent)
-    others = [t for each in _others(target, path) for t in _stored(path, each, cls)]
+    models = _models_beside(target, path)
+    others = [tensor for each in models for tensor in _stored_in(each, path, cls)]
     if not (own or others):
         return []
     file = folder.file_at(location)
     spans = {_span_of(tensor, file.version.size) for tensor in own + others}
     if others or any(map(references.foreign_entries, own)):
         replaced = []
-        for tensor in _stored(path, target, cls):
+        for tensor in _stored_in(target, path, cls):
             with contextlib.suppress(ValueError):
                 _, offset, length = folder.find(tensor)
                 replaced.append((offset, offset + length))
@@ -51,8 +52,8 @@ def extents_to_keep(
     return [Extent(file, start, stop - start) for start, stop in spans]
 
 
-def _others(target: Path, weights: Path) -> Iterator[Path]:
-    """The files beside either whose names end in `.onnx`, or as `target`'s does."""
+def _models_beside(target: Path, weights: Path) -> Iterator[Path]:
+    """The files that may be models, by their suffix, in the folder of either file."""
     replaced = real(target.parent) / target.name
     for home in {replaced.parent, weights.parent}:
         with contextlib.suppress(PermissionError):
@@ -65,7 +66,7 @@ def _others(target: Path, weights: Path) -> Iterator[Path]:
                         yield path
 
 
-def _stored(weights: Path, path: Path, cls: Any) -> list[Any]:
+def _stored_in(path: Path, weights: Path, cls: Any) -> list[Any]:
     """The tensors that point at `weights`, in the model at `path` if that is one."""
     with contextlib.suppress(OSError, DecodeError):
         if path.is_file():

@@ -50,7 +50,7 @@ class _Origin(NamedTuple):
 
 
 def verified(tensor: Any, extent: Extent, folder: Folder, check: bool = True) -> Any:
-    """The tensor, less a fingerprint that its data no longer has.
+    """The tensor, without its fingerprint if the data does not match that.
 
     With `check`, this raises `ValueError` if the data is not the tensor's own.
     """
@@ -115,6 +115,7 @@ def _equals_original(origin: _Origin, extent: Extent, folder: Folder) -> bool | 
 
 
 def _resembles(origin: _Origin, extent: Extent, folder: Folder) -> bool:
+    """The only test that is left once the file that the load saw is gone."""
     found = extent.file.version.size, _sample(extent, folder)
     return found == (origin.file_size, origin.sample)
 
@@ -128,7 +129,7 @@ def _sample(extent: Extent, folder: Folder) -> int:
 
 
 def with_origin(tensor: Any, extent: Extent, folder: Folder) -> Any:
-    """An equal tensor that remembers what it points at, unless that is not its own."""
+    """An equal tensor with an origin, unless its fingerprint rejects the data."""
     crc = fingerprint_of(tensor)
     if crc is not None and not _has_crc(extent, folder, crc):
         return tensor
@@ -156,11 +157,16 @@ def _carrier(tensor: Any) -> Any:
 
 
 def _standalone(message: Any) -> Any:
-    # A part of a large message would be copied, without its origin, when it is moved.
+    """An equal message that has no parent.
+
+    A part of a large message is copied when it is put into another message, and the
+    copy would not have the origin.
+    """
     return type(message).parseFrom(message.toByteArray())
 
 
 def labels_of(extent: Extent, folder: Folder) -> set[int]:
+    """What the index lists for the range, or else the identity of its file."""
     listed = folder.index(extent.file).labels(extent.offset, extent.length)
     return listed or {folder.identity(extent.file)}
 

@@ -138,7 +138,10 @@ def _is_model_file(file: Path, target: Path) -> bool:
 
 
 def _weights_beside(target: Path, model: Any) -> list[Path]:
-    """The files to lock, since other saves spare them only once this model is there."""
+    """The weights files to lock.
+
+    Until this model is on disk, another save cannot see that it uses those files.
+    """
     names = sorted(set(map(references.location_of, references.external_tensors(model))))
     return [target.parent / n for n in names if Path(n).name == n][:_MAX_LOCKS]
 

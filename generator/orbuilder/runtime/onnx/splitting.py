@@ -32,7 +32,7 @@ _READ_BY_INFERENCE: Final = {"OneHot": 0, "Split": 1, "SplitToSequence": 1}
 the model file."""
 
 _INT32_AND_INT64: Final = (6, 7)
-_MAX_SIZES: Final = 64 * 1024
+_MAX_SIZE_LIST: Final = 64 * 1024
 """A list of integers below this many bytes stays too, since a function or a custom
 operator may pass it to shape inference as sizes."""
 
@@ -61,7 +61,7 @@ def split(
 
 
 def _rules(model: Any) -> Iterator[_Rule]:
-    """What to keep inside: what other readers look for there, and then less."""
+    """What to keep in the model file. Each rule keeps less than the one before."""
     graphs = [model.graph, *getattr(model, "functions", ())]
     needed = {name for graph in graphs for name in _inferred_from(graph)}
 
@@ -88,7 +88,7 @@ def _inferred_from(graph: Any) -> Iterator[str]:
 
 def _may_be_sizes(tensor: Any) -> bool:
     is_list = data_type_of(tensor) in _INT32_AND_INT64 and tensor.getDimsCount() <= 1
-    return is_list and (raw_size(tensor) or 0) < _MAX_SIZES
+    return is_list and (raw_size(tensor) or 0) < _MAX_SIZE_LIST
 
 
 def _others_miss(holder: Any, route: tuple[str, ...]) -> bool:

@@ -10,7 +10,7 @@ from ..ops.routes import Test, routes_from
 from ..state import layout_of
 
 Skip = Callable[[Any, tuple[str, ...]], bool]
-"""Given a message and the names that lead to a field of it, whether to pass it by."""
+"""Given a message and the names that lead to a field of it, whether to skip that."""
 
 
 def rewrite_tensors(
@@ -21,7 +21,8 @@ def rewrite_tensors(
 ) -> Any:
     """The message with `change` applied to each tensor. All else is shared.
 
-    `change` must leave alone a tensor that fails `only`, as most such are passed by.
+    `only` is a filter for speed. A tensor that fails it may still reach `change`,
+    which must then return it as it is.
     """
 
     def skips(holder: Any, path: walking.Path) -> bool:
