@@ -31,7 +31,7 @@ def test_a_closed_enum_sends_an_undeclared_number_to_unknown_fields(package, Box
     box = Box.parseFrom(number(7, 9) + number(8, 2) + number(8, 5))
     assert not box.hasShade() and box.shade is package.Two.Shade.DARK
     assert box.shades == [package.Two.Shade.LIGHT]
-    edited = Box.parseFrom(bytes(box.toBuilder().clearShades().setShade(2).build()))
+    edited = Box.parseFrom(bytes(box.toBuilder().addShades(2).setLabel("a").build()))
     assert edited.getUnknownFields().getField(7).getVarintList() == [9]
     assert edited.getUnknownFields().getField(8).getVarintList() == [5]
 

@@ -9,23 +9,28 @@ To save calls, this module reaches into the private state and the forms of lists
 
 from __future__ import annotations
 
+import functools
 import os
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Final, TypeAlias
 
-from .backend import unknown_records
+from . import limits
+from .backend import NATIVE, DecodeError, Raw, unknown_records
 from .containers import LAZY, ImmutableList
 from .hints import ABSENT
-from .state import UNKNOWN, State, touch
-from .state.messages import NO_VALUES, details_of_parts, new
+from .state.builders import snapshot, touch
+from .state.messages import AS_PARSED, NO_DETAILS, UNKNOWN, Details, memo, new, wrap
 from .storage import chunks
 from .storage.drafts import ListDraft
+from .storage.lists import PLAIN, new_list
 
 ENABLED: Final = os.environ.get("ORBUILDER_FAST_PATHS") != "0"
 
 _WHOLE: Final = slice(None)
 _append: Final[Any] = list.append
+_ONE_LEVEL: Final = Details(height=1)
+_KEYWORD_TYPES: Final = PLAIN | {tuple}
 
 _RETURN_ATTRIBUTE: Final = (lambda self: self.x).__code__.co_code
 
@@ -41,106 +46,162 @@ def install(field: Any) -> None:
     if field.child is not None:
         chosen["read"] = _read_children if field.repeated else _read_child
         if field.repeated:
-            chosen["assign"] = _assign_children
-            chosen["add"] = _add_child
+            chosen |= {"assign": _assign_children, "add": _add_child}
     elif field.repeated and kind != "enum":
         chosen |= {"read": _read_scalars, "get": _get_scalar_at}
         if kind == "string":
             chosen |= {"add": _add_string, "set": _set_string_at}
             chosen["assign"] = _assign_strings
+        elif field.type.integers:
+            chosen["assign"] = _assign_integers
     elif not (field.repeated or field.rivals or field.implicit and kind != "string"):
         if kind == "string":
-            chosen = {"set": _set_string, "assign": _set_string}
+            chosen = {"set": _set_string, "assign": _assign_string}
         elif field.type.integers:
             chosen = {"assign": _assign_integer}
     for name, make in chosen.items():
-        setattr(field, name, make(field, getattr(field, name)))
+        if name != "read":
+            setattr(field, name, make(field, getattr(field, name)))
+        elif field.caching_class:
+            field.read = _for_one_field(make(field, field.read), field)
+
+
+def _for_one_field(function: _Operation, field: Any) -> _Operation:
+    """Give a function its own code, with a field's names for `.KEY` and `.CACHE`.
+
+    CPython tunes each attribute access to the one class that it meets there.
+    """
+    code, own = function.__code__, {"KEY": field.key, "CACHE": field.cache}
+    names = tuple(map(own.get, code.co_names, code.co_names))
+    function.__code__ = code.replace(co_names=names)
+    return function
+
+
+def install_methods(cls: Any, hash_of_base: Callable[[Any, Raw], int]) -> None:
+    """Put fast paths in the place of some methods of the messages' base class."""
+    parse, write = cls.parseFrom.__func__, cls.toByteArray
+    hashed, finish = cls.__hash__, cls._finish
+
+    @functools.wraps(parse)
+    def parse_small(cls: Any, data: Any, extensionRegistry: Any = None) -> Any:
+        if type(data) is bytes and len(data) < limits.large_size:
+            if extensionRegistry is None and not cls._layout.can_be_partial:
+                try:
+                    return wrap(cls, cls._layout.raw.FromString(data))
+                except DecodeError:
+                    pass  # The plain path finds the cause.
+        return parse(cls, data, extensionRegistry)
+
+    @functools.wraps(write)
+    def write_parsed(self: Any) -> Any:
+        if not self._values and not self._layout.has_maps:
+            if len(data := self._base.SerializePartialToString()) <= limits.MAX_SIZE:
+                return data
+        return write(self)
+
+    def hash_parsed(self: Any) -> Any:
+        if self._values:
+            return hashed(self)
+        if "hash" not in (known := memo(self)):
+            try:
+                known["hash"] = hash_of_base(self._layout, self._base)
+            except RecursionError:
+                return hashed(self)
+        return known["hash"]
+
+    def finish_shallow(self: Any) -> None:
+        if self.__details__.height > limits.MAX_DEPTH or self._layout.can_be_partial:
+            finish(self)
+
+    if ENABLED and NATIVE:
+        cls._finish = finish_shallow
+        cls.parseFrom = classmethod(parse_small)
+        cls.toByteArray, cls.__hash__ = write_parsed, hash_parsed
 
 
 def inline_properties(reader: type) -> None:
     """Give each getter that is only `return self.x` the code of the property `x`."""
     members = vars(reader)
     for getter in members.values() if ENABLED else ():
-        if type(getter) is types.FunctionType and len(getter.__code__.co_names) == 1:
-            target: Any = members.get(getter.__code__.co_names[0])
-            if (
-                type(target) is property
-                and getter.__code__.co_code == _RETURN_ATTRIBUTE
-            ):
-                code = getattr(target.fget, "__code__", None)
+        if type(getter) is types.FunctionType:
+            if getter.__code__.co_code == _RETURN_ATTRIBUTE:
+                target = members.get(getter.__code__.co_names[0])
+                code = getattr(getattr(target, "fget", None), "__code__", None)
                 if code and not code.co_freevars:
                     getter.__code__ = code
 
 
-def _read_child(field: Any, plain: _Operation) -> _Operation:
-    key, cls, cache, owner = field.key, field.cls, field.cache, field.caching_class
+def keywords_of(layout: Any, messages: Iterable[Any], levels: int = 3) -> Any:
+    """For each message, the keywords that make the same in the back end's constructor.
 
-    def read(message: State) -> Any:
+    None, unless they were all built from nothing, and hold only what it takes.
+    """
+    found, empty = [], layout.empty if ENABLED else None
+    for message in messages:
+        if message._base is not empty:
+            return None
+        keywords = values = message._values
+        for key in values:
+            if (kind := type(values[key])) not in _KEYWORD_TYPES:
+                field = levels and kind is list and layout.by_key.get(key)
+                if not (field and field.child):
+                    return None
+                if not (children := keywords_of(field.child, values[key], levels - 1)):
+                    return None
+                keywords = keywords | {key: children}
+        found.append(keywords)
+    return found
+
+
+def _read_child(field: Any, plain: _Operation) -> _Operation:
+    key, cls, default = field.key, field.cls, field.default
+    has_field = field.owner.raw.HasField
+
+    def read(message: Any) -> Any:
         details = message.__details__
-        if message._values or type(message) is not owner or details.original:
+        if message._values is not AS_PARSED or details.memo is not None:
             return plain(message)
-        if details.memo is not None:
-            if key in details.memo:
-                return plain(message)
-            details = details_of_parts(message)
-        if message._base.HasField(key):
+        if has_field(message._base, key):
             child = new(cls)
-            child._base = getattr(message._base, key)
-            child._values = NO_VALUES
+            child._base = message._base.KEY
+            child._values = AS_PARSED
             child.__details__ = details
             child.__clear_cache__()
         else:
-            child = field.default
-        setattr(message, cache, child)
+            child = default
+        message.CACHE = child
         return child
 
     return read
 
 
 def _read_children(field: Any, plain: _Operation) -> _Operation:
-    key, cls, cache, owner = field.key, field.cls, field.cache, field.caching_class
-    empty = field.owner.empty
+    cls = field.cls
 
-    def read(message: State) -> Any:
-        base, details = message._base, message.__details__
-        if message._values or type(message) is not owner or base is empty:
+    def read(message: Any) -> Any:
+        details = message.__details__
+        if message._values is not AS_PARSED or details.memo is not None:
             return plain(message)
         children: ImmutableList[Any] = ImmutableList()
-        if items := getattr(base, key):
-            if details.memo is not None or details.original:
-                if details.original or key in details.memo:
-                    return plain(message)
-                details = details_of_parts(message)
-            for item in items[_WHOLE]:
+        if bases := message._base.KEY:
+            for base in bases[_WHOLE]:
                 child = new(cls)
-                child._base = item
-                child._values = NO_VALUES
+                child._base = base
+                child._values = AS_PARSED
                 child.__details__ = details
                 child.__clear_cache__()
                 _append(children, child)
-        setattr(message, cache, children)
+        message.CACHE = children
         return children
 
     return read
 
 
 def _read_scalars(field: Any, plain: _Operation) -> _Operation:
-    key, cache, owner, empty = (
-        field.key,
-        field.cache,
-        field.caching_class,
-        field.owner.empty,
-    )
-
-    def read(message: State) -> Any:
-        base = message._base
-        if message._values or type(message) is not owner or base is empty:
+    def read(message: Any) -> Any:
+        if message._values is not AS_PARSED or len(items := message._base.KEY) > LAZY:
             return plain(message)
-        items = getattr(base, key)
-        if len(items) > LAZY:
-            return plain(message)
-        items = ImmutableList(items[_WHOLE])
-        setattr(message, cache, items)
+        message.CACHE = items = ImmutableList(items[_WHOLE] if items else ())
         return items
 
     return read
@@ -149,7 +210,7 @@ def _read_scalars(field: Any, plain: _Operation) -> _Operation:
 def _get_scalar_at(field: Any, plain: _Operation) -> _Operation:
     key = field.key
 
-    def get(source: State, index: Any) -> Any:
+    def get(source: Any, index: Any) -> Any:
         if key not in source._values and type(index) is int and index >= 0:
             try:
                 return getattr(source._base, key)[index]
@@ -163,7 +224,7 @@ def _get_scalar_at(field: Any, plain: _Operation) -> _Operation:
 def _set_string(field: Any, plain: _Operation) -> _Operation:
     key, empty = field.key, field.owner.empty
 
-    def put(builder: State, value: Any) -> Any:
+    def put(builder: Any, value: Any) -> Any:
         if type(value) is not str or not value or not value.isascii():
             return plain(builder, value)
         base = builder._base
@@ -177,22 +238,10 @@ def _set_string(field: Any, plain: _Operation) -> _Operation:
     return put
 
 
-def _assign_integer(field: Any, plain: _Operation) -> _Operation:
-    key, integers = field.key, field.type.integers
-
-    def assign(message: State, value: Any) -> None:
-        if type(value) is int and value in integers:
-            message._values[key] = value
-        else:
-            plain(message, value)
-
-    return assign
-
-
 def _set_string_at(field: Any, plain: _Operation) -> _Operation:
     key = field.key
 
-    def put(builder: State, index: Any, value: Any) -> Any:
+    def put(builder: Any, index: Any, value: Any) -> Any:
         if key not in builder._values and type(value) is str and value.isascii():
             items = getattr(builder._base, key)
             if type(index) is int and 0 <= index < (size := len(items)) <= chunks.SHORT:
@@ -210,7 +259,7 @@ def _set_string_at(field: Any, plain: _Operation) -> _Operation:
 def _add_string(field: Any, plain: _Operation) -> _Operation:
     key, empty = field.key, field.owner.empty
 
-    def add(builder: State, value: Any) -> Any:
+    def add(builder: Any, value: Any) -> Any:
         if type(value) is str and value.isascii() and builder.__built__ is None:
             values = builder._values
             if key not in values and builder._base is empty:
@@ -224,10 +273,53 @@ def _add_string(field: Any, plain: _Operation) -> _Operation:
     return add
 
 
+def _add_child(field: Any, plain: _Operation) -> _Operation:
+    key, cls, child = field.key, field.cls, field.child
+
+    def add(builder: Any, value: Any, second: Any = ABSENT) -> Any:
+        draft = builder._values.get(key)
+        if second is not ABSENT or type(draft) is not ListDraft:
+            return plain(builder, value, second)
+        if type(value) is child.builder and not child.can_be_partial:
+            value = snapshot(value)
+        elif type(value) is not cls:
+            return plain(builder, value)
+        if builder.__built__ is not None:
+            touch(builder)
+        if value.__details__ is not NO_DETAILS or not builder.__details__.height:
+            value = field.adopt(builder, value)
+        draft.append(value)
+        return builder
+
+    return add
+
+
+def _assign_string(field: Any, plain: _Operation) -> _Operation:
+    key = field.key
+
+    def assign(message: Any, value: Any) -> Any:
+        if type(value) is not str or not value or not value.isascii():
+            return plain(message, value)
+        message._values[key] = value
+
+    return assign
+
+
+def _assign_integer(field: Any, plain: _Operation) -> _Operation:
+    key, integers = field.key, field.type.integers
+
+    def assign(message: Any, value: Any) -> Any:
+        if type(value) is not int or value not in integers:
+            return plain(message, value)
+        message._values[key] = value
+
+    return assign
+
+
 def _assign_strings(field: Any, plain: _Operation) -> _Operation:
     key = field.key
 
-    def assign(message: State, value: Any) -> Any:
+    def assign(message: Any, value: Any) -> Any:
         if type(value) is not list or len(value) > chunks.SHORT:
             return plain(message, value)
         for item in value:
@@ -238,40 +330,30 @@ def _assign_strings(field: Any, plain: _Operation) -> _Operation:
     return assign
 
 
-def _assign_children(field: Any, plain: _Operation) -> _Operation:
-    key, cls, adopt_all = field.key, field.cls, field.adopt_all
+def _assign_integers(field: Any, plain: _Operation) -> _Operation:
+    key, check = field.key, field.type.check_quickly
 
-    def assign(message: State, value: Any) -> Any:
-        if type(value) is not list or len(value) > chunks.SHORT:
+    def assign(message: Any, value: Any) -> Any:
+        is_short = type(value) is list and len(value) <= chunks.SHORT
+        if not (is_short and (items := check(tuple(value)))):
             return plain(message, value)
-        for item in value:
-            if type(item) is not cls:
-                return plain(message, value)
-        if value:
-            message._values[key] = adopt_all(message, value.copy())
+        message._values[key] = items
 
     return assign
 
 
-def _add_child(field: Any, plain: _Operation) -> _Operation:
-    key, cls, builder_class, adopt = (
-        field.key,
-        field.cls,
-        field.builder_class,
-        field.adopt,
-    )
+def _assign_children(field: Any, plain: _Operation) -> _Operation:
+    key, cls = field.key, field.cls
 
-    def add(builder: State, value: Any, second: Any = ABSENT) -> Any:
-        draft = builder._values.get(key)
-        if second is not ABSENT or type(draft) is not ListDraft:
-            return plain(builder, value, second)
-        if type(value) is builder_class:
-            value = value.build()
-        elif type(value) is not cls:
-            return plain(builder, value)
-        if builder.__built__ is not None:
-            touch(builder)
-        draft.append(adopt(builder, value))
-        return builder
+    def assign(message: Any, value: Any) -> Any:
+        if type(value) is not list or message.__details__ is not NO_DETAILS:
+            return plain(message, value)
+        for item in value:
+            if type(item) is not cls or item.__details__ is not NO_DETAILS:
+                return plain(message, value)
+        if value:
+            is_short = len(value) <= chunks.SHORT
+            message._values[key] = value.copy() if is_short else new_list(value)
+            message.__details__ = _ONE_LEVEL
 
-    return add
+    return assign

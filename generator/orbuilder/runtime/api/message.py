@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from .. import fast_paths, limits, registry, state, wire
-from ..backend import NATIVE, DecodeError, GoogleMessage
+from .. import fast_paths, registry, state, wire
+from ..backend import GoogleMessage
 from ..binary import encoding, streams
 from ..hints import Buffer, Readable, Writable, as_file
 from ..ops import conversion, equality, formats, hashing, parsing, required
@@ -76,19 +76,6 @@ class Message(MessageOrBuilder):
         `InvalidProtocolBufferException` if the data is corrupt or lacks a required
         field, and `TypeError` if it is neither a buffer nor a binary file.
         """
-        layout = cls._layout
-        if (
-            fast_paths.ENABLED
-            and NATIVE
-            and type(data) is bytes
-            and len(data) < limits.large_size
-            and extensionRegistry is None
-            and not layout.can_be_partial
-        ):
-            try:
-                return state.wrap(cls, layout.raw.FromString(data))
-            except DecodeError:
-                pass  # The long way finds the cause.
         message = parsing.parse(cls, streams.read_source(data), extensionRegistry)
         return parsing.complete(message)
 
@@ -190,11 +177,6 @@ class Message(MessageOrBuilder):
 
         Raises `LimitExceededError` if it would be over 2 GiB.
         """
-        base, values = state.parts(self)
-        if fast_paths.ENABLED and not values and not self._layout.has_maps:
-            data: bytes = base.SerializePartialToString()
-            if len(data) <= limits.MAX_SIZE:
-                return data
         return encoding.encode_checked(self).join()
 
     def toByteString(self) -> bytes:
@@ -264,4 +246,5 @@ class Message(MessageOrBuilder):
 
 
 habits.answer_methods(Message, Builder)
+fast_paths.install_methods(Message, hashing.of_base)
 completion.attach()

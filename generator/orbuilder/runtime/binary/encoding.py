@@ -15,7 +15,7 @@ from ..backend import NATIVE, Raw, list_to_edit, serialize
 from ..errors import LimitExceededError
 from ..schema.layout import Field, Layout
 from ..state import UNKNOWN, State, layout_of, parts
-from ..storage import PLAIN, changed_stretches, is_plain
+from ..storage import PLAIN, changed_stretches
 from ..wire import Rope
 from . import splicing
 
@@ -30,8 +30,6 @@ def encode(message: State) -> Rope:
     if not values:
         return Rope(serialize(base))
     layout = layout_of(message)
-    if (keywords := _keywords(message)) is not None:
-        return Rope(serialize(layout.raw(**keywords)))
     target = layout.raw()
     target.CopyFrom(base)
     return _apply(layout, target, base, values) or Rope(serialize(target))
@@ -94,34 +92,11 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
     return rope and {0: rope}
 
 
-def _keywords(message: State, levels: int = 3) -> dict[str, Any] | None:
-    """A fast path: arguments with which the back end's constructor makes the same.
-
-    Only a small message that was built from nothing has them.
-    """
-    (base, values), layout = parts(message), layout_of(message)
-    if base is not layout.empty or not fast_paths.ENABLED:
-        return None
-    if is_plain(values.values()):
-        return values
-    keywords = values.copy()
-    for key, value in values.items():
-        if type(value) in PLAIN or type(value) is tuple:
-            continue
-        field = layout.by_key.get(key)
-        if not (levels and type(value) is list and field and field.child):
-            return None
-        keywords[key] = children = [_keywords(item, levels - 1) for item in value]
-        if None in children:
-            return None
-    return keywords
-
-
-def _in_batches(field: Field, messages: Any) -> Rope:
+def _in_batches(field: Any, messages: Any) -> Rope:
     """The records of a long new list. The back end reuses its memory for each batch."""
     records, layout = Rope(), field.owner
     for _, items in changed_stretches(messages):
-        if None in (keywords := [*map(_keywords, items)]):
+        if (keywords := fast_paths.keywords_of(field.child, items)) is None:
             holder = layout.raw()
             holes = _write_messages(
                 field.child, list_to_edit(holder, field.key), (), items
@@ -159,8 +134,6 @@ def _write_messages(
             base, values = parts(item)
             if base is former:
                 target = targets[at] if values else None
-            elif at >= size and (keywords := _keywords(item)) is not None:
-                target, values = targets.add(**keywords), {}
             else:
                 target = targets[at] if at < size else targets.add()
                 target.CopyFrom(base)

@@ -12,12 +12,11 @@ import zlib
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, Final, TypeAlias
 
-from .. import fast_paths
-from ..backend import NATIVE, Raw, unknown_records
+from ..backend import Raw, unknown_records
 from ..binary.records import in_order, records_in, records_of
 from ..schema.layout import Field, Layout
 from ..schema.values import BYTES, Real, Text, as_text
-from ..state import State, layout_of, parts
+from ..state import State, layout_of
 
 _Token: TypeAlias = Callable[[Any], Hashable] | None
 """Gives what to hash for a value, where that is not the value itself."""
@@ -28,9 +27,7 @@ _POWERS: Final = [1_000_000_007**n % _PRIME for n in range(_BLOCK + 1)]
 
 
 def digest(message: State) -> int:
-    layout, (base, values) = layout_of(message), parts(message)
-    if fast_paths.ENABLED and NATIVE and not values:
-        return _of_base(layout, base)
+    layout = layout_of(message)
     tokens: list[Hashable] = [layout.full_name]
     for field in layout.present(message):
         tokens += field.number, _of_field(field, message)
@@ -48,8 +45,8 @@ def _of_field(field: Any, message: State) -> Hashable:
     return _joined(chunk.once(_polynomial, token) for chunk in field.chunks(message))[0]
 
 
-def _of_base(layout: Layout, base: Raw) -> int:
-    """A fast path to the same number, with no message made for any child."""
+def of_base(layout: Layout, base: Raw) -> int:
+    """For `fast_paths.py`: the same number, with no message made for any child."""
     tokens: list[Hashable] = [layout.full_name]
     for descriptor, value in base.ListFields():
         if (known := _by_descriptor.get(descriptor)) is None:
@@ -74,7 +71,7 @@ _by_descriptor: Final[dict[Any, tuple[int, _Token]]] = {}
 def _token(field: Field, in_base: bool) -> _Token:
     kind = field.type
     if kind.layout is not None:
-        return functools.partial(_of_base, kind.layout) if in_base else hash
+        return functools.partial(of_base, kind.layout) if in_base else hash
     if kind is BYTES:
         return zlib.crc32
     if isinstance(kind, Real):

@@ -180,7 +180,7 @@ class Layout:
         """Finish the layout, once its raw class exists."""
         self.raw = raw
         self.empty = raw()
-        self.default = state.wrap(self.message, self.empty)
+        self.default = state.wrap(self.message, self.empty, values={})
         self.can_be_partial = bool(self.traits & (Trait.REQUIRED | Trait.EXTENSIONS))
         self.has_maps = Trait.MAP in self.traits
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .builders import Draft, touch
@@ -69,15 +69,6 @@ class FieldAccess:
             return message
         return detached(message)
 
-    def adopt_all(self, builder: State, messages: Sequence[S]) -> Sequence[S]:
-        height = builder.__details__.height
-        for message in messages:
-            if message.__details__.arena is not None:
-                return [self.adopt(builder, message) for message in messages]
-            if message.__details__.height >= height:
-                set_height(builder, height := message.__details__.height + 1)
-        return messages
-
     def adopt_entry(self, builder: State) -> None:
         """Prepare the builder to hold a map's entry, which is a level on the wire."""
         if not builder.__details__.height:
@@ -125,7 +116,7 @@ class WrappingAccess(FieldAccess):
         """What the property calls while its slot is empty, as a builder's always is."""
         value = self.public(source)
         # `heapq` can write to any list, and the whole process shares a default message.
-        if type(source) is self.caching_class and source is not source._layout.default:
+        if source is not source._layout.default and type(source) is self.caching_class:
             setattr(source, self.cache, value)
         return value
 

@@ -65,7 +65,7 @@ def start(
         builder.__details__ = NO_DETAILS
     else:
         builder._base = message._base
-        builder._values = message._values
+        builder._values = message._values or {}
         builder.__details__ = details_of_versions(message)
     builder.__live__ = False
     builder.__built__ = message
@@ -86,7 +86,8 @@ def open_child(message: State, parent: ParentLink) -> Any:
 
 def open_parsed(bases: list[Any], cls: type[Any], parent: ParentLink) -> list[Any]:
     """Live builders for items of the parent's base, of which no message was made."""
-    details, children = details_of_parts(parent.builder()), []
+    owner: Any = parent.builder()
+    details, children = details_of_parts(owner), []
     for base in bases:
         children.append(child := new(cls))
         child._base = base

@@ -13,7 +13,8 @@ from ..errors import LimitExceededError
 
 S = TypeVar("S", bound="State")
 
-NO_VALUES: Final[dict[str, Any]] = {}
+AS_PARSED: Final[dict[str, Any]] = {}
+"""The values of a message that is just what was parsed. No builder has this dict."""
 
 UNKNOWN: Final = "?"
 """The key of a message's unknown fields, which are held as pieces of their encoding."""
@@ -45,9 +46,6 @@ class Details:
 
 
 NO_DETAILS: Final = Details()
-
-_ONLY_HEIGHT: Final = {height: Details(None, height) for height in range(16)}
-"""Shared by most messages that are built, so that they need no details of their own."""
 
 
 class State:
@@ -87,7 +85,7 @@ def wrap(
     cls: type[S],
     base: Raw,
     details: Details = NO_DETAILS,
-    values: dict[str, Any] = NO_VALUES,
+    values: dict[str, Any] = AS_PARSED,
 ) -> S:
     """A new message. Nobody may change the base or the values afterwards."""
     message = new(cls)
@@ -122,10 +120,7 @@ def details_of_versions(message: State) -> Details:
 
 def set_height(target: State, height: int) -> None:
     was = target.__details__
-    if was.arena or was.original or was.memo is not None or height not in _ONLY_HEIGHT:
-        target.__details__ = Details(was.arena, height, was.original, was.memo)
-    else:
-        target.__details__ = _ONLY_HEIGHT[height]
+    target.__details__ = Details(was.arena, height, was.original, was.memo)
 
 
 def original(source: State) -> State:

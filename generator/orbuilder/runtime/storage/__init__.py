@@ -6,7 +6,7 @@ common shows as the `Chunk`s that they share.
 """
 
 from .chunks import Chunk, changed_stretches, unshared
-from .lists import PLAIN, ListAccess, is_plain, new_list
+from .lists import PLAIN, ListAccess
 from .maps import MapAccess
 
 __all__ = [
@@ -15,7 +15,5 @@ __all__ = [
     "ListAccess",
     "MapAccess",
     "changed_stretches",
-    "is_plain",
-    "new_list",
     "unshared",
 ]

@@ -10,7 +10,7 @@ No stored list is ever one that a caller holds, because `heapq` can write to tho
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Final
 
 from .. import state
@@ -26,7 +26,6 @@ PLAIN: Final = frozenset({bool, bytes, float, int, str})
 
 # Python changes the bits of a signalling NaN, so the encoder must look at each float.
 _PLAIN_ITEMS: Final = PLAIN - {float}
-_PLAIN_VALUES: Final = PLAIN | {tuple}
 
 
 def new_list(items: Sequence[Any]) -> Sequence[Any]:
@@ -34,11 +33,6 @@ def new_list(items: Sequence[Any]) -> Sequence[Any]:
     if len(items) > chunks.SHORT:
         return ChunkedList(chunks.own_chunks(items))
     return tuple(items) if _PLAIN_ITEMS.issuperset(map(type, items)) else list(items)
-
-
-def is_plain(stored: Iterable[Any]) -> bool:
-    """Whether the back end takes each of these values and lists as it is."""
-    return _PLAIN_VALUES.issuperset(map(type, stored))
 
 
 class ListAccess(state.WrappingAccess):
@@ -101,7 +95,9 @@ class ListAccess(state.WrappingAccess):
         self.store(target, new_list(self._adopted(target, items)))
 
     def _adopted(self, target: State, items: Sequence[Any]) -> Sequence[Any]:
-        return items if self.cls is None else self.adopt_all(target, items)
+        if self.cls is None:
+            return items
+        return [self.adopt(target, item) for item in items]
 
     def extend(self, builder: S, items: Sequence[Any]) -> S:
         items = self._adopted(builder, items)
