@@ -33,7 +33,7 @@ def commands(space):
     size = f"{both[0].stat().st_size / 1e6:,.0f} MB model"
     change = "graph.node[0].name: 'shown' -> 'compared'\n"
     for title, command, script, paths, expected in [
-        ("`show`", ["show"], _LOAD, both[:1], "name: 'shown'"),
+        ("`show`", ["show"], _LOAD, both[:1], "'shown'"),
         (
             "`compare --ignore raw_data`",
             ["compare", "--ignore=raw_data"],
