@@ -7,9 +7,12 @@ function currentAnchor() {
   const header = document.querySelector("header")?.getBoundingClientRect().bottom ?? 0;
   if (named && named.bottom > header && named.top < innerHeight) return location.hash;
   // A link puts its target at its scroll margin, so that is where each counts as reached.
-  const reached = [...document.querySelectorAll("main :is(h2, section, li)[id]")].findLast(
-    (each) => each.getBoundingClientRect().top <= parseFloat(getComputedStyle(each).scrollMarginTop) + 1,
-  );
+  const isReached = (each) =>
+    each.getBoundingClientRect().top <= parseFloat(getComputedStyle(each).scrollMarginTop) + 1;
+  const last = (scope, selector) => [...scope.querySelectorAll(selector)].findLast(isReached);
+  // The group comes first, since measuring a member makes the browser lay out its group.
+  const part = last(document, "main :is(h2, section, li:not(.group *))[id]");
+  const reached = part && (last(part, "li[id]") ?? part);
   if (reached && scrollY > 0) return `#${reached.id}`;
   // A member that this page lacks is still the one that the reader wants.
   return named ? "" : location.hash;

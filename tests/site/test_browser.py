@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.browsers import expect_address
+from tests.site.reading import build_site
+from tests.support.bindings import write_files
 
 UNCOVERED = """element => {
   const { left, top } = element.getBoundingClientRect();
@@ -28,6 +30,20 @@ def test_a_link_to_a_member_shows_it_with_its_field_s_heading(visit, size):
             page.wait_for_function(
                 UNCOVERED, arg=page.query_selector(selector), timeout=3000
             )
+
+
+def test_a_long_page_lays_out_only_the_part_that_is_linked_or_read(visit, tmp_path):
+    fields = "".join(f"optional int32 f{n} = {n};" for n in range(1, 91))
+    schema = {"wide.proto": f'syntax = "proto2"; message Row {{ {fields} }}'}
+    site = build_site(tmp_path, write_files(tmp_path / "in", schema))
+    page = visit("Wide/Row.Builder.html#clearF60", site)
+    for selector in ("#field-f60 h3", "#clearF60"):
+        page.wait_for_function(UNCOVERED, arg=page.query_selector(selector))
+    is_laid_out = "e => e.checkVisibility({ contentVisibilityAuto: true })"
+    assert not page.locator("#setF85").evaluate(is_laid_out)
+    page.locator("#setF85").evaluate("member => member.scrollIntoView()")
+    page.wait_for_function(UNCOVERED, arg=page.query_selector("#setF85"))
+    assert page.evaluate("currentAnchor()") == "#setF85"
 
 
 def test_the_keyboard_copies_a_link_to_a_member(visit):

@@ -204,8 +204,10 @@ class _Site:
         if entry.kind == "service":
             yield self._addresses.page(ref), self._render("service", links, entry)
             return
-        context = {"nested": self._nested[ref], "lineage": self._lineage(ref)}
-        page = self._render("class", links, entry, uses=uses, **context)
+        nested, lineage = self._nested[ref], self._lineage(ref)
+        page = self._render(
+            "class", links, entry, uses=uses, nested=nested, lineage=lineage
+        )
         yield self._addresses.page(ref), page
         if ref.origin == "schema":
             page = self._render("uses", links, entry, uses=uses)
