@@ -1,8 +1,9 @@
-"""One reference site for every ONNX release, beside that of the newest alone."""
+"""Reference sites: for many releases, and for a large schema."""
 
 import functools
 import shutil
 
+from tests.benchmark.large_site_job import large_site
 from tests.benchmark.measuring import best_times
 from tests.benchmark.results import Row, megabytes, seconds
 from tests.benchmark.workspace import FULL
@@ -13,6 +14,12 @@ def _size(paths):
 
 
 def site(space):
+    yield from _releases(space)
+    yield from large_site(space)
+
+
+def _releases(space):
+    """One site for every ONNX release, beside that of the newest alone."""
     output = space.folder / "site"
     tidy = functools.partial(shutil.rmtree, output)
     command = "-m", "orbuilder", "docs", "--flavor", "ml", "-o", output

@@ -10,6 +10,7 @@ import pytest
 
 from tests.benchmark import __main__ as command
 from tests.benchmark import contestants, measuring, results
+from tests.site.browsers import CHROMIUM
 from tests.support.bindings import ROOT
 
 pytest.importorskip("protobuf", reason="needs protobuf-py, of the benchmark extra")
@@ -31,6 +32,7 @@ def _prose_and_jobs(text):
     return parts[::2], jobs
 
 
+@pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")
 def test_every_job_runs_and_the_page_is_rewritten(tmp_path, capsys):
     page = shutil.copy(PAGE, tmp_path / "page.md")
     readme = shutil.copy(ROOT / "README.md", tmp_path / "README.md")
