@@ -17,7 +17,12 @@ from typing import Any
 _LINE = "# Digest of its inputs and text: {}\n"
 _DIGITS = 12
 _PACKAGE = Path(__file__).parents[1]
-CODE = ("model/*.py", "render/*.py", "runtime/schema/layout.py")
+CODE = (
+    "model/*.py",
+    "render/*.py",
+    "runtime/schema/layout.py",
+    "runtime/schema/files.py",
+)
 """The generator's files that have a part in the text of a module."""
 
 
