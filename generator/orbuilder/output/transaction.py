@@ -118,7 +118,7 @@ def _remove_if_empty(folder: Path) -> None:
 def _tidy(root: Path, path: Path) -> None:
     # Python trusts bytecode whose source has the same size and second of change.
     cache = path.parent / "__pycache__"
-    if path.suffix == ".py" and not cache.is_symlink():
+    if path.suffix == ".py" and cache.is_dir() and not cache.is_symlink():
         for bytecode in cache.glob(f"{path.stem}.*.pyc"):
             bytecode.unlink(missing_ok=True)
     if not path.exists():
