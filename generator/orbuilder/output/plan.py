@@ -75,7 +75,7 @@ def _require_own_folders(root: Path, changes: Sequence[Change]) -> None:
 
 
 def _require_room(root: Path, paths: Collection[str]) -> None:
-    folders = set()
+    folders: set[str] = set()
     for path in paths:
         parts = path.split("/")
         if not parts[0] or ".." in parts:
