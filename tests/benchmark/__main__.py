@@ -19,6 +19,7 @@ from tests.benchmark import (
     results,
     scaling_jobs,
     site_job,
+    weights_jobs,
 )
 from tests.benchmark.workspace import FULL, TINY, Workspace
 
@@ -26,6 +27,7 @@ GROUPS = {
     "graphs": reading_jobs.graphs,
     "editing": editing_jobs.editing,
     "files": model_jobs.files,
+    "weights": weights_jobs.weights,
     "memory": model_jobs.memory,
     "nodes": model_jobs.nodes,
     "commands": command_jobs.commands,
