@@ -14,3 +14,14 @@ def unpack(archive, folder):
     with tarfile.open(archive) as opened:
         opened.extractall(folder, filter="data")
     return folder
+
+
+def pack(folder, archive):
+    with tarfile.open(archive, "w:xz") as opened:
+        opened.add(folder, ".", filter=_anonymous)
+
+
+def _anonymous(member):
+    if "__pycache__" in member.name:
+        return None
+    return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)

@@ -10,11 +10,11 @@ import json
 import pickle
 import shutil
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
 import onnx_builders
+from tests.release.archives import pack
 from tests.release.models import save_models
 from tests.release.surface import surface
 from tests.release.values import values
@@ -127,14 +127,7 @@ def record(commit, folder):
     report = orbuilder("diff", "--json", *DIFF_OPERANDS).stdout
     write_files(folder, {"diff.json": report})
     shutil.copytree(ROOT / "templates/python", folder / "templates")
-    with tarfile.open(FIXTURES / "release" / f"{commit}.tar.xz", "w:xz") as archive:
-        archive.add(folder, ".", filter=_anonymous)
-
-
-def _anonymous(member):
-    if "__pycache__" in member.name:
-        return None
-    return member.replace(uid=0, gid=0, uname="", gname="", mtime=0, deep=False)
+    pack(folder, FIXTURES / "release" / f"{commit}.tar.xz")
 
 
 if __name__ == "__main__":

@@ -131,6 +131,23 @@ def test_a_package_s_files_do_not_follow_what_its_extern_gains(project):
     project.generate(*ORDERS, "--check")
 
 
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"money": f"package c; {MONEY}".replace("USD = 2", "USD = 3")},
+        {"money": f"package c; {MONEY} message Money {{}}"},
+        {"money": f"package c; {MONEY}".replace("(Amount)", "(Receipt)")},
+    ],
+    ids=["a default's number", "a module's name", "a method's type"],
+)
+def test_a_run_renders_again_what_follows_from_an_extern(project, changed):
+    before = project.read("orders")
+    release(project, **changed)
+    project.generate(*ORDERS)
+    project.generate(*ORDERS[:-1], "fresh/orders")
+    assert before != project.read("orders") == project.read("fresh/orders")
+
+
 def test_an_earlier_copy_of_an_extern_s_schema_compiles_and_a_later_does_not(project):
     project.write({"vendor/money.proto": proto2(f"package c; {MONEY}")})
     release(project, money=f"package c; {MONEY} message Rate {{}}")
