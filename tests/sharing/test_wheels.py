@@ -39,8 +39,8 @@ def built(project, name, version, *needs):
 
 
 def released_common(project, version, body):
-    project.write({"money.proto": schema(body)})
-    project.generate("money.proto", "-o", "common-project/common")
+    project.write({"c/money.proto": schema(body)})
+    project.generate("c", "-o", "common-project/common")
     return built(project, "common", version, "protobuf")
 
 

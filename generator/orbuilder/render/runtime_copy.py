@@ -13,7 +13,7 @@ from . import formatting
 
 CONTENTS = "_runtime/contents.py"
 VERSION_FILE = "_runtime/version.py"
-CHECKS = ("_runtime/packages.py", VERSION_FILE)
+CHECKS = ("_runtime/pickles.py", "_runtime/packages.py", VERSION_FILE)
 """What a package needs to check its externs, before it borrows their runtime."""
 
 _RUNTIME = Path(runtime.__file__).parent
