@@ -1,10 +1,13 @@
 """Random messages with every kind of field, beside `reflection.py`."""
 
+import contextlib
 import random
 import zlib
 
 import pytest
+from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from tests.editing import reflection
 from tests.java import samples
@@ -138,11 +141,26 @@ def test_replace_gives_what_copying_one_field_gives(cases):
         value = getattr(donor, field.name) if present else None
         if "UNRECOGNIZED" in repr(value) or "\ufffd" in repr(value):
             continue
+        oneof = field.containing_oneof if present else None
+        plain = _without_unknown(plain, oneof.fields if oneof else [field])
         source = type(source).FromString(canonical(source)[: _known_size(source)])
         plain.MergeFrom(source)
         if plain.IsInitialized():
             changed = message.replace(**{field.name: value})
             assert canonical(as_plain(changed)) == canonical(plain)
+
+
+def _without_unknown(plain, fields):
+    """Without the unknown values under the numbers of these fields."""
+    data, known = canonical(plain), _known_size(plain)
+    kept, start = data[:known], known
+    for end in range(known + 1, len(data) + 1):
+        with contextlib.suppress(DecodeError):
+            (record,) = UnknownFieldSet(Empty.FromString(data[start:end]))
+            if record.field_number not in {field.number for field in fields}:
+                kept += data[start:end]
+            start = end
+    return type(plain).FromString(kept)
 
 
 def _known_size(plain):

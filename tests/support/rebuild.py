@@ -43,11 +43,7 @@ def java_stem(field):
 
 def rebuilt(message, in_place=False):
     """An equal message: built from nothing, or by editing every field of this one."""
-    if in_place:
-        builder = message.toBuilder()
-    else:
-        builder = message.newBuilderForType()
-        builder.setUnknownFields(message.getUnknownFields())
+    builder = message.toBuilder() if in_place else message.newBuilderForType()
 
     def copy(value):
         return rebuilt(value, in_place) if hasattr(value, "toBuilder") else value
@@ -59,6 +55,9 @@ def rebuilt(message, in_place=False):
             builder.setField(field, map(copy, value))
         else:
             builder.setField(field, copy(value))
+    # Last, because setting a field drops the unknown values under its number.
+    if builder.getUnknownFields() != message.getUnknownFields():
+        builder.setUnknownFields(message.getUnknownFields())
     return builder.buildPartial()
 
 
