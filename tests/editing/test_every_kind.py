@@ -167,5 +167,8 @@ def _known_size(plain):
     """Its own unknown fields come last."""
     only_unknown = type(plain).FromString(canonical(plain))
     for field, _ in only_unknown.ListFields():
-        only_unknown.ClearField(field.name)
+        if field.is_extension:
+            only_unknown.ClearExtension(field)
+        else:
+            only_unknown.ClearField(field.name)
     return len(canonical(plain)) - len(canonical(only_unknown))
