@@ -246,6 +246,13 @@ def test_a_class_with_both_spellings_or_a_private_one_gets_no_warning(ours):
     ours.add(impl, mock.Mock())
 
 
+def test_a_mock_can_stand_in_for_an_implementation(ours):
+    impl = mock.create_autospec(ours.base, instance=True)
+    impl.countUp.side_effect = lambda words, context: ours.Count(n=len([*words]))
+    with blocking_channel(ours, impl) as channel:
+        assert ours.blocking(channel).countUp(iter([ours.Word()] * 2)).n == 2
+
+
 def test_a_stub_s_class_can_be_mocked(package, ours):
     word = ours.Word(text="a")
     stub = mock.create_autospec(package.EchoGrpc.EchoBlockingStub, instance=True)

@@ -81,7 +81,7 @@ def _failing_on_damage(handler: Any, parse: Any) -> tuple[Any, Any]:
         return handler(map(checked, requests), context, *rest)
 
     # grpcio reads options, such as a thread pool, from a handler's attributes.
-    return functools.update_wrapper(handle, handler), read
+    return functools.update_wrapper(handle, handler, assigned=()), read
 
 
 def _refusal(service: str, method: str, advice: str) -> Any:
