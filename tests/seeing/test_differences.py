@@ -51,6 +51,17 @@ def test_accents_are_spelt_out_only_where_they_would_look_the_same():
     assert str(Difference("a", "é", "e")) == "a: 'é' -> 'e'"
 
 
+@pytest.mark.parametrize("before", [0, 100])
+@pytest.mark.parametrize("after", [0, 76, 100])
+@pytest.mark.parametrize(
+    "sides", [("é", "e\u0301"), ("\u2764", "\u2764\ufe0f"), ("a", "a\u034f")]
+)
+def test_look_alikes_are_spelt_out_wherever_a_string_is_cut(before, after, sides):
+    old, new = ("x" * before + each + "y" * after for each in sides)
+    line = str(Difference("a", old, new))
+    assert line.isascii() and ascii(sides[1])[1:-1] in line
+
+
 @pytest.mark.parametrize("at", [0, 16_383, 16_384, 99_999])
 def test_bytes_give_the_offset_of_their_first_change(at):
     old = Onnx.TensorProto(raw_data=bytes(100_000))

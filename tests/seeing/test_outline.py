@@ -47,6 +47,13 @@ def test_an_outline_stops_at_its_depth(model):
     assert "n299" in outline(model, depth=10**30, items=10**30)
 
 
+def test_a_long_key_is_cut_as_a_long_value_is(shop):
+    Order = shop.Shop.Order
+    order = Order(extras={letter * 5000: Order.Line() for letter in "ab"})
+    text = shop.outline(order)
+    assert "extras['aaa" in text and "bbb']: ()" in text and len(text) < 250
+
+
 def test_bad_arguments_are_refused(model):
     for options in {"depth": -1}, {"items": -1}:
         with pytest.raises(ValueError, match="negative"):

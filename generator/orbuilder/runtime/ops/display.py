@@ -9,6 +9,7 @@ from __future__ import annotations
 import enum
 import itertools
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
@@ -17,7 +18,6 @@ from ..binary.records import records_of
 from ..schema.layout import Field
 from ..state import State, layout_of
 from ..wire import LENGTH
-from .walking import step
 
 UNKNOWN: Final = "<unknown>"
 """What stands for the name of the fields that a schema does not declare."""
@@ -31,6 +31,9 @@ _WIDTH: Final = 120
 _SCREEN: Final = 60
 _ROWS: Final = 20
 _BLOCK: Final = 16_384
+
+_INVISIBLE: Final = "[\u034f\u115f\u1160\ufe00-\ufe0f\U000e0100-\U000e01ef]"
+"""The joiner, fillers and variation selectors, which `repr` takes for printable."""
 
 _DETAIL: Final = (8, 8), (8, 4), (4, 4), (3, 4), (2, 4), (1, 4)
 """Depths and numbers of items. The first with which the text fits is taken."""
@@ -58,7 +61,7 @@ def screenful(source: State) -> str:
 def listing(items: Any) -> str:
     """A list or a map that fits on a screen: a line for each of its first items."""
     is_map, first = isinstance(items, Mapping), itertools.islice(items, _ROWS)
-    rows = [f"{k!r}: {_row(items[k])}" if is_map else _row(k) for k in first]
+    rows = [f"{brief(k)}: {_row(items[k])}" if is_map else _row(k) for k in first]
     if len(items) > _ROWS:
         rows.append(f"... {len(items) - _ROWS:,} more")
     comma = ", " if len(", ".join(rows)) < _WIDTH else ",\n "
@@ -96,7 +99,7 @@ def _field_lines(
         yield f"{indent}{field.name}: {text}"
         return
     for index, stored in _first(field, source, items):
-        label = indent + step(field, index)
+        label = indent + field.name + f"[{brief(index)}]" * field.repeated
         text, fits = _joined(_value(field, stored, depth, items), _WIDTH - len(label))
         if fits or not depth or field.type.layout is None:
             yield f"{label}: {''.join(_value(field, stored, depth, items))}"
@@ -202,8 +205,8 @@ def contrasted(old: Any, new: Any) -> list[str]:
         at = len(os.path.commonprefix([old, new]))
         is_long = max(len(old), len(new)) > _CHARACTERS
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
-        old, new = _excerpt(old, start), _excerpt(new, start)
-        return list(map(ascii if _look_alike(old, new) else repr, (old, new)))
+        spell = ascii if _look_alike(_seen_at(old, at), _seen_at(new, at)) else repr
+        return [spell(_excerpt(each, start)) for each in (old, new)]
     if sides[0] == sides[1] and hasattr(old, "toByteArray"):
         encodings = contrasted(old.toByteArray(), new.toByteArray())
         return [" ".join(pair) for pair in zip(sides, encodings, strict=True)]
@@ -223,9 +226,14 @@ def _is_large(value: bytes | memoryview) -> bool:
     return len(value) > _CHARACTERS or not all(32 <= byte < 127 for byte in value)
 
 
+def _seen_at(text: str, at: int) -> str:
+    """The few characters that a reader sees there, however they are spelt."""
+    composed = unicodedata.normalize("NFKC", text[max(at - 4, 0) : at + _CHARACTERS])
+    return re.sub(_INVISIBLE, "", composed)[: _CHARACTERS // 4]
+
+
 def _look_alike(old: str, new: str) -> bool:
-    """They differ only in how accents are spelt, or as Latin and Cyrillic `a` do."""
-    old, new = (unicodedata.normalize("NFKC", each) for each in (old, new))
+    """They differ at most as Latin and Cyrillic `a` do."""
     changes = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
     return len(old) == len(new) and all(
         not (a + b).isascii() and _script(a) != _script(b) for a, b in changes
