@@ -11,6 +11,7 @@ from google.protobuf import (
     wrappers_pb2,
 )
 
+import onnx_builders
 from tests.support.bindings import generate_text
 
 
@@ -123,7 +124,7 @@ def test_an_any_holds_a_message_of_plain_protobuf(known, Note):
         with pytest.raises(Exception) as caught:
             other.unpack(Duration)
         assert caught.typename == "InvalidProtocolBufferException"
-    for wrong in Duration(), Note(), Note.Builder, str:
+    for wrong in Duration(), Note(), Note.Builder, str, onnx_builders.Message:
         with pytest.raises(TypeError, match="expected a message class"):
             packed.is_(wrong)
     with pytest.raises(TypeError):

@@ -7,6 +7,7 @@ from tests.support.bindings import generate_text
 
 SHOP = """syntax = "proto2";
 package shop;
+import "google/protobuf/any.proto";
 message Order {
   optional string note = 1;
   repeated Line lines = 2;

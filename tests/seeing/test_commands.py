@@ -8,7 +8,7 @@ import threading
 import numpy as np
 import onnx
 import pytest
-from google.protobuf import json_format, text_format
+from google.protobuf import any_pb2, json_format, text_format
 
 from onnx_builders import OnnxMl as Onnx
 from onnx_builders import differences, helpers, outline, transform
@@ -60,6 +60,27 @@ def test_text_and_json_hold_all_of_it(project):
     text, document = (shown(project, *options, each) for each in ("text", "json"))
     assert text_format.Parse(text, onnx.GraphProto()).node == expected.node
     assert json.loads(document)["node"] == json_format.MessageToDict(expected)["node"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii", "cp1252"])
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_text_and_json_read_back_and_steer_no_terminal(tmp_path, form, encoding):
+    expected = onnx.ModelProto(ir_version=9, doc_string="é😀 \x1b[2J \x9b2J\x7f1")
+    project = Project(tmp_path, {"m.onnx": expected.SerializeToString()})
+    command = "orbuilder", "show", "m.onnx", "--format", form
+    text = project.output_of(*command, PYTHONIOENCODING=encoding)
+    parse = json_format.Parse if form == "json" else text_format.Parse
+    assert parse(text, onnx.ModelProto()) == expected
+    assert text.replace("\n", "").isprintable()
+    assert ("é" in text) == (encoding == "utf-8")
+
+
+def test_an_any_without_a_json_form_is_refused_in_plain_text(tmp_path, shop):
+    held = any_pb2.Any(type_url="x/\x1b[2Jno.Such")
+    project = Project(tmp_path, {"any": held.SerializeToString()})
+    kind = f"{shop.__name__}.google.protobuf.AnyProto.Any"
+    error = project.refused("any", "--type", kind, "--format=json", command="show")
+    assert error.endswith("x/\\x1b[2Jno.Such; use --format text\n")
 
 
 def test_any_generated_class_can_be_named(project, shop):
@@ -124,6 +145,7 @@ def test_compare_reads_external_weights_and_show_does_not(tmp_path):
         ("show a.onnx --type onnx_builders.OnnxMl.Model", "no attribute 'Model'"),
         ("show a.onnx --type onnx_builders.OnnxMl", "not a generated message class"),
         ("show a.onnx --type onnx.ModelProto", "not a generated message class"),
+        ("show a.onnx --type onnx_builders.UnknownFieldSet", "not a generated message"),
         ("show a.onnx --type TensorProto", "in full"),
         ("show a.onnx --type broken.Order", "division by zero"),
         ("show a.onnx --path graph.nodes[0]", "did you mean 'node'?"),

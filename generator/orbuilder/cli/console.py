@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 from typing import TextIO
 
 _ERASE_LINE = "\r\x1b[K"
+_CONTROL = r"(?!\r?\n|\t)[\0-\x1f\x7f-\x9f]"
 
 
 def progress(text: str) -> None:
@@ -21,6 +23,8 @@ def result(text: str) -> None:
 
 
 def note(text: str) -> None:
+    # It may quote a file's content, which must not steer the terminal.
+    text = re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text)
     _line(f"orbuilder: {text}", sys.stderr)
 
 

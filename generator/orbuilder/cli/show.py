@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import codecs
+import json
+import re
+import sys
 
 from ..data.files import file_type
 from ..data.paths import part_of
@@ -47,9 +51,26 @@ def _run(arguments: argparse.Namespace) -> int:
     try:
         if arguments.format == "outline":
             text = kind.runtime.outline(part, **limits)
+        elif arguments.format == "json":
+            text = _unprintable().sub(_json_escape, part.toJson())
         else:
-            text = part.toJson() if arguments.format == "json" else str(part)
+            text = _unprintable().sub(_text_escape, str(part))
     except ValueError as error:
-        raise InputError(error) from None
+        advice = "pass its class in types=[...]", "use --format text"
+        raise InputError(str(error).replace(*advice)) from None
     console.result(text.removesuffix("\n"))
     return 0
+
+
+def _unprintable() -> re.Pattern[str]:
+    """What protobuf leaves raw, but a terminal would obey or a reader would misread."""
+    is_utf8 = codecs.lookup(sys.stdout.encoding or "utf-8").name == "utf-8"
+    return re.compile(r"[\x7f-\x9f]+" if is_utf8 else r"[^\0-~]+")
+
+
+def _json_escape(found: re.Match[str]) -> str:
+    return json.dumps(found[0])[1:-1]
+
+
+def _text_escape(found: re.Match[str]) -> str:
+    return "".join(f"\\{byte:03o}" for byte in found[0].encode())

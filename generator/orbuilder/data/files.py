@@ -61,8 +61,8 @@ def file_type(name: str) -> FileType:
         raise InputError(f"--type {name}: {error}") from None
     finally:
         sys.path.remove(folder)
-    is_message = isinstance(cls, type) and hasattr(cls, "newBuilder")
-    package = cls.__module__ if is_message else ""
+    is_message = hasattr(cls, "newBuilder") and hasattr(cls, "_layout")
+    package = cls.__module__ if is_message and isinstance(cls, type) else ""
     while package := package.rpartition(".")[0]:
         if runtime := sys.modules.get(f"{package}._runtime"):
             if not hasattr(runtime, "outline"):

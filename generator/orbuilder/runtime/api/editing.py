@@ -162,7 +162,8 @@ def _require_built(message: Any) -> None:
 
 
 def _layout(cls: Any) -> Any:
-    if not (isinstance(cls, type) and hasattr(cls, "newBuilder")):
+    is_message = hasattr(cls, "newBuilder") and hasattr(cls, "_layout")
+    if not (is_message and isinstance(cls, type)):
         raise TypeError(f"expected a generated message class, got {cls!r}")
     return state.layout_of(cls)
 

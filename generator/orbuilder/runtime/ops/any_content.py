@@ -52,7 +52,7 @@ def parsed(cls: type[T], data: Any) -> T:
 
 def _is_message_class(cls: type) -> bool:
     # Not our `Message`: every generated package has its own copy of the runtime.
-    return _is_google(cls) or hasattr(cls, "convertTo")
+    return _is_google(cls) or (hasattr(cls, "convertTo") and hasattr(cls, "_layout"))
 
 
 def _is_google(cls: type) -> bool:
