@@ -1,6 +1,7 @@
 """Old classes hold data from a newer schema. `google.protobuf` is the newer reader."""
 
 import re
+import tracemalloc
 import types
 
 import pytest
@@ -13,6 +14,7 @@ SCHEMAS = {
     "two.proto": """
         syntax = "proto2";
         enum Kind { A = 0; B = 1; «C = 2;» }
+        message Pair { optional string key = 1; optional Kind value = 2; }
         message Part {
           optional string name = 1;
           optional Kind kind = 2;
@@ -24,6 +26,9 @@ SCHEMAS = {
           ‹optional int32 size = 10;› «repeated int32 size = 10 [packed = true];»
           ‹optional string code = 11;› «optional int32 code = 11;»
           optional bytes data = 12;
+          ‹map<string, Kind> listed = 17;› «repeated Pair listed = 17;»
+          ‹repeated Pair mapped = 18;› «map<string, Kind> mapped = 18;»
+          ‹optional› «repeated» int32 count = 19;
           «optional string note = 13; repeated int32 ranks = 14;
           optional bytes weights = 15;
           optional group Lid = 16 { optional int32 a = 1; }»
@@ -150,6 +155,41 @@ def test_a_newer_reader_sees_an_edit_by_old_classes(old, newer, text, edit, expe
         assert bytes(before) == data
 
 
+def test_versions_of_a_message_each_drop_their_own_unknown_entries(old, newer):
+    def entries(*keys):
+        text = " ".join(f'kind_of {{ key: "{key}" value: C }}' for key in keys)
+        return old.UnknownFieldSet.parseFrom(newer.write(text))
+
+    first = old.Two.Part.newBuilder().setUnknownFields(entries("a"))
+    second = first.clone().mergeUnknownFields(entries("y"))
+    first.mergeUnknownFields(entries("x"))
+    assert first.removeKindOf("y").removeKindOf("a").getUnknownFields() == entries("x")
+    assert second.removeKindOf("y").getUnknownFields() == entries("a")
+
+
+def test_an_edit_of_a_map_does_not_parse_its_unknown_entries(old, newer, monkeypatch):
+    keys = [f"{n:03}" for n in range(300)]
+    text = " ".join(f'kind_of {{ key: "{key}" value: C }}' for key in keys)
+    unknown = old.UnknownFieldSet.parseFrom(newer.write(text))
+    builder = old.Two.Part.newBuilder().setUnknownFields(unknown)
+    with monkeypatch.context() as patch:
+        patch.setattr(f"{old.__name__}._runtime.binary.records.parse_records", None)
+        builder.putAllKindOf(dict.fromkeys(keys[:-1], 1))
+    assert newer.read(builder.build()) == text.replace("C", "B", 299)
+
+
+def test_an_edit_keeps_no_copy_of_unknown_fields_of_other_numbers(old, newer):
+    data = newer.write(f'weights: "{"w" * 100_000}"')
+    part = old.Two.Part.parseFrom(data)
+    tracemalloc.start()
+    versions = [part.replace(name="a") for _ in range(20)]
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < len(data)
+    assert bytes(versions[0]) == newer.write('name: "a"') + data
+    assert versions[0] == old.Two.Part.parseFrom(bytes(versions[0])) != part
+
+
 def test_a_refused_edit_drops_nothing(old, newer):
     builder = old.Two.Part.parseFrom(newer.write("kind: C kinds: C")).toBuilder()
     with pytest.raises(ValueError):
@@ -255,6 +295,27 @@ def test_without_a_class_it_gives_numbers_and_what_was_on_the_wire(old, new, new
         ("16", b"\x08\1"),
     ]
     assert found(old, part, new.Two.Part) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "paths"),
+    [
+        ('listed { key: "k" value: B } mapped { key: "k" value: B } count: 1', []),
+        ('listed { key: "k" value: C }', ["listed[0].value"]),
+        ('mapped { key: "k" value: C }', ["mapped['k'].value"]),
+        ("count: [1, 2]", ["count"]),
+    ],
+)
+def test_a_field_of_another_shape_is_found_if_the_older_class_loses_data(
+    old, new, newer, text, paths
+):
+    data = newer.write(text)
+    part = new.Two.Part.parseFrom(data)
+    assert [each.path for each in new.unknowns(part, old.Two.Part)] == paths
+    older = message_factory.GetMessageClass(old.Two.Part.getDescriptor())
+    google = older.FromString(data)
+    google.DiscardUnknownFields()
+    assert (google.SerializeToString() != data) == bool(paths)
 
 
 def test_what_neither_class_knows_is_found(old, new):

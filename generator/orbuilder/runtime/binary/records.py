@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Final, TypeAlias
 
 from .. import backend, state, storage, wire
 from ..errors import InvalidProtocolBufferException
 from ..schema.layout import Layout
 from ..state import UNKNOWN, State
+from .decoding import decode
 from .splicing import ITEM, ITEM_NUMBER, ITEM_VALUE
 
 Record: TypeAlias = tuple[int, int, Any]
@@ -18,21 +20,26 @@ Record: TypeAlias = tuple[int, int, Any]
 _WRITE_ORDER: Final = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wire.GROUP)
 
 _pieces: Final = storage.ListAccess()
-"""Once they are edited, a message's unknown fields are a list of encoded pieces."""
+"""Once they are edited, a message's unknown fields are an `_Index` and then one encoded
+record each. None says that the base has some, and that they are still as parsed."""
 _pieces.key = UNKNOWN
 
 
-class _FirstPiece(bytes):
-    numbers: set[int]
-    """The field numbers in all the pieces, which saves each setter from parsing them.
+class _Index(bytes):
+    """An empty piece that saves each setter from parsing the others.
 
-    Versions of a message share it and add to it, so it may hold more than that.
+    Versions of a message share it and add to it, so it may hold more than they do.
     """
+
+    def __init__(self) -> None:
+        self.numbers: set[int] = set()
+        self.entries: dict[tuple[int, Any], set[tuple[int, bytes]]] = {}
+        """By a map's number and a key, each piece that is its entry, with its place."""
 
 
 def records_of(source: State) -> list[Record]:
     """The unknown fields of a message or builder, in the order of their arrival."""
-    if _pieces.is_parsed(source):
+    if _pieces.edited(source) is None:
         return records_in(state.parts(source)[0])
     return parse_records(b"".join(_pieces.frozen(source)))
 
@@ -41,40 +48,76 @@ def records_in(base: backend.Raw) -> list[Record]:
     return _records(backend.unknown_records(base))
 
 
-def set_unknown(builder: State, records: Iterable[Record]) -> None:
-    first = _FirstPiece(encode_records(records := list(records)))
-    first.numbers = _numbers(builder, records)
-    _pieces.store(builder, [first])
+def set_unknown(builder: State, records: Sequence[Record]) -> None:
+    _pieces.store(builder, [_Index()])
+    add_unknown(builder, records)
 
 
 def add_unknown(builder: State, records: Sequence[Record]) -> None:
-    if records:
-        if _pieces.is_parsed(builder):
-            set_unknown(builder, records_of(builder))
-        _pieces.stored(builder)[0].numbers |= _numbers(builder, records)
-        _pieces.draft(builder).append(encode_records(records))
+    if not records:
+        return
+    layout, pieces = state.layout_of(builder), _edited_pieces(builder)
+    added = [encode_records([record]) for record in records]
+    index = pieces[0]
+    index.numbers |= _numbers(layout, records)
+    for place, (record, piece) in enumerate(zip(records, added, strict=True)):
+        if (key := _entry_key(layout, record)) is not None:
+            places = index.entries.setdefault((record[0], key), set())
+            places.add((len(pieces) + place, piece))
+    _pieces.extend(builder, added)
 
 
-def drop_unknown(
-    builder: State, number: int, only: Callable[[Record], bool] = bool
-) -> None:
+def drop_unknown(builder: State, number: int) -> None:
     """Before a field is set or cleared: drop the unknown values under its number.
 
     They would be written after the field, so a newer reader would take them instead.
     """
+    if _may_have(builder, number):
+        layout, found = state.layout_of(builder), records_of(builder)
+        set_unknown(builder, [r for r in found if addressed(layout, r)[0] != number])
+
+
+def drop_entry(builder: State, number: int, key: Any) -> None:
+    """The same for one key of a map, whose value a closed enum may lack."""
+    if _may_have(builder, number):
+        pieces = _edited_pieces(builder)
+        for place, piece in list(pieces[0].entries.get((number, key), ())):
+            if place < len(pieces) and pieces[place] == piece:
+                _pieces.replace(builder, place, b"")
+
+
+def _may_have(builder: State, number: int) -> bool:
     if _pieces.is_parsed(builder):
         if not backend.unknown_records(state.parts(builder)[0]):
-            return
+            return False
+        # The back end copies them all to answer, so it is asked only once.
+        _pieces.store(builder, None)
+    if (pieces := _pieces.edited(builder)) is None:
+        return number in _pieces.once(builder, _parsed_numbers, _parsed_numbers)
+    return number in pieces[0].numbers
+
+
+def _edited_pieces(builder: State) -> Any:
+    if _pieces.edited(builder) is None:
         set_unknown(builder, records_of(builder))
-    if number in _pieces.stored(builder)[0].numbers:
-        layout, found = state.layout_of(builder), records_of(builder)
-        kept = (r for r in found if addressed(layout, r)[0] != number or not only(r))
-        set_unknown(builder, kept)
+    return _pieces.stored(builder)
 
 
-def _numbers(source: State, records: Iterable[Record]) -> set[int]:
-    layout = state.layout_of(source)
+def _parsed_numbers(message: State) -> set[int]:
+    return _numbers(state.layout_of(message), records_of(message))
+
+
+def _numbers(layout: Layout, records: Iterable[Record]) -> set[int]:
     return {addressed(layout, record)[0] for record in records}
+
+
+def _entry_key(layout: Layout, record: Record) -> Any:
+    number, wire_type, value = record
+    field: Any = layout.by_number.get(number)
+    if field and field.key_type is not None and wire_type == wire.LENGTH:
+        with contextlib.suppress(InvalidProtocolBufferException):
+            return field.child.fields[0].stored(decode(field.child, value))
+    return None
 
 
 def addressed(layout: Layout, record: Record) -> tuple[int, list[Record]]:

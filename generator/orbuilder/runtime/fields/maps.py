@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, Generic, TypeVar
 
 from .. import storage, wire
-from ..binary.decoding import decode
-from ..binary.records import Record, drop_unknown
+from ..binary.records import drop_entry
 from ..containers import ImmutableList, MapView
-from ..errors import InvalidProtocolBufferException
 from ..schema.values import STRING, UTF8_STRING, E, EnumType, ValueType
 from ..state import S, State
 from .base import CheckedField
@@ -146,24 +143,12 @@ class EnumMapField(MapField[K, E]):
     type: EnumType[E]
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
-        self._drop_unknown_entry(builder, index)
+        drop_entry(builder, self.number, index)
         super().replace(builder, index, stored)
 
     def remove(self, builder: S, key: Any) -> S:
-        self._drop_unknown_entry(builder, self.checked(self.key_type.check, key))
+        drop_entry(builder, self.number, self.checked(self.key_type.check, key))
         return super().remove(builder, key)
-
-    def _drop_unknown_entry(self, builder: State, key: Any) -> None:
-        """An entry is an unknown field if its value is one that a closed enum lacks."""
-
-        def has_key(record: Record) -> bool:
-            with contextlib.suppress(InvalidProtocolBufferException):
-                if record[1] == wire.LENGTH:
-                    return bool(self._as_pair(decode(self.child, record[2]))[0] == key)
-            return False
-
-        if self.type.closed:
-            drop_unknown(builder, self.number, has_key)
 
     def get_value_map(self, source: State) -> Mapping[K, int]:
         return MapView(self.frozen(source))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from .. import wire
@@ -37,8 +37,13 @@ def unreadable(message: Any, reader: Layout, prefix: str = "") -> Iterator[Unkno
     for declared in layout.present(message):
         field, holder = declared.located(message)
         theirs = field if reader is layout else _counterpart(declared, reader)
-        if theirs is None or not _reads(theirs, field):
+        if theirs is None or not _reads(theirs, field, holder):
             yield Unknown(prefix + declared.name, _whole_value(field, holder))
+        elif (field.key_type is None) != (theirs.key_type is None):
+            # On the wire, a map is a list of messages that hold a key and a value.
+            for index, entry in _entries(field, holder) if theirs.child else ():
+                path = f"{prefix}{step(declared, index)}."
+                yield from unreadable(entry, theirs.child, path)
         elif field.type.layout is not None and theirs.type.layout is not None:
             for index, child in field.children(holder):
                 path = f"{prefix}{step(declared, index)}."
@@ -71,16 +76,25 @@ def _counterpart(field: Any, reader: Layout) -> Any:
     return found and found.located(reader.default)[0]
 
 
-def _reads(theirs: Any, ours: Any) -> bool:
-    """Whether a parser takes the records of one field for the other."""
-    if ours.packed and theirs.repeated and theirs.type.wire_type == ours.type.wire_type:
-        return theirs.key_type is None
-    return bool(_wire_types(theirs) == _wire_types(ours) and not ours.packed)
+def _reads(theirs: Any, ours: Any, holder: Any) -> bool:
+    """Whether a parser takes all the records of one field for the other."""
+    if ours.repeated and not theirs.repeated:
+        if ours.packed or ours.count(holder) > 1:
+            return False
+    if ours.key_type is not None and theirs.key_type is not None:
+        if ours.key_type.wire_type != theirs.key_type.wire_type:
+            return False
+    elif ours.key_type is not None or theirs.key_type is not None:
+        other = theirs if theirs.key_type is None else ours
+        return bool(other.type.wire_type == wire.LENGTH)
+    return bool(ours.type.wire_type == theirs.type.wire_type)
 
 
-def _wire_types(field: Any) -> tuple[int, ...]:
-    types = (field.key_type, field.type) if field.key_type else (field.type,)
-    return tuple(each.wire_type for each in types)
+def _entries(field: Any, holder: Any) -> Iterable[tuple[Any, Any]]:
+    if field.key_type is None:
+        return list(field.children(holder))
+    key = field.child.fields[0]
+    return [(key.stored(entry), entry) for entry in field.reflect(holder)]
 
 
 def _items(field: Any, holder: Any) -> Any:
