@@ -76,6 +76,14 @@ def test_a_message_of_another_package_or_shape_is_no_successor(renames, case):
     assert verdicts(renames[0][case]) == (False, False)
 
 
+def test_a_field_that_all_messages_have_does_not_decide_the_successor(tmp_path):
+    shared = "int32 id = 1; int32 etag = 2;"
+    old = f"message A {{ {shared} bool a = 3; }}"
+    new = f"message Y {{ {shared} bool y = 3; }} message Z {{ {shared} bool a = 3; }}"
+    (reason,) = compared(tmp_path, {"shop": (old, new)})["shop"]["reasons"]
+    assert "renamed to shop.Z:" in reason["text"]
+
+
 def test_a_removal_breaks_a_schema_that_has_an_any(tmp_path):
     changes = compared(tmp_path, REMOVED, 'import "google/protobuf/any.proto";')
     assert [verdicts(changes[case]) for case in REMOVED] == [(True, True)] * 3

@@ -170,6 +170,32 @@ def test_a_revision_from_before_the_config_is_read_with_today_s_targets():
     assert outline(diff(*AGAINST)) == NARROWED | {"added module A": "compatible"}
 
 
+@pytest.mark.parametrize("was, now", [(".", "pkg"), ("a", "b"), ("pkg", ".")])
+def test_a_project_that_moves_is_compared_with_its_former_place(was, now, monkeypatch):
+    write_files(was, VENDORED)
+    commit({"other/pyproject.toml": config(API), "other/protos/a.proto": ""})
+    Path(now).mkdir(exist_ok=True)
+    for name in ("pyproject.toml", "protos", "lib"):
+        Path(was, name).rename(Path(now, name))
+    monkeypatch.chdir(now)
+    narrow()
+    assert outline(diff(*AGAINST)) == NARROWED
+
+
+def test_a_project_that_git_ignores_does_not_pass_for_a_new_one():
+    commit({".gitignore": "pkg"})
+    write_files("pkg", PLAIN)
+    result = orbuilder("diff", *AGAINST, cwd="pkg")
+    assert result.returncode == 2 and "its past cannot be read" in result.stderr
+
+
+def test_a_committed_extern_without_a_target_is_said_to_be_today_s():
+    write_files(".", VENDORED | {"pyproject.toml": config(API + 'extern = ["common"]')})
+    assert orbuilder("generate", "lib", "-o", "common").returncode == 0
+    commit({})
+    assert "no target for the extern common" in orbuilder("diff", *AGAINST).stderr
+
+
 def test_a_source_that_git_does_not_hold_is_refused():
     commit({"pyproject.toml": config(API)})
     write_files(".", PLAIN)

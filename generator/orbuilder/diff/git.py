@@ -54,6 +54,12 @@ class Repository:
         question = "rev-parse", "--show-superproject-working-tree"
         return bool(_git({}, "-C", str(self.top), *question))
 
+    def ignores(self, path: Path) -> bool:
+        with contextlib.suppress(InputError):
+            question = "check-ignore", os.path.abspath(path)
+            return bool(_git({}, "-C", str(self.top), *question))
+        return False
+
     def entries(self, tree: str) -> Iterator[Entry]:
         listing = self._run("ls-tree", "-rz", "--full-tree", tree)
         for line in filter(None, listing.split(b"\0")):

@@ -45,8 +45,8 @@ def compare_targets(against: str, notify: Notify) -> list[Outcome]:
     targets = config.read_targets(file)
     notes: list[str] = []
     with revisions.snapshot(against, file.parent) as snapshot:
-        former = targets_in(snapshot, file)
-        if former is None:
+        former = targets_in(snapshot, file) or _from_moved_configs(targets, snapshot)
+        if not former:
             notes.append(f"{against} has no targets in {file}, so today's are used")
             former = list(_as_far_as_they_existed(targets, snapshot))
         old = list(_packages(Project(former, notes.append, snapshot)))
@@ -62,11 +62,25 @@ def compare_targets(against: str, notify: Notify) -> list[Outcome]:
     return [_outcome(*pair, file.parent.resolve()) for pair in pairing]
 
 
+def _from_moved_configs(targets: Sequence[Target], snapshot: Snapshot) -> list[Target]:
+    """The targets of each config that has gone since, and shared an output's name."""
+    names = {each.output.name for each in targets}
+    found = []
+    for file in snapshot.files_named("pyproject.toml"):
+        if not (file.is_file() and config.has_settings(file)):
+            former = targets_in(snapshot, file) or []
+            if names.intersection(each.output.name for each in former):
+                found += former
+    return found
+
+
 def _as_far_as_they_existed(
     targets: Sequence[Target], snapshot: Snapshot
 ) -> Iterator[Target]:
     def is_new(path: Path) -> bool:
-        return snapshot.holds(path) and not snapshot.find_release(path)
+        """What git ignores may be old, so its past must be read or refused."""
+        is_missing = snapshot.holds(path) and not snapshot.find_release(path)
+        return is_missing and not snapshot.repository.ignores(path)
 
     for target in targets:
         sources = tuple(each for each in target.sources if not is_new(each))

@@ -36,7 +36,7 @@ class Project:
         if snapshot:
             pending = list(targets)
             for target in pending:
-                for output, found in _lenders(snapshot, target):
+                for output, found in _lenders(snapshot, target, notify):
                     if output not in self._known:
                         self._known[output] = found
                         pending += found
@@ -148,7 +148,9 @@ def _by_output(targets: Iterable[Target]) -> dict[Path, list[Target]]:
     return dict(found)
 
 
-def _lenders(snapshot: Snapshot, target: Target) -> Iterator[tuple[Path, list[Target]]]:
+def _lenders(
+    snapshot: Snapshot, target: Target, notify: Notify
+) -> Iterator[tuple[Path, list[Target]]]:
     """The folder of each extern that the revision has targets for, with those."""
     for name in target.extern:
         # Finding it is reported when it is needed. Without targets, today's serves.
@@ -157,6 +159,13 @@ def _lenders(snapshot: Snapshot, target: Target) -> Iterator[tuple[Path, list[Ta
             for file in config.pyprojects(folder):
                 if found := _by_output(targets_in(snapshot, file) or ()).get(folder):
                     yield folder, found
+                    break
+            else:
+                if snapshot.tracks(folder / "__init__.py"):
+                    notify(
+                        f"{snapshot.name} has no target for the extern {name}, so"
+                        " today's is taken; add one to have its changes compared"
+                    )
 
 
 def _required(

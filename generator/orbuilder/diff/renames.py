@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from ..model.nodes import Message
 from ..model.types import TypeRef
@@ -12,6 +13,9 @@ from .matching import Matching
 from .modules import is_well_known
 from .pairing import Pairing, by_name_then_number
 from .side import Side
+
+T = TypeVar("T")
+_Fields = frozenset[tuple[int, str]]
 
 _ANY = "google.protobuf.Any"
 _HARM = "an Any that holds {} no longer unpacks, and its JSON is refused"
@@ -91,27 +95,37 @@ def _lookalikes(
     """Those that agree in two of these: package, own name, and most of the fields."""
     holders = defaultdict(list)
     for now in added:
-        for mark in _marks(new, now):
-            holders[mark].append(now)
+        fields = _fields(now)
+        for scope in _scopes(new, now):
+            for field in fields or [None]:
+                holders[scope, field].append((now, fields))
+    moved = {_home_and_name(new, now): now for now in reversed(added)}
     for was in gone:
         fields = _fields(was)
-        for now in (each for mark in _marks(old, was) for each in holders[mark]):
-            is_moved = _home_and_name(old, was) == _home_and_name(new, now)
-            kept = fields & _fields(now)
-            if is_moved or fields == _fields(now) or 2 * len(kept) > len(fields):
+        if successor := moved.get(_home_and_name(old, was)):
+            yield was, successor
+            continue
+        for now, others in _candidates(holders, _scopes(old, was), fields):
+            if fields == others or 2 * len(fields & others) > len(fields):
                 yield was, now
                 break
 
 
-def _marks(side: Side, message: Message) -> Iterator[Hashable]:
+def _scopes(side: Side, message: Message) -> list[Hashable]:
     """A message can only look like those with which it shares one of these."""
     package, name = _home_and_name(side, message)
-    yield package, name
-    for field in sorted(_fields(message)):
-        yield package, None, field
-        yield None, name, field
-    if not message.fields:
-        yield package
+    return [(package, None), (None, name)] if message.fields else [(package, None)]
+
+
+def _candidates(
+    holders: Mapping[Any, list[T]], scopes: Sequence[Hashable], fields: _Fields
+) -> Iterator[T]:
+    """Whatever has most of the fields has one of the rarer half, which is enough."""
+    keys: Sequence[Hashable] = [*sorted(fields)] or [None]
+    for scope in scopes:
+        lists = [holders[scope, key] for key in keys]
+        for each in sorted(lists, key=len)[: (len(lists) + 1) // 2]:
+            yield from each
 
 
 def _home_and_name(side: Side, message: Message) -> tuple[str, str]:
@@ -119,5 +133,5 @@ def _home_and_name(side: Side, message: Message) -> tuple[str, str]:
     return package, message.full_name.rpartition(".")[2]
 
 
-def _fields(message: Message) -> frozenset[tuple[int, str]]:
+def _fields(message: Message) -> _Fields:
     return frozenset((field.number, field.name) for field in message.fields)

@@ -58,6 +58,12 @@ class Snapshot:
     def tracks(self, path: Path) -> bool:
         return _real(self.place(path)) in self._files
 
+    def files_named(self, name: str) -> list[Path]:
+        """Where the revision's files of that name would be on the disk."""
+        root = Path(self.repository.top.anchor)
+        found = (each for each in self._files if each.name == name)
+        return [root / each.relative_to(self._scratch) for each in found]
+
     def knows_folder(self, folder: Path) -> bool:
         """Whether it is on the disk, or the revision has it or may have it."""
         place = self.place(folder)
