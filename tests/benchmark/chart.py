@@ -3,8 +3,8 @@
 import math
 from html import escape
 
-_COLOURS = "#1f6fd0", "#e08a1e"
-_WIDTH, _LEFT, _RIGHT, _TOP, _STEP, _BAR = 760, 220, 730, 78, 34, 12
+_COLOURS = "#1f6fd0", "#e08a1e", "#3a9a5c"
+_WIDTH, _LEFT, _RIGHT, _TOP, _STEP, _BAR = 760, 220, 730, 78, 46, 12
 
 
 def _text(x, y, text, style=""):
@@ -40,7 +40,7 @@ def draw(rows):
         parts.append(_box(x - 0.5, _TOP - 8, 1, bottom - _TOP + 8, colour))
         parts.append(_text(x, bottom + 16, f"{2**power:g}", 'text-anchor="middle"'))
     for at, job in enumerate(jobs):
-        y = _TOP + at * _STEP + _BAR + 4
+        y = _TOP + at * _STEP + _BAR * len(models) / 2 + 4
         parts.append(_text(_LEFT - 10, y, job.replace("`", ""), 'text-anchor="end"'))
     for row in rows:
         place = models.index(row.input)

@@ -123,8 +123,8 @@ def jobs(path):
         return helper.make_graph(made, "g", [], []).SerializeToString()
 
     return {
-        "read once": (lambda: look(ours(lean)), lambda: look(theirs(lean)), 2.3),
-        "read five times": (lambda: five(ours(lean)), lambda: five(theirs(lean)), 1.1),
+        "read once": (lambda: look(ours(lean)), lambda: look(theirs(lean)), 2.4),
+        "read five times": (lambda: five(ours(lean)), lambda: five(theirs(lean)), 1.0),
         "read by index": (
             lambda: by_index(ours(lean)),
             lambda: by_index(theirs(lean)),

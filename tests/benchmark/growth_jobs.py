@@ -10,6 +10,7 @@ import tracemalloc
 
 import onnx
 
+from onnx_builders import UnknownFieldSet
 from onnx_builders.OnnxMl import ModelProto, NodeProto, TensorProto
 from tests.benchmark.measuring import cpu_times, require_agreement
 from tests.benchmark.results import megabytes, tenfold
@@ -24,6 +25,7 @@ message Stock {
   map<int32, int32> seen = 2;
   optional int32 revision = 3;
 }
+message Store { optional Stock stock = 1; }
 """
 
 _UNKNOWN_FIELD = b"\xc2\x3e\x20"
@@ -95,6 +97,28 @@ def _read_a_map(schema, count):
     return loop, {at: at + 1 for at in range(count)}
 
 
+def _read_a_map_through_the_parent(schema, count):
+    def loop():
+        store = schema.Store.newBuilder()
+        stock = store.getStockBuilder()
+        for at in range(count):
+            stock.putSeen(at, store.stock.seen.get(at - 1, 0) + 1)
+        return dict(store.build().stock.seen)
+
+    return loop, {at: at + 1 for at in range(count)}
+
+
+def _reflect_a_map(schema, count):
+    seen = schema.Stock.getDescriptor().fields_by_name["seen"]
+
+    def loop():
+        builder = schema.Stock.newBuilder()
+        puts = (builder.putSeen(at, 0) for at in range(count))
+        return [put.getRepeatedField(seen, at).getKey() for at, put in enumerate(puts)]
+
+    return loop, list(range(count))
+
+
 def _build_again(schema, count):
     def loop():
         items = [schema.Item(id=at) for at in range(count)]
@@ -121,6 +145,33 @@ def _hash_a_child(count):
         return len({hash(model.graph) for _ in range(count)})
 
     return loop, 1
+
+
+def _hash_each_version(count):
+    data = _model_bytes(count)
+
+    def loop():
+        graph, hashes = ModelProto.parseFrom(data).graph, set()
+        for at in range(count):
+            graph = graph.toBuilder().setNode(at, NodeProto(name="new")).build()
+            hashes.add(hash(graph))
+        return len(hashes)
+
+    return loop, count
+
+
+def _add_and_clear_unknown_fields(count):
+    field = UnknownFieldSet.Field.newBuilder().addVarint(1).build()
+
+    def loop():
+        builder = UnknownFieldSet.newBuilder()
+        for number in range(1, count + 1):
+            builder.addField(number, field)
+        for number in range(1, count):
+            builder.clearField(number)
+        return list(builder.asMap())
+
+    return loop, [count]
 
 
 def _merge_unknown_fields(count):
@@ -157,6 +208,12 @@ def _loops(schema, steps):
         "`getNodeBuilderList()[i]` between edits": _index_the_builder_list,
         "`model_builder.graph.name` between edits": _read_the_parent,
         "Read a map between puts": functools.partial(_read_a_map, schema),
+        "Read a map through its parent between puts": functools.partial(
+            _read_a_map_through_the_parent, schema
+        ),
+        "`getRepeatedField` on a map between puts": functools.partial(
+            _reflect_a_map, schema
+        ),
         "`build` again, over children with required fields": functools.partial(
             _build_again, schema
         ),
@@ -164,6 +221,8 @@ def _loops(schema, steps):
             _build_between_adds, schema
         ),
         "`hash(model.graph)`, once for each node": _hash_a_child,
+        "Hash the version after each one-node edit": _hash_each_version,
+        "`addField`, then `clearField`, for each number": _add_and_clear_unknown_fields,
         "Merge an unknown field": _merge_unknown_fields,
         "Add to a set a tensor that differs in an unknown field": (
             _tensors_with_other_unknown_fields

@@ -38,11 +38,11 @@ def files(space):
 def nodes(space):
     building = {
         "build_by_keywords": ("Build by keywords, write", 1.2),
-        "build_by_chain": ("Build by a chain of setters, write", 1.2),
+        "build_by_chain": ("Build by a chain of setters, write", 1.4),
     }
     for source, ways in [
         (space.graph, building),
-        (space.graph, {"walk": ("Parse, read every node", 1.5)}),
+        (space.graph, {"walk": ("Parse, read every node", 2.5)}),
         (
             space.shorter_graph,
             {"append": ("Parse, append one node, write", None)},

@@ -19,6 +19,7 @@ from tests.support.bindings import ROOT
 
 ONNX_SCHEMAS = Path(onnx.__file__).parent
 _PIPER = "rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+_KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX", "onnx/model_quantized.onnx"
 _PROTOC = ("-m", "grpc_tools.protoc")
 _OUTPUTS = {
     "protoc": ("python", "pyi"),
@@ -108,8 +109,11 @@ class Workspace:
     def real_models(self):
         if not self.sizes.real:
             return [self.tenth_of_large]
-        piper = Path(hf_hub_download(*_PIPER))
-        return [Input("MiniLM", minilm.download()), Input("Piper", piper)]
+        return [
+            Input("MiniLM", minilm.download()),
+            Input("Piper", Path(hf_hub_download(*_PIPER))),
+            Input("Kokoro", Path(hf_hub_download(*_KOKORO))),
+        ]
 
     @property
     def models(self):

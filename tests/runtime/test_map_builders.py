@@ -65,3 +65,17 @@ def test_required_fields_and_depth_are_checked_through_it(package, Box):
     with pytest.raises(package.LimitExceededError):
         builder.putShelvesBuilderIfAbsent("a")
         top.build()
+
+
+def test_versions_that_add_different_keys_each_list_their_own_entries(Box):
+    notes = Box.getDescriptor().fields_by_name["notes"]
+
+    def keys(source):
+        indexes = range(source.getRepeatedFieldCount(notes))
+        return "".join(source.getRepeatedField(notes, at).getKey() for at in indexes)
+
+    first = Box(notes={"a": "", "b": ""})
+    assert keys(first) == "ab"
+    left, right = (first.toBuilder().putNotes(key, "") for key in "xy")
+    assert [keys(each) for each in (first, left, right)] == ["ab", "abx", "aby"]
+    assert keys(left.removeNotes("a").putNotes("a", "").putNotes("b", "!")) == "bxa"

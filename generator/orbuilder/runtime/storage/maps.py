@@ -26,6 +26,7 @@ class Entries(Mapping[Any, Any]):
         self._size = len(shared)
         self._totals: dict[Score, int] = {}
         self._keys: list[Any] | None = None
+        """The keys in order. A later version may have added its own at the end."""
 
     def __len__(self) -> int:
         return self._size
@@ -86,7 +87,12 @@ class Entries(Mapping[Any, Any]):
             self._totals[score] += 0 if value is None else score(key, value)
             self._totals[score] -= 0 if was is None else score(key, was)
         if step := (value is not None) - (was is not None):
-            self._size, self._keys = self._size + step, None
+            keys = self._keys if step > 0 else None
+            if keys and len(keys) == self._size:
+                keys.append(key)
+            # Another version, even in another thread, may have added its key first.
+            self._keys = keys if keys and keys[self._size] == key else None
+            self._size += step
         if value is not None:
             self._put[key] = value
             return
