@@ -82,6 +82,15 @@ def test_a_group_whose_last_value_looks_like_its_end_is_refused(package, Box):
             Box.parseFrom(data)
 
 
+def shadows_a_field(message):
+    """Whether a setter would drop an unknown value, which `rebuilt` encodes anew."""
+    fields = message.getAllFields()
+    if any(message.getUnknownFields().hasField(field.number) for field in fields):
+        return True
+    lists = (v if is_repeated(f) else [v] for f, v in fields.items() if f.message_type)
+    return any(shadows_a_field(child) for children in lists for child in children)
+
+
 @pytest.mark.parametrize("large_size", [1, 4, 129])
 @pytest.mark.parametrize("name, nests", [("Box", {3, 4, 12}), ("Note", {3, 4})])
 def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
@@ -108,7 +117,7 @@ def test_both_accept_and_refuse_the_same_inputs_with_equal_results(
         assert bytes(message) == expected, data.hex()
         assert message.getSerializedSize() == len(expected)
         copy = rebuilt(message, in_place=True)
-        assert bytes(copy) == expected, data.hex()
+        assert bytes(copy) == expected or shadows_a_field(message), data.hex()
         monkeypatch.setattr(limits, "large_size", 2**31)
         whole = cls.parseFrom(data)
         assert whole == message == copy and hash(whole) == hash(message) == hash(copy)

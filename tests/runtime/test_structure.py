@@ -5,6 +5,8 @@ import re
 import typing
 from pathlib import Path
 
+from google.protobuf import message_factory
+
 import onnx_builders
 from onnx_builders import OnnxMl, helpers
 
@@ -21,6 +23,35 @@ def test_only_the_state_folder_and_the_fast_paths_touch_private_state():
     state = onnx_builders._runtime.state
     names = {*state.State.__slots__, *state.BuilderState.__slots__} - {"__weakref__"}
     assert users_of(rf"\.({'|'.join(names)})\b(?!\()") == {"state", "fast_paths.py"}
+
+
+def test_only_the_storage_folder_and_the_fast_paths_know_the_forms_of_a_list():
+    forms = r"\b(ChunkedList|ListDraft|ParsedMessages)\b"
+    assert users_of(forms) == {"storage", "fast_paths.py"}
+
+
+def test_one_module_chooses_the_fast_paths():
+    assert users_of(r"\bENABLED\b|ORBUILDER_FAST_PATHS") == {"fast_paths.py"}
+
+
+def test_only_the_back_end_module_uses_a_private_name_of_protobuf():
+    assert users_of(r"_concrete_class|protobuf\.internal|google\._upb") == {
+        "backend.py"
+    }
+
+
+def test_protobuf_still_has_the_private_name_that_we_use():
+    backend = onnx_builders._runtime.backend
+    pool = backend.new_pool()
+    file = backend.file_proto(name="a.proto", message_type=[{"name": "A"}])
+    pool.AddSerializedFile(file.SerializeToString())
+    descriptor = pool.FindMessageTypeByName("A")
+    before = backend.has_class(descriptor)
+    message_factory.GetMessageClass(descriptor)
+    assert not before and backend.has_class(descriptor), (
+        "Descriptor._concrete_class no longer says whether protobuf has made a class;"
+        " has_class in runtime/backend.py needs another way to tell"
+    )
 
 
 def functions(scope):

@@ -27,7 +27,7 @@ class GroupsTooDeep(Malformed):
     """Groups are nested past the depth limit."""
 
 
-class Run(NamedTuple):
+class Series(NamedTuple):
     """Neighbouring records with one tag. `body` is where the first one's value is."""
 
     tag: int
@@ -145,8 +145,8 @@ def skip(data: Bytes, at: int, records: int) -> int:
 
 def scan(
     data: Bytes, at: int, end: int, large: int = MAX_SIZE, strict: bool = False
-) -> Iterator[Run]:
-    """The records of one message. A value of `large` bytes is a run of its own.
+) -> Iterator[Series]:
+    """The records of one message. A value of `large` bytes is a series of its own.
 
     A `strict` scan is a search for those, and gives up where none can start any more.
     """
@@ -164,7 +164,7 @@ def scan(
             records += 1
             if stop > end:
                 raise Malformed
-        yield Run(tag, at, body, stop, records)
+        yield Series(tag, at, body, stop, records)
         at = stop
 
 

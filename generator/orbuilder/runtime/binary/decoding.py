@@ -23,10 +23,10 @@ from .strings import Cut, cut_invalid
 # Not empty, or a field without presence would count as unset.
 _PLACEHOLDER = b"\0"
 
-# Stepping over a run costs about as much as copying some kilobytes, so a message of
-# countless tiny records is left to the back end.
-_FREE_RUNS = 4096
-_BYTES_PER_RUN = 512
+# Each step of a scan costs about as much as copying some kilobytes. So the search for
+# large values gives up on a message of countless tiny records.
+_FREE_STEPS = 4096
+_BYTES_PER_STEP = 512
 
 
 _REFUSALS = (DecodeError, UnicodeDecodeError, RecursionError, wire.Malformed)
@@ -85,19 +85,19 @@ def _cut(
     """The skeleton of one message, and its cuts. With no cuts, use the input."""
     skeleton, cuts = Rope(), []
     view = memoryview(data)
-    for field, item, run in _large_records(layout, data, start, end):
+    for field, item, series in _large_records(layout, data, start, end):
         content: memoryview | list[Cut]
         if field.type is values.BYTES:
-            body, content = Rope(_PLACEHOLDER), view[run.body : run.stop]
+            body, content = Rope(_PLACEHOLDER), view[series.body : series.stop]
         elif field.child is not None and depth < limits.MAX_DEPTH:
-            body, content = _cut(field.child, data, run.body, run.stop, depth + 1)
+            body, content = _cut(field.child, data, series.body, series.stop, depth + 1)
         else:
             continue
         if len(content):
-            skeleton.add(read_now(data, start, run.start))
-            skeleton.add_record(run.tag, body)
+            skeleton.add(read_now(data, start, series.start))
+            skeleton.add_record(series.tag, body)
             cuts.append(Cut(field, item, content))
-            start = run.stop
+            start = series.stop
     if cuts:
         skeleton.add(read_now(data, start, end))
     return skeleton, cuts
@@ -105,29 +105,29 @@ def _cut(
 
 def _large_records(
     layout: Layout, data: Bytes, start: int, end: int
-) -> list[tuple[Field, int, wire.Run]]:
+) -> list[tuple[Field, int, wire.Series]]:
     """The large records that no other record affects, each with its list index."""
     large = limits.large_size
-    budget = _FREE_RUNS + (end - start) // _BYTES_PER_RUN
+    budget = _FREE_STEPS + (end - start) // _BYTES_PER_STEP
     seen: Counter[int] = Counter()
     found = []
     try:
-        for steps, run in enumerate(wire.scan(data, start, end, large, strict=True)):
+        for steps, series in enumerate(wire.scan(data, start, end, large, strict=True)):
             if steps > budget:
                 return []
-            if run.records == 1 and run.stop - run.body >= large:
-                passed_over(data, run.start, run.stop)
-                field = layout.by_tag.get(run.tag)
-                if field and run.tag & 7 == wire.LENGTH and field.key_type is None:
-                    found.append((field, seen[run.tag], run))
-            seen[run.tag] += run.records
+            if series.records == 1 and series.stop - series.body >= large:
+                passed_over(data, series.start, series.stop)
+                field = layout.by_tag.get(series.tag)
+                if field and series.tag & 7 == wire.LENGTH and field.key_type is None:
+                    found.append((field, seen[series.tag], series))
+            seen[series.tag] += series.records
     except wire.Malformed:
         return []
     return [
-        (field, item, run)
-        for field, item, run in found
+        (field, item, series)
+        for field, item, series in found
         if field.repeated
-        or (seen[run.tag] == 1 and not any(seen[r.tag] for r in field.rivals))
+        or (seen[series.tag] == 1 and not any(seen[r.tag] for r in field.rivals))
     ]
 
 
@@ -149,12 +149,12 @@ def _too_deep(
         return True
     try:
         # A level takes two bytes at least, so shorter records cannot be the cause.
-        for run in wire.scan(data, start, end, large=2 * room):
-            field = layout.by_tag.get(run.tag) if layout else None
+        for series in wire.scan(data, start, end, large=2 * room):
+            field = layout.by_tag.get(series.tag) if layout else None
             child = field.child if field else None
-            nests = child is not None or run.tag & 7 == wire.GROUP
-            if nests and run.records == 1 and run.stop - run.body >= 2 * room:
-                if _too_deep(child, data, run.body, run.stop, room - 1):
+            nests = child is not None or series.tag & 7 == wire.GROUP
+            if nests and series.records == 1 and series.stop - series.body >= 2 * room:
+                if _too_deep(child, data, series.body, series.stop, room - 1):
                     return True
     except wire.Malformed as fault:
         return isinstance(fault, wire.GroupsTooDeep)

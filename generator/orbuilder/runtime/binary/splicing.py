@@ -22,9 +22,9 @@ def fill(raw: Raw, holes: dict[Field, Any], unknown: Iterable[bytes] | None) -> 
     data = serialize(raw)
     known = _known_size(data, len(unknown_records(raw)))
     spans: dict[int, list[int]] = {}
-    for run in wire.scan(data, 0, known):
+    for series in wire.scan(data, 0, known):
         # The back end writes a field's records side by side.
-        spans.setdefault(run.tag >> 3, [run.start, 0])[1] = run.stop
+        spans.setdefault(series.tag >> 3, [series.start, 0])[1] = series.stop
     fields = {n: Rope(_slice(data, *span)) for n, span in spans.items()}
     for field, found in holes.items():
         if type(found) is not Rope:
@@ -52,10 +52,10 @@ def _known_size(data: bytes, unknown: int) -> int:
     """Where the unknown records start: the back end writes them last."""
     if not unknown:
         return len(data)
-    runs = list(wire.scan(data, 0, len(data)))
-    while unknown > runs[-1].records:
-        unknown -= runs.pop().records
-    return wire.skip(data, runs[-1].start, runs[-1].records - unknown)
+    found = list(wire.scan(data, 0, len(data)))
+    while unknown > found[-1].records:
+        unknown -= found.pop().records
+    return wire.skip(data, found[-1].start, found[-1].records - unknown)
 
 
 def _slice(data: Bytes, start: int, stop: int) -> Bytes:
@@ -82,12 +82,12 @@ def _replace_entries(
     rope, entry = Rope(), field.child
     assert entry is not None
     name = entry.fields[0].key
-    for run in wire.scan(data, span[0], span[1], large=0):
-        key = getattr(entry.raw.FromString(data[run.body : run.stop]), name)
+    for series in wire.scan(data, span[0], span[1], large=0):
+        key = getattr(entry.raw.FromString(data[series.body : series.stop]), name)
         if key in bodies:
             body = Rope(serialize(entry.raw(**{name: key})))
             body.add_record(_ENTRY_VALUE, bodies[key])
             rope.add_record(field.tag, body)
         else:
-            rope.add(_slice(data, run.start, run.stop))
+            rope.add(_slice(data, series.start, series.stop))
     return rope

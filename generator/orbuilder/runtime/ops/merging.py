@@ -48,30 +48,30 @@ def _clear_overwritten(
     if state.is_blank(builder):
         return
     try:
-        for run in wire.scan(data, start, end):
-            field = layout.by_tag.get(run.tag)
+        for series in wire.scan(data, start, end):
+            field = layout.by_tag.get(series.tag)
             if field is None and registry is not None:
-                field = registry._with_tag(layout, run.tag)
+                field = registry._with_tag(layout, series.tag)
             if field is None or field.repeated:
                 continue
             if field.implicit:
                 field.clear(builder)
-            if field.rivals and not _is_undeclared(field, data, run):
+            if field.rivals and not _is_undeclared(field, data, series):
                 for rival in field.rivals:
                     rival.clear(builder)
             if field.child is not None and field.has(builder):
                 inner, holder = field.located(builder, editing=True)
                 child = inner.get_builder(holder)
-                for record in wire.scan(data, run.start, run.stop, large=0):
+                for record in wire.scan(data, series.start, series.stop, large=0):
                     _clear_overwritten(child, data, record.body, record.stop, registry)
     except wire.Malformed:
         # The data has been parsed, so this is the end tag of the enclosing group.
         return
 
 
-def _is_undeclared(field: Field, data: Bytes, run: wire.Run) -> bool:
+def _is_undeclared(field: Field, data: Bytes, series: wire.Series) -> bool:
     """Whether the record is a number that a closed enum lacks, and so sets nothing."""
     if not (isinstance(field.type, EnumType) and field.type.closed):
         return False
-    number = wire.read_varint(data, run.body, run.stop, strict=False)[0]
+    number = wire.read_varint(data, series.body, series.stop, strict=False)[0]
     return (number + 2**31) % 2**32 - 2**31 not in field.type.members

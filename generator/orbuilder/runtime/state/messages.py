@@ -17,7 +17,7 @@ AS_PARSED: Final[dict[str, Any]] = {}
 """The values of a message that is just what was parsed. No builder has this dict."""
 
 UNKNOWN: Final = "?"
-"""The key of a message's unknown fields, which are held as pieces of their encoding."""
+"""The key of a message's unknown fields, stored as pieces of their encoding."""
 
 new: Final = object.__new__
 
