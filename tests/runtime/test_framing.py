@@ -85,7 +85,9 @@ def test_a_group_whose_last_value_looks_like_its_end_is_refused(package, Box):
 def shadows_a_field(message):
     """Whether a setter would drop an unknown value, which `rebuilt` encodes anew."""
     fields = message.getAllFields()
-    if any(message.getUnknownFields().hasField(field.number) for field in fields):
+    oneofs = filter(None, (field.containing_oneof for field in fields))
+    cleared = [*fields, *(member for oneof in oneofs for member in oneof.fields)]
+    if any(message.getUnknownFields().hasField(field.number) for field in cleared):
         return True
     lists = (v if is_repeated(f) else [v] for f, v in fields.items() if f.message_type)
     return any(shadows_a_field(child) for children in lists for child in children)

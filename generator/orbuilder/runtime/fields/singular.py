@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from ..binary.records import drop_unknown
 from ..schema.enums import OneofCase
-from ..schema.values import E, EnumType, Text, ValueType, as_text, as_utf8
+from ..schema.values import E, EnumType, Text, ValueType, as_utf8
 from ..state import S, State
 from .base import CheckedField
 
@@ -21,14 +21,16 @@ class SingularField(CheckedField):
         return self.is_set(source)
 
     def put(self, builder: S, stored: Any) -> S:
-        for rival in self.rivals:
-            rival.clear(builder)
+        if self.rivals and not self.is_set(builder):
+            for rival in self.rivals:
+                rival.clear(builder)
         unset = self.implicit and self.type.is_zero(stored)
         return self.store(builder, None if unset else stored)
 
     def overwrite(self, builder: S, stored: Any) -> S:
         """Unlike `put`, leave nothing of the former value among the unknown fields."""
-        drop_unknown(builder, self.number)
+        for field in self, *self.rivals:
+            drop_unknown(builder, field.number)
         return self.put(builder, stored)
 
     def set(self, builder: S, value: Any) -> S:
@@ -47,7 +49,7 @@ class SingularField(CheckedField):
         return self.type.reflect(self.stored(source))
 
     def set_reflected(self, builder: State, value: Any) -> None:
-        self.put(builder, self.checked(self.type.check_reflected, value))
+        self.overwrite(builder, self.checked(self.type.check_reflected, value))
 
 
 class ScalarField(SingularField, Generic[T]):
@@ -85,10 +87,6 @@ class BytesField(ScalarField[bytes]):
 
 class StringField(ScalarField[str]):
     type: Text
-
-    def get(self, source: State) -> str:
-        value = self.stored(source)
-        return value if type(value) is str else as_text(value)
 
     def get_bytes(self, source: State) -> bytes:
         return as_utf8(self.stored(source))
