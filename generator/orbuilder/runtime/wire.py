@@ -14,9 +14,7 @@ END_GROUP: Final = 4
 FIXED32: Final = 5
 
 _TWO_BYTES: Final = 2**14 - 1
-_LONGER: Final = 2**40
-_REST: Final = [(byte << 7) - 125 if 0 < byte < 128 else _LONGER for byte in range(256)]
-"""What a record takes beyond the first byte of its length, by the second byte."""
+"""The greatest length that takes two bytes."""
 
 
 class Malformed(Exception):
@@ -173,14 +171,14 @@ def _pass_short(data: Bytes, at: int, end: int, tag: int, most: int) -> tuple[in
 
     A graph's nodes all pass through here, so lengths are decoded in line.
     """
-    last, size = end - 2, 0
-    for records in range(most):  # noqa: B007
+    last = end - 2
+    for records in range(most):
         if at >= last or data[at] != tag:
-            break
-        size = data[at + 1]
-        at += size + (2 if size < 128 else _REST[data[at + 2]])
-    else:
-        records = most
-    if at >= _LONGER:
-        return at - _LONGER - size, records - 1
-    return at, records
+            return at, records
+        if (low := data[at + 1]) < 128:
+            at += 2 + low
+        elif 0 < (high := data[at + 2]) < 128:
+            at += low + high * 128 - 125  # Three bytes more, less the top bit of `low`.
+        else:
+            return at, records
+    return at, most

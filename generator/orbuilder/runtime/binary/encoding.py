@@ -15,11 +15,11 @@ from ..backend import NATIVE, Raw, list_to_edit, serialize
 from ..errors import LimitExceededError
 from ..schema.layout import Field, Layout
 from ..state import UNKNOWN, State, layout_of, parts
-from ..storage import PLAIN, changed_stretches
+from ..storage import PLAIN, SHORT, changed_stretches
 from ..wire import Rope
 from . import splicing
 
-_NEVER: Final = itertools.repeat(None)
+_NO_MORE: Final = itertools.repeat(None)
 _WHOLE: Final = slice(None)
 _bits: Final = struct.Struct("d").pack
 
@@ -67,7 +67,7 @@ def _apply(
 
 
 def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
-    """Returns the bodies of the holes by index or key, or the field's records."""
+    """Write one field. Give its holes by index or key, or else all of its records."""
     if field.extension:
         return value and splicing.extension(field, encode(value))
     if value is None:
@@ -76,7 +76,7 @@ def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
         target.ClearField(field.key)
         return _write_map(field, list_to_edit(target, field.key), value)
     if field.repeated:
-        if field.child and len(value) > 128 and not getattr(base, field.key):
+        if field.child and len(value) > SHORT and not getattr(base, field.key):
             return _in_batches(field, value)
         items = list_to_edit(target, field.key)
         if field.child is None:
@@ -129,7 +129,7 @@ def _write_messages(
     """`formers` are the bases of which the targets are copies already."""
     holes, size = {}, len(formers)
     for at, items in changed_stretches(messages):
-        in_place = itertools.chain(formers[at : at + len(items)], _NEVER)
+        in_place = itertools.chain(formers[at : at + len(items)], _NO_MORE)
         for item, former in zip(items, in_place, strict=False):
             base, values = parts(item)
             if base is former:

@@ -9,7 +9,6 @@ from .. import storage
 from ..containers import LAZY, ImmutableList, ListView
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
 from ..state import FieldAccess, S, State
-from ..wire import LENGTH
 from .base import CheckedField
 
 T = TypeVar("T")
@@ -18,13 +17,8 @@ T = TypeVar("T")
 class ListField(storage.ListAccess, CheckedField):
     repeated = True
 
-    def has(self, source: State) -> bool:
-        return len(self.unwrapped(source)) > 0
-
     def item(self, source: State, index: Any) -> Any:
         items = self.stored(source)
-        if type(index) is int and 0 <= index < len(items):
-            return items[index]
         return items[self.position(index, len(items))]
 
     def assign(self, target: State, value: Any) -> None:
@@ -74,11 +68,8 @@ class RepeatedScalarField(ListField, Generic[T]):
         self.packed = packed
 
     def public(self, source: State) -> ImmutableList[T]:
-        if self.type.read is None:
-            return self.numbers(source)
-        # The back end's own strings and bytes need no conversion.
-        is_public = self.type.wire_type == LENGTH and self.is_parsed(source)
-        return self.listed(source, None if is_public else self.type.read)
+        read = self.type.read
+        return self.numbers(source) if read is None else self.listed(source, read)
 
     get_list = public
 

@@ -35,7 +35,7 @@ class ValueType(Generic[T]):
     """Whether the back end agrees with `is_zero`. If not, we leave zeros out."""
 
     integers: Container[int] = ()
-    """The values of type `int` that are stored as they are."""
+    """The `int`s that need no check or conversion."""
 
     cls: Any = None
     """The class of the values, if they are messages or enums."""

@@ -4,7 +4,7 @@ A message is a parsed base, which nobody changes, and the values that were set s
 Outside this folder, only `fast_paths.py` and the generated getters touch that state.
 """
 
-from .access import FieldAccess, WrappingAccess
+from .access import CollectionAccess, FieldAccess, WrappingAccess
 from .builders import (
     BuilderState,
     Draft,
@@ -39,6 +39,7 @@ from .messages import (
 
 __all__ = [
     "BuilderState",
+    "CollectionAccess",
     "Draft",
     "FieldAccess",
     "ParentLink",

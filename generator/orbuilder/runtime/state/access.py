@@ -36,7 +36,7 @@ class FieldAccess:
         return self.default if value is None else value
 
     unwrapped = stored
-    """The same, except that it never makes a message. It serves for counting."""
+    """Like `stored`, but no subclass wraps a parsed value in a message or a list."""
 
     def edited(self, source: State) -> Any:
         """The value set since parsing, or None."""
@@ -75,7 +75,7 @@ class FieldAccess:
             set_height(builder, 1)
 
     def detached(self, stored: Any, copy: State) -> Any:
-        """A stored value, for a message that takes the base of `copy` for its own."""
+        """A stored value, freed of the old arena. `copy` is the owner's new base."""
         return stored
 
 
@@ -98,7 +98,7 @@ class WrappingAccess(FieldAccess):
 
     def once(self, source: State, name: object, make: Callable[[Any], T]) -> T:
         """What `make` gives for the parsed original, made once for all versions."""
-        parsed = source.__details__.original or original(source)
+        parsed = original(source)
         if name not in (known := memo(parsed)):
             known[name] = make(parsed)
         value: T = known[name]
@@ -127,3 +127,13 @@ class WrappingAccess(FieldAccess):
         """Makes the messages of some items of the base."""
         cls, details = self.cls, details_of_parts(message)
         return lambda bases: [wrap(cls, base, details) for base in bases]
+
+
+class CollectionAccess(WrappingAccess):
+    """For a list or a map."""
+
+    def count(self, source: State) -> int:
+        return len(self.unwrapped(source))
+
+    def has(self, source: State) -> bool:
+        return len(self.unwrapped(source)) > 0

@@ -48,7 +48,7 @@ class Draft:
     levels = 1
     """How much deeper than the builder its messages lie on the wire."""
     height = -2
-    """At least that of each child builder's last snapshot. Too low to count if none."""
+    """The greatest height of a child builder's snapshot. With none, it adds nothing."""
 
     def freeze(self, depth: int) -> Any:
         """The items as they are now, with a message for each child builder."""
@@ -73,6 +73,7 @@ def start(
 
 
 def restart(builder: Any, message: State) -> None:
+    """Replace all of a builder's values, and leave it attached to its parent."""
     touch(builder)
     start(builder, detached(message), builder.__parent__)
 

@@ -5,12 +5,13 @@ edits them through `ListAccess` and `MapAccess`. What two versions of a list hav
 common shows as the `Chunk`s that they share.
 """
 
-from .chunks import Chunk, changed_stretches, unshared
+from .chunks import SHORT, Chunk, changed_stretches, unshared
 from .lists import PLAIN, ListAccess
 from .maps import MapAccess
 
 __all__ = [
     "PLAIN",
+    "SHORT",
     "Chunk",
     "ListAccess",
     "MapAccess",

@@ -67,7 +67,7 @@ def chunks_of(items: Any, is_parsed: bool = False) -> Sequence[Chunk]:
 
 
 def whole_chunk(items: Sequence[Any]) -> Chunk:
-    """One that refers to no other items, so that those can be freed."""
+    """A chunk with its own copy of the items, which keeps no longer list alive."""
     return Chunk(tuple(items), 0, len(items), False)
 
 

@@ -39,7 +39,7 @@ class _OpenChunk:
 
 
 class ListDraft(state.Draft):
-    """Chunks, each opened at its first edit. The caller checks indexes, and touches."""
+    """Chunks, each copied at its first edit. `ListAccess.draft` gives one to edit."""
 
     def __init__(self, owner: Any, chunks: Sequence[Chunk], builder: Any) -> None:
         self._owner = weakref.ref(owner)

@@ -35,7 +35,7 @@ def new_list(items: Sequence[Any]) -> Sequence[Any]:
     return tuple(items) if _PLAIN_ITEMS.issuperset(map(type, items)) else list(items)
 
 
-class ListAccess(state.WrappingAccess):
+class ListAccess(state.CollectionAccess):
     """Reads and edits a list. The caller checks indexes and items."""
 
     default = ()
@@ -46,16 +46,13 @@ class ListAccess(state.WrappingAccess):
         bases = self.unwrapped(message)
         if self.cls is None:
             return bases
-        # The property may have made the messages, but a caller has had that list.
+        # Reuse the messages that the property made, unless `heapq` wrote to its list.
         if (cached := self.cached(message)) and len(cached) == len(bases):
             if all(map(state.is_only, cached, bases[:])):
                 return list(cached)
         if len(bases) > chunks.SHORT:
             return ParsedMessages(bases, self.wrapper(message))
         return self.wrapper(message)(bases[:])
-
-    def count(self, source: State) -> int:
-        return len(self.unwrapped(source))
 
     def frozen(self, source: State) -> Any:
         """The items, in a form that never changes."""

@@ -156,7 +156,7 @@ class MapDraft(state.Draft):
         return entries
 
 
-class MapAccess(state.WrappingAccess):
+class MapAccess(state.CollectionAccess):
     """Reads and edits a map. The caller checks keys and values."""
 
     default = Entries({})
@@ -170,9 +170,6 @@ class MapAccess(state.WrappingAccess):
         if self.cls is not None:
             values = self.wrapper(message)(values)
         return Entries(dict(zip(keys, values, strict=True)))
-
-    def count(self, source: State) -> int:
-        return len(self.unwrapped(source))
 
     def current(self, source: State) -> Entries:
         """The entries, to look something up in. Unlike `frozen`, not to keep."""
