@@ -30,7 +30,7 @@ FAMILIES = [
     _INHERITED,
     """_FILE _builtins _rt _self _t _this _runtime _index _importlib helpers Builder
     Builder_ Message MessageOrBuilder Parser Extension ExtensionRegistry newBuilder
-    getDescriptor registerAllExtensions _field_Foo_foo _Foo _Foo_FooOrBuilder Foo foo
+    getDescriptor registerAllExtensions _Foo_foo _Foo _Foo_FooOrBuilder Foo foo
     prototype value index key values first second""".split(),
     """foo Foo FOO foo_ foo_count foo_list foo_bytes foo_value foo_builder foo_map
     foo_or_builder foo_view foo_case foo_or_default all_foo mutable_foo foo1 foo_1 foo2

@@ -48,6 +48,11 @@ def test_a_property_opens_with_the_schema_and_its_getter_with_a_summary(generate
     assert note.getOneString.__doc__.startswith("The value of `one_string`")
 
 
+def test_an_accessor_repeats_no_exception_that_its_class_names(generated):
+    named = re.findall(r"\w+Error", " ".join(first_lines(generated).values()))
+    assert set(named) == {"KeyError"}
+
+
 def arguments(signature, value):
     """An index and a key that are not there, and the value, alone or wrapped."""
     for parameter in signature.parameters:
@@ -56,7 +61,8 @@ def arguments(signature, value):
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_the_first_line_names_what_a_wrong_value_or_index_raises(generated):
+def test_the_class_or_the_first_line_names_what_a_wrong_argument_raises(generated):
+    shared = generated.package.Notes.Note.Builder.__doc__
     seen = set()
     for accessor, line in first_lines(generated).items():
         for signature, value in itertools.product(accessor.signatures, VALUES):
@@ -65,7 +71,7 @@ def test_the_first_line_names_what_a_wrong_value_or_index_raises(generated):
                 getattr(builder, accessor.name)(*arguments(signature, value))
             except Exception as error:
                 kinds = {kind.__name__ for kind in type(error).__mro__}
-                named = kinds & set(re.findall(r"\w+Error", line))
+                named = kinds & set(re.findall(r"\w+Error", shared + line))
                 assert named, f"{accessor.name} raised {error!r}"
                 seen |= named
     assert seen == {"IndexError", "KeyError", "TypeError", "ValueError"}

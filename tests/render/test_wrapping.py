@@ -82,6 +82,7 @@ def declaration(rng):
 def table(rng):
     inner = f"_rt.MessageType({name(rng, 50)}, {name(rng, 50)})"
     items = [name(rng, 90), f'"{name(rng, 90)}"', f'_rt.Field(1, "a", {inner})']
+    items.append(f'{name(rng, 80)} := _rt.Field(1, "{name(rng, 50)}", {inner})')
     listed = "".join(f"    {each},\n" for each in rng.sample(items, 2))
     return f"{name(rng, 80)} = _rt.Oneof(\n{listed})"
 

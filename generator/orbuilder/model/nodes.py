@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from .types import Signature, TypeRef
 
+_EDITS = frozenset({"add", "clear", "merge", "put", "remove", "set"})
+
 
 class Doc(NamedTuple):
     """The parts of a docstring."""
@@ -42,13 +44,19 @@ class Accessor(NamedTuple):
     overloads: tuple[Signature, ...] = ()
     deprecation: str = ""
     summary: str = ""
-    """What it does and raises, in one line."""
+    """What it does, in one line."""
 
     def doc(self, member: Field | Oneof) -> Doc:
-        """Its own line, and then what the schema says of its field or oneof."""
+        """For copies of an earlier `accessor.py.j2`: its line, then the schema's."""
         return Doc(
             f"{self.summary}\n\n{member.comment}".rstrip("\n"), member.declaration
         )
+
+    @property
+    def chains(self) -> bool:
+        """Whether it returns the builder that it was called on."""
+        verb = self.operation.partition("_")[0]
+        return verb in _EDITS and "builder" not in self.operation
 
     @property
     def signatures(self) -> tuple[Signature, ...]:

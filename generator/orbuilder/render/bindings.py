@@ -70,6 +70,7 @@ class BindingsRenderer(Renderer):
         for folder, members in _folders(paths).items():
             path = folder + "__init__.py"
             context = {
+                "root": "." * (folder.count("/") + 1),
                 "members": members,
                 "exports": () if folder else package.exports,
                 "shortcuts": shortcuts[folder],

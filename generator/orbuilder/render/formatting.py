@@ -13,18 +13,18 @@ import textwrap
 from collections import defaultdict
 
 from ..errors import InputError
+from .literals import WIDTH
 from .wrapping import wrapped
 
-_WIDTH = 88
 _SEPARATOR = "# next\n"
-_LONG_LINE = re.compile(rf"\n.{{{_WIDTH + 1}}}")
+_LONG_LINE = re.compile(rf"\n.{{{WIDTH + 1}}}")
 _STATEMENT = re.compile(
     rf"""
     \n(\ *+)(?:
         "{{3}}[^"]*(?:"(?!"")[^"]*)*"{{3}}  # A docstring, which is passed over.
       | (?!\#).*+(?P<code>
             (?<=[(\[{{])(?:\n(?!\1[)\]}}]).*)*\n.*  # On to its closing bracket.
-          | (?<=.{{{_WIDTH + 1}}})
+          | (?<=.{{{WIDTH + 1}}})
         )
     )
     """,
@@ -51,12 +51,13 @@ def format_overflow(source: str) -> str:
 def without_black(source: str) -> tuple[list[str], list[int]]:
     """The source in pieces, and the places of the statements that still overflow."""
     source = "\n" + source
-    pieces, left, done = [], [], 1
+    pieces: list[str] = []
+    left, done = [], 1
     for found in _STATEMENT.finditer(source):
         if found.lastgroup and _LONG_LINE.search(found[0]):
             start, end = found.start() + 1, found.end() + 1
             statement = source[start:end]
-            lines = wrapped(statement, _WIDTH)
+            lines = wrapped(statement, WIDTH)
             pieces += source[done:start], lines or statement
             if lines is None:
                 left.append(len(pieces) - 1)
@@ -84,7 +85,7 @@ def _format_batch(statements: tuple[str, ...], indent: int) -> list[str]:
     pieces = [
         textwrap.dedent(s) + (body if s.endswith(":\n") else "") for s in statements
     ]
-    mode = black.Mode(line_length=_WIDTH - indent)
+    mode = black.Mode(line_length=WIDTH - indent)
     result = black.format_str(_SEPARATOR.join(pieces), mode=mode)
     return [
         textwrap.indent((piece.strip("\n") + "\n").removesuffix(body), " " * indent)

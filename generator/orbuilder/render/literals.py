@@ -2,13 +2,25 @@
 
 import functools
 import re
+import textwrap
 from collections.abc import Iterator
 
 _BYTES = [
     chr(byte) if 32 <= byte < 127 and chr(byte) not in '"\\' else f"\\x{byte:02x}"
     for byte in range(256)
 ]
+_SHORT_BYTES = [
+    r"\n" if byte == 10 else f"\\{byte:o}" if byte < 32 or byte == 34 else spelled
+    for byte, spelled in enumerate(_BYTES)
+]
+"""With octal escapes, which a digit must not follow."""
 _BYTES_WIDTH = 76
+_DECLARATION = re.compile(
+    rb"(?=[\x12\x1a\x22\x2a\x32\x3a][\x80-\xff]{0,3}[^\x80-\xff]\n[^\x80-\xff][A-Z_a-z])"
+)
+"""Where a descriptor has a record that opens with a name, as a field's does."""
+WIDTH = 88
+_QUOTE = '"""'
 _LINE_WITH_TEXT = re.compile(r"\n(?=[^\S\n]*\S)")
 _QUOTES = re.compile(r'"(?="")|(?<=")"(?=")|(?<="")"')
 """Each quote in a run of three or more."""
@@ -50,17 +62,50 @@ def docstring(comment: str, declaration: str = "") -> str:
     return '"""' + "\n".join(lines) + '\n"""'
 
 
+def fitted(
+    summary: str, comment: str, declaration: str, indent: int, depth: int
+) -> str:
+    """The docstring of those parts that are given, for a body at that indent.
+
+    `depth` says how many times `nested` will indent it further.
+    Our own lines are broken to fit. The comment's stay as their author broke them.
+    """
+    room = WIDTH - indent - 4 * depth
+    if len(summary) > (width := room - 2 * len(_QUOTE)):
+        summary = "\n".join(_broken(line, width) for line in summary.split("\n"))
+    if not (comment or declaration or "\n" in summary):
+        return _QUOTE + summary + _QUOTE
+    if above := "\n\n".join(filter(None, [summary, comment])):
+        text = docstring(above, _broken(declaration, room - len("``")))
+    else:
+        text = docstring("", _broken(declaration, width - len("``")))
+    return _LINE_WITH_TEXT.sub("\n" + " " * indent, text)
+
+
+def _broken(line: str, width: int) -> str:
+    # The spaces in a quoted default are part of its value.
+    if len(line) <= width or '"' in line:
+        return line
+    return textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
+
+
 def nested(code: str) -> str:
     """One level deeper, but for its empty lines."""
     return _LINE_WITH_TEXT.sub("\n    ", "\n" + code)[1:]
 
 
+def descriptor_lines(descriptor: bytes) -> Iterator[str]:
+    """Each declaration starts a line, so that a new one leaves the others' lines."""
+    for part in filter(None, _DECLARATION.split(descriptor)):
+        yield from bytes_lines(part)
+
+
 def bytes_lines(data: bytes) -> Iterator[str]:
     """Literals that together spell `data`, each short enough for a line."""
     line = ""
-    for byte in data:
+    for byte, following in zip(data, data[1:] + b" ", strict=False):
         if len(line) >= _BYTES_WIDTH:
             yield f'b"{line}"'
             line = ""
-        line += _BYTES[byte]
+        line += (_BYTES if 48 <= following <= 57 else _SHORT_BYTES)[byte]
     yield f'b"{line}"'

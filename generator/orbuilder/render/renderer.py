@@ -39,6 +39,7 @@ class Renderer:
         self._templates = Templates("python", overrides)
         self._templates.environment.filters.update(
             bytes_lines=literals.bytes_lines,
+            descriptor_lines=literals.descriptor_lines,
             docstring=lambda node: literals.docstring(node.comment, node.declaration),
             nested=literals.nested,
             string=literals.string,

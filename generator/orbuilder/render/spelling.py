@@ -7,6 +7,8 @@ class. Where any class of the module does so, the name is reached another way.
 from __future__ import annotations
 
 import copy
+import itertools
+import re
 
 from ..model.names import Namespace
 from ..model.nodes import (
@@ -22,11 +24,14 @@ from ..model.reserved import YIELDING
 from ..model.types import EXTERN, Signature, TypeRef, builtin
 from ..model.uses import alias_of
 from ..runtime.schema.layout import cache_of, key_of
+from .docstrings import Docstrings
+from .linting import sorted_exports, sorted_slots
 from .literals import string
 
 _BUILTINS = frozenset(
     "bool bytes classmethod float int isinstance memoryview property str".split()
 )
+_WORD = re.compile(r".+?(?=[A-Z][a-z]|$)")
 _EXTENSIONS = ("Extension", "RepeatedExtension")
 
 
@@ -34,6 +39,7 @@ class Spelling:
     def __init__(self, module: Module) -> None:
         self._module = module
         self._spelled: dict[TypeRef, str] = {}
+        self.docs = Docstrings(module)
         messages = list(module.all_messages())
         self._hidden = frozenset().union(*(message.members for message in messages))
         self._hidden_builtins = _BUILTINS & (self._hidden | module.members)
@@ -50,7 +56,7 @@ class Spelling:
 
         private = Namespace(self._hidden | module.members)
         self._aliases = private.claim_all(
-            {name: "_" + name.rpartition(".")[2] for name in module.references}
+            {name: _alias(name) for name in module.references}
         )
         self._runtimes = {
             each.extendee.module: f"{EXTERN}{package}._runtime"
@@ -68,16 +74,10 @@ class Spelling:
                 if "." in message.reader.name
             }
         )
-        self._handles = private.claim_all(
-            {
-                member.full_name: f"_{kind}_{message.ref.name}_{member.name}"
-                for message in messages
-                for kind, member in _handled(message)
-            }
-        )
+        self._handles = private.claim_all(_handles(messages))
         self._extension_types = private.claim_all(
             {
-                extension.full_name: f"_x_{extension.ref.name}"
+                extension.full_name: f"_TypeOf_{extension.ref.name}"
                 for message in messages
                 for extension in message.extensions
             }
@@ -113,7 +113,7 @@ class Spelling:
         names += (enum.ref.name for enum in module.enums)
         names += (r.name for m in module.messages for r in (m.ref, m.reader))
         names += (n for x in module.extensions for n in (x.ref.name, x.constant))
-        return sorted(names)
+        return sorted_exports(names)
 
     def imports(self) -> list[str]:
         """The `from` clause and the rest of each import that it needs."""
@@ -208,6 +208,10 @@ class Spelling:
         """The slot in which a message keeps a list, a map or a child that was read."""
         return cache_of(field.name)
 
+    def caches(self, message: Message) -> list[str]:
+        """The message's `__slots__`."""
+        return sorted_slots(self.cache(f) for f in message.fields if f.is_kept)
+
     def slot(self, field: Field) -> str:
         """Only for copies of an earlier `getter.py.j2`. See `earlier_releases.py`."""
         return "__uncached__"
@@ -231,6 +235,14 @@ class Spelling:
             listed.append("/")
         return ", ".join(listed)
 
+    def overloads(self, accessor: Accessor) -> tuple[Signature, ...]:
+        """None if they only spell out that the last parameter may be left out."""
+        forms = accessor.overloads
+        return forms if forms and forms[0].parameters else ()
+
+    def result(self, accessor: Accessor, signature: Signature) -> str:
+        return "_t.Self" if accessor.chains else self.type(signature.returns)
+
     def arguments(self, signature: Signature) -> str:
         return ", ".join(["self", *(each.name for each in signature.parameters)])
 
@@ -249,12 +261,28 @@ class Spelling:
         cls = self.type(value.given)
         if value.builder is not None:
             group = ", group=True" if value.name == "group" else ""
-            return f"_rt.MessageType({cls}, {self.type(value.builder)}{group})"
+            return f"_rt.message({cls}{group})"
         if value.name == "enum":
             return f"_rt.EnumType({cls}{', closed=True' if value.closed else ''})"
         return "_rt.UTF8_STRING" if value.verified else f"_rt.{value.name.upper()}"
 
 
-def _handled(message: Message) -> list[tuple[str, Field | Oneof]]:
-    oneofs = [("oneof", oneof) for oneof in message.oneofs]
-    return [*(("field", field) for field in message.fields), *oneofs]
+def _alias(module: str) -> str:
+    return "_" + re.sub("(?<=.)(Proto|OuterClass)$", "", module.rpartition(".")[2])
+
+
+def _handles(messages: list[Message]) -> dict[str, str]:
+    """`_Node_op_type`: as many words of the message's name as tell it apart.
+
+    An earlier message chooses first, so a new field or a new last message renames none.
+    """
+    taken = {message.ref.name for message in messages}
+    handles = {}
+    for message in messages:
+        starts = itertools.accumulate(_WORD.findall(message.ref.simple_name))
+        owner = next((each for each in starts if each not in taken), message.ref.name)
+        taken.add(owner)
+        members: tuple[Field | Oneof, ...] = (*message.fields, *message.oneofs)
+        for member in members:
+            handles[member.full_name] = f"_{owner}_{member.name}"
+    return handles

@@ -22,7 +22,7 @@ def _shape(pattern: str) -> re.Pattern[str]:
 _FUNCTION = _shape(rf"(def \w+\()([^()]+)\) -> ({_EXPRESSION}):")
 _RESULT = _shape(rf"\) -> ({_EXPRESSION}):")
 _PARAMETER = _shape(rf"(\w+: )({_EXPRESSION})( = [\w.]+)?,")
-_ITEM = _shape(rf'((?:"[\w./-]*": )?{_EXPRESSION}),')
+_ITEM = _shape(rf'((?:"[\w./-]*": |\w+ := )?{_EXPRESSION}),')
 _VALUE = _shape(rf"({_TARGET})({_EXPRESSION})")
 _BRACKETED = _shape(rf"(class |\w+: |)([\w.]+[(\[]{_EXPRESSION})(:?)")
 _OPEN_CALL = _shape(r"(\w+ = )([\w.]+\()")

@@ -28,6 +28,7 @@ if share(__name__):
     )
     from .api.externs import extern_module
     from .api.file import File
+    from .api.folders import importer
     from .api.message import Message
     from .api.options import getOption
     from .api.reader import MessageOrBuilder
@@ -47,7 +48,12 @@ if share(__name__):
         UninitializedMessageException,
     )
     from .fields.maps import EnumMapField, MapField
-    from .fields.messages import MessageField, MessageType, RepeatedMessageField
+    from .fields.messages import (
+        MessageField,
+        MessageType,
+        RepeatedMessageField,
+        message,
+    )
     from .fields.repeated import (
         RepeatedEnumField,
         RepeatedScalarField,
@@ -151,6 +157,8 @@ __all__ = [
     "differences",
     "extern_module",
     "getOption",
+    "importer",
+    "message",
     "nonmember",
     "outline",
     "replaced",

@@ -158,22 +158,19 @@ def _message_methods(message: Message) -> tuple[Member, ...]:
             "__init__",
             "constructor",
             (Call((Argument("*"), *keywords) if keywords else (), NONE),),
-            comment="A message with these fields set. None leaves a field unset.",
+            comment="A message with these fields. None is unset.",
         ),
         Member(
             message.replace,
             "method",
             (Call((Argument("*"), *changes) if changes else (), message.ref),),
-            comment="A message with these fields changed, and the rest shared. None"
-            " clears one.\n\nRaises `TypeError` or `ValueError` for a value that the"
-            " constructor refuses.",
+            comment="A copy with these fields changed. None clears one.",
         ),
         Member(
             "newBuilder",
             "classmethod",
             (Call((prototype,), message.builder),),
-            comment="A builder that is empty, or starts with the values of"
-            " `prototype`.",
+            comment="A builder, empty or like `prototype`.",
         ),
         runtime_method("Message", "newBuilderForType")._replace(calls=narrowed),
         runtime_method("Message", "toBuilder")._replace(calls=narrowed),

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Generic, TypeVar, overload
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from .. import packages, state
 from ..backend import FieldDescriptor, OneofDescriptor
@@ -19,11 +20,20 @@ Self = TypeVar("Self", bound="Builder[Any]")
 
 
 class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
-    """Collects a message's fields. Setters chain, and check their arguments."""
+    """Collects a message's fields. Setters chain, and check their arguments.
+
+    They raise `TypeError` for a wrong type, `IndexError` for an index out of range, and
+    `ValueError` for a number out of range, an undeclared enum value or text that is
+    not Unicode. The builder is then as it was.
+    """
 
     __slots__ = ()
 
     __hash__ = None  # type: ignore[assignment]
+
+    if not TYPE_CHECKING:
+        # `Generic`'s own would compile the name in each generated class's bases.
+        __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, prototype: M | None = None) -> None:
         """A builder that is empty, or starts with the values of `prototype`.

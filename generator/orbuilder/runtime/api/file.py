@@ -58,6 +58,13 @@ class File:
         if "." not in cls.__qualname__:
             habits.answer_values(self.module)
 
+    def define(
+        self, full_name: str, cls: type[Message], *fields: Field, **traits: bool
+    ) -> None:
+        """A generated class, whose first base is its reader."""
+        reader: Any = cls.__bases__[0]
+        self.message(full_name, reader, cls, vars(cls)["Builder"], *fields, **traits)
+
     def message(
         self,
         full_name: str,

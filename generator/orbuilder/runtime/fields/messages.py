@@ -51,6 +51,11 @@ class MessageType(ValueType[M], Generic[M, MB]):
         return message
 
 
+def message(cls: type[M], *, group: bool = False) -> MessageType[M, Any]:
+    """The type of a generated class, which holds its builder's."""
+    return MessageType(cls, vars(cls)["Builder"], group=group)
+
+
 class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     type: MessageType[M, MB]
 
