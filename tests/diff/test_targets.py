@@ -116,11 +116,22 @@ def test_an_extern_from_another_config_is_as_it_was_at_the_revision(monkeypatch)
     assert outline(diff(*AGAINST)) == {"changed field shop.Order.price": "wire"}
 
 
-def test_a_file_that_passes_to_an_extern_loses_its_module():
+def of_api():
+    return outline([each for each in diff(*AGAINST) if each["target"] == "api"])
+
+
+def test_a_file_that_passes_to_an_extern_keeps_its_module_and_is_compared():
     commit(SHARED | VENDORED)
     write_files(".", SHARED)
-    changes = [each for each in diff(*AGAINST) if each["target"] == "api"]
-    assert outline(changes) == {"changed module units.MoneyOuterClass": "code"}
+    assert of_api() == {}
+    narrow()
+    assert of_api() == NARROWED
+
+
+def test_a_file_that_leaves_an_extern_no_longer_has_its_types():
+    commit(SHARED)
+    write_files(".", VENDORED)
+    assert of_api() == {"changed module units.MoneyOuterClass": "code"}
 
 
 def test_an_installed_extern_serves_both_sides():

@@ -9,6 +9,7 @@ from pathlib import Path
 import onnx
 import pytest
 
+from tests.sharing.modules import with_classes
 from tests.sharing.wheels import wheel_of
 from tests.support.bindings import FIXTURES
 from tests.support.project import config, schema
@@ -35,14 +36,14 @@ def test_the_flag_the_plugin_and_an_import_folder_give_the_same_files(project):
     protoc = sys.executable, "-m", "grpc_tools.protoc", "-Iprotos/shop", "-Iprotos/base"
     project.output_of(*protoc, "--orbuilder_out=extern=base:plugin", "order.proto")
     assert project.read("flag") == project.read("plugin") == expected
-    assert project.modules("both") == {"OrderOuterClass"}
+    assert with_classes(project, "both") == {"OrderOuterClass"}
 
 
 def test_the_installed_onnx_schema_is_the_shipped_one(project):
     project.write({"task.proto": TASK})
     include = "-I", Path(onnx.__file__).parents[1]
     project.generate("task.proto", *include, "--extern", "onnx_builders", "-o", "out")
-    assert project.modules() == {"TaskOuterClass"}
+    assert with_classes(project) == {"TaskOuterClass"}
 
 
 def test_an_extern_is_not_run(project):
@@ -179,4 +180,4 @@ def test_docs_and_diff_take_an_extern(project):
 def test_stubs_that_an_extern_has_are_not_generated_again(project):
     project.generate("protos/base", "--grpc", "-o", "base")
     project.generate(*SHOP, "--grpc")
-    assert "class " not in (project / "shop/BankGrpc.py").read_text()
+    assert with_classes(project, "shop") == {"OrderOuterClass"}

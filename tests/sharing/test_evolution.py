@@ -124,11 +124,16 @@ assert "rate" in reflected.fields_by_name
     run(project, first + script + USES_ALL, backend)
 
 
-def test_a_package_s_files_do_not_follow_what_its_extern_gains(project):
+def test_of_what_an_extern_gains_only_an_import_changes_a_package_s_files(project):
+    before = project.read("orders")
     money = MONEY.replace("extensions", "optional Rate rate = 2; extensions")
-    rate = "package c; message Rate {}"
-    release(project, money=f'package c; import "rate.proto"; {money}', rate=rate)
+    rate = "message Rate {}"
+    release(project, money=f"package c; {money} {rate}")
     project.generate(*ORDERS, "--check")
+    release(project, money=f'package c; import "rate.proto"; {money}', rate=rate)
+    project.generate(*ORDERS)
+    changed = dict(project.read("orders").items() - before.items())
+    assert changed.keys() == {"__init__.py", "RateOuterClass.py"}
 
 
 @pytest.mark.parametrize(
@@ -267,5 +272,39 @@ assert Timestamp is TimestampProto.Timestamp is common.google.protobuf.Timestamp
 assert Tag is common.TagOuterClass.Tag and BankStub is common.BankGrpc.BankStub
 assert orders.Shop.Order(placed=Timestamp(seconds=1), tag=Tag()).placed.seconds == 1
 assert Job(at=Timestamp()).toDict() == {"at": "1970-01-01T00:00:00Z"}
+"""
+    run(project, script)
+
+
+def test_so_are_those_that_an_extern_makes_its_own_sources(project):
+    """`unit.proto` is imported only by way of `tag.proto`."""
+    files = {"tag": f'import "unit.proto"; {TAG}', "unit": "message Unit {}"}
+    project.write({f"vendor/{n}.proto": proto2(text) for n, text in files.items()})
+    project.generate(*ORDERS)
+    before = project.modules("orders")
+    shutil.rmtree(project / "vendor")
+    release(project, **files)
+    project.generate("o", *ORDERS[3:])
+    assert project.modules("orders") == before
+    script = """
+import common
+from orders.TagOuterClass import Tag
+from orders.UnitOuterClass import Unit
+assert Tag is common.TagOuterClass.Tag and Unit is common.UnitOuterClass.Unit
+"""
+    run(project, script)
+
+
+def test_an_extern_s_names_yield_to_a_package_s_own(project):
+    flat = "option java_multiple_files = true;"
+    imports = 'import "message.proto"; import "basket.proto"; import "other.proto";'
+    cart = f"package c; {flat} message Cart {{}}"
+    release(project, message="package c;", basket="package c;", other=cart)
+    own = f"package o; {flat} {imports} message Basket {{}} message Cart {{}}"
+    project.write({"own.proto": proto2(own)})
+    project.generate("own.proto", "--extern", "common", "-o", "out")
+    script = """
+from out import Basket, Cart, Message, Own
+assert (Basket, Cart) == (Own.Basket, Own.Cart) and isinstance(Cart(), Message)
 """
     run(project, script)

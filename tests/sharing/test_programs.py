@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.sharing.modules import with_classes
 from tests.type_checking import checkers
 
 IMPORTS = """
@@ -31,10 +32,8 @@ def run(team, script, **environment):
 
 
 def test_only_new_files_and_missing_stubs_are_generated(team):
-    forwarded = "google/protobuf/AnyProto"
-    assert team.modules("app") == {"JobOuterClass", "RunnerGrpc", "BankGrpc", forwarded}
-    assert "class " not in (team / f"app/{forwarded}.py").read_text()
-    assert team.modules("shop") == {"OrderOuterClass"}
+    assert with_classes(team, "app") == {"JobOuterClass", "RunnerGrpc", "BankGrpc"}
+    assert with_classes(team, "shop") == {"OrderOuterClass"}
     assert team.run("generate", "--check").code == 0
 
 

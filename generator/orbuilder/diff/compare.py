@@ -51,11 +51,11 @@ class _Comparison:
             was = before.borrowed.get(old.file) if old else None
             now = after.borrowed.get(new.file) if new else None
             name = _either(old, new).name
-            if old and new and was != now and not is_well_known(old.file):
+            if old and new and was and was != now and not is_well_known(old.file):
                 text = f"is now taken from {now}" if now else "is now generated here"
-                lost = Effect.lost(was or name)
+                lost = Effect.lost(was)
                 yield Finding("changed", "module", name, name, [Reason(text)], [lost])
-            elif was or now:
+            elif was or (now and not old):
                 borrowed.add(name)
         yield from (each for each in self._all() if each.module not in borrowed)
 

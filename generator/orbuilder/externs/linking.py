@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
@@ -72,22 +71,3 @@ def _home(
         f"{user.name} uses the {' '.join(wanted)}, which is no longer in"
         f" {' or '.join(user.externs)}; regenerate {user.name} first"
     )
-
-
-def drawn_in(package: GeneratedPackage) -> set[str]:
-    """The files that a package may have only because it imports them.
-
-    A file that shares a folder with its importer is taken for a part of the same work.
-    """
-    imports = {m.file: m.descriptor.dependency for m in package.modules.values()}
-    found = {
-        name
-        for file, names in imports.items()
-        for name in names
-        if "/" not in name or PurePosixPath(name).parent != PurePosixPath(file).parent
-    }
-    pending = list(found)
-    for name in pending:
-        pending += (each for each in imports.get(name, ()) if each not in found)
-        found.update(imports.get(name, ()))
-    return found

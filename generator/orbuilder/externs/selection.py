@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -14,7 +14,7 @@ from ..model.schema import ExternModule, Schema
 from ..runtime.schema.files import lacking
 from ..runtime.version import VERSION
 from .finding import Finder
-from .linking import Linked, Linker, drawn_in
+from .linking import Linked, Linker
 from .reading import GeneratedPackage, Provided
 
 
@@ -73,11 +73,8 @@ class Externs:
                     f"{' and '.join(sorted(rivals))} each have their own {name};"
                     f" fields here hold the types of {_place(linked)}"
                 )
-        forwarded = _forwarded(direct, taken)
         modules = {
-            name: ExternModule(
-                p.package.name, p.module, p.pool, p.has_stubs, name in forwarded
-            )
+            name: ExternModule(p.package.name, p.module, p.pool, p.has_stubs)
             for name, p in ((name, each.provided) for name, each in taken.items())
         }
         # An earlier version of an extern's file may import what nothing else does.
@@ -165,19 +162,6 @@ def _with_comments(
     if compiled and FileDescriptorProto.FromString(embedded(compiled)) == provided:
         return compiled
     return provided
-
-
-def _forwarded(direct: Iterable[str], taken: Mapping[str, Linked]) -> set[str]:
-    """The files that the package had modules for, before an extern imported them."""
-    packages = {each.provided.package for each in taken.values()}
-    drawn = {package: drawn_in(package) for package in packages}
-    found = set()
-    pending = [name for name in direct if name in taken]
-    for name in pending:
-        if name not in found and name in drawn[taken[name].provided.package]:
-            found.add(name)
-            pending += taken[name].proto.dependency
-    return found
 
 
 def _place(linked: Linked) -> str:

@@ -50,19 +50,17 @@ def draft_package(
         {
             (schema.subpackage, file.name): (folder, placement.outer_class_name(file))
             for schema, file, folder in files
-            if file.name in schema.externs and schema.externs[file.name].is_forwarded
+            if file.name in schema.externs
         },
     )
     modules: list[Module] = []
     borrowed: dict[str, Module] = {}
     drafts: dict[str, Draft] = {}
     externs: dict[str, dict[str, str]] = {n: {} for s in schemas for n in s.lenders}
-    forwarders: dict[str, Module] = {}
+    forwarders: list[Module] = []
     forwarded_stubs: dict[str, str] = {}
     for schema in sorted(schemas, key=lambda schema: schema.subpackage):
-        own_names = {
-            n: module_names.get((schema.subpackage, n)) for n in schema.externs
-        }
+        own_names = {n: module_names[schema.subpackage, n] for n in schema.externs}
         for name, extern in sorted(schema.externs.items()):
             absolute = f"{mark}{extern.package}.{extern.module}"
             module_names[schema.subpackage, name] = absolute
@@ -78,23 +76,28 @@ def draft_package(
                         stubs = f"{target.rpartition('.')[0]}.{service.name}Grpc"
                         forwarded_stubs[service.module] = stubs
                     outline = replace(outline, services=())
-                if own_name := own_names[outline.file]:
-                    forwarders[own_name] = _forwarder(outline, own_name, target)
+                forwarders.append(_forwarder(outline, own_names[outline.file], target))
                 borrowed[outline.name] = outline
             drafts[outline.name] = each._replace(outline=outline)
-    offered = [*modules, *forwarders.values()]
-    root = Namespace(module.name.partition(".")[0] for module in offered)
+    root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
-    shortcuts = placement.shortcuts(offered, exports.values())
-    root.taken |= {r.name for m in offered if "." not in m.name for r in m.unnested}
+    shortcuts = placement.shortcuts(modules, exports.values())
+    root.taken |= {r.name for m in modules if "." not in m.name for r in m.unnested}
     exports |= root.claim_names(reserved.LATER_EXPORTS)
+    # Nothing that an extern has, or gains, may take one of these names away.
+    own = (
+        *(f"{name}." for name in exports.values()),
+        *(f"{r.module.rpartition('.')[0]}.{r.name}.".lstrip(".") for r in shortcuts),
+    )
+    aliases = [each for each in forwarders if not f"{each.name}.".startswith(own)]
+    offered = placement.shortcuts([*modules, *aliases], exports.values())
     package = Package(
         tuple(modules),
         tuple(sorted(exports.items())),
-        shortcuts,
+        tuple(dict.fromkeys([*shortcuts, *offered])),
         tuple(borrowed.values()),
         externs,
-        {name: module.imports[0] for name, module in forwarders.items()},
+        {module.name: module.imports[0] for module in aliases},
         forwarded_stubs,
     )
     return package, drafts

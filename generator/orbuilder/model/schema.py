@@ -15,8 +15,6 @@ class ExternModule(NamedTuple):
     module: str
     pool: str
     has_stubs: bool
-    is_forwarded: bool
-    """Programs can import it from this package too."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Schema:
     folders: Mapping[str, str] = field(default_factory=dict)
     """The folder for a file's module, where that is not the file's own."""
     externs: Mapping[str, ExternModule] = field(default_factory=dict)
-    """By name, the files that get no module here."""
+    """By name, the files whose modules here are only aliases."""
     lenders: tuple[str, ...] = ()
     """The packages that were named as externs, whether or not a file is from them."""
 
