@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.sharing.modules import precompile
 from tests.support.project import Project, config
 
 SCHEMAS = {
@@ -59,7 +60,7 @@ def team(tmp_path_factory):
     folder = tmp_path_factory.mktemp("team")
     project = Project(folder, SCHEMAS | {"pyproject.toml": TARGETS})
     assert project.generate().err == ""
-    project.python("import app.RunnerGrpc")  # Each copy starts with compiled modules.
+    precompile(project)
     return project
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.sharing.modules import precompile
 from tests.support.project import Project
 
 TIME = 'import "google/protobuf/timestamp.proto";'
@@ -75,7 +76,8 @@ def first_release(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("apart"), files)
     release(project)
     project.generate(*ORDERS)
-    run(project, USES_ALL)  # Each copy then starts with compiled modules.
+    precompile(project)
+    run(project, USES_ALL)
     return project.folder
 
 

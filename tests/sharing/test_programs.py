@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.sharing.modules import with_classes
+from tests.support.project import schema
 from tests.type_checking import checkers
 
 IMPORTS = """
@@ -161,7 +162,10 @@ print(helpers.load("m.onnx").graph.name)"""
 
 @pytest.mark.parametrize("check", [checkers.mypy, checkers.pyright])
 def test_type_checkers_see_the_same_types(project, check):
-    project.generate("--onnx", "latest", "--flavor", "ml", "-o", "onnx_builders")
+    # A stand-in for ONNX, since a checker would read all of its messages.
+    tensor = "message TensorProto { string name = 1; bytes raw_data = 2; }"
+    project.write({"onnx_ml.proto": schema("message NodeProto {}" + tensor)})
+    project.generate("onnx_ml.proto", "-o", "onnx_builders")
     project.write(
         {
             "program.py": IMPORTS
