@@ -91,6 +91,18 @@ def test_trust_does_not_extend_to_a_location_that_spells_a_way_out(path, tmp_pat
         helpers.load(path, trusted_folder=tmp_path)
 
 
+def test_a_folder_may_be_reached_through_a_link(path, folder, tmp_path, write):
+    write(models.adder(), path)
+    link(alias := tmp_path / "alias", folder)
+    lean = models.lean(alias / path.name)
+    assert helpers.to_array(lean.graph.initializer[1], alias)[0] == 1
+    for external_data in None, "./v":
+        with pytest.raises(ValueError, match="it holds the model's weights"):
+            helpers.save(lean, alias / "w", external_data=external_data)
+    helpers.save(lean, alias / path.name, external_data="./w")
+    assert models.read_with_onnx(path) == models.adder()
+
+
 def test_weights_can_be_saved_through_a_linked_subfolder(path, folder, tmp_path):
     (disk := tmp_path / "disk").mkdir()
     link(folder / "sub", disk)

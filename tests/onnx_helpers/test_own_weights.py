@@ -183,6 +183,24 @@ def test_a_copy_of_the_folder_has_the_same_weights(twins, tmp_path, then):
     assert models.run(copy / "m.onnx") == models.run(models.adder(0))
 
 
+@pytest.mark.parametrize("gone_before", [0, 1])
+def test_a_lean_model_stays_valid_in_a_copy_of_its_folder(twins, folder, gone_before):
+    model, copy = lean(twins[0]), folder / "m.onnx"
+    shutil.copyfile(twins[0].with_name("w"), folder / "w")
+    for turn in range(3):
+        if turn == gone_before:
+            shutil.rmtree(twins[0].parent)
+        helpers.save(model, copy, external_data="w")
+    assert models.run(copy) == models.run(models.adder(0))
+
+
+def test_weights_that_were_adopted_do_not_pass_for_a_copy(twins):
+    model = lean(twins[0])
+    helpers.save(model, twins[1], external_data="w", check_weights=False)
+    with pytest.raises(ValueError, match=NOT_ITS_OWN):
+        helpers.save(model, twins[1])
+
+
 def test_a_lean_model_may_follow_its_weights(twins, folder):
     model = lean(twins[0])
     twins[0].with_name("w").rename(folder / "w")

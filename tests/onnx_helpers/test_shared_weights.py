@@ -1,12 +1,14 @@
 """A save changes no byte that a surviving model could read."""
 
+from pathlib import Path
+
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
 from onnx import helper, numpy_helper
 
-from onnx_builders import helpers
+from onnx_builders import OnnxProto3, helpers
 from tests.onnx_helpers import models
 from tests.onnx_helpers.models import by_us, lean
 
@@ -29,6 +31,40 @@ def test_a_copy_that_shares_the_weights_outlives_the_original(path, write):
     helpers.save(lean(path), path.with_name("copy.onnx"))
     by_us(models.adder(1), path)
     assert models.run(path.with_name("copy.onnx")) == models.run(models.adder(0))
+
+
+def test_a_neighbour_that_the_saved_class_cannot_parse_keeps_its_bytes(path, folder):
+    other = folder / "other.onnx"
+    by_us(models.adder(0), other)
+    # A `doc_string` in Latin-1, which proto3 refuses.
+    other.write_bytes(other.read_bytes() + b"\x32\x04caf\xe9")
+    helpers.save(models.ours(models.adder(1), OnnxProto3), path, external_data="w")
+    assert models.run(other) == models.run(models.adder(0))
+
+
+def test_a_neighbour_that_cannot_be_opened_keeps_its_bytes(path, folder, monkeypatch):
+    other, plain_open, sizes = folder / "other.onnx", Path.open, set()
+    by_us(models.adder(0), other)
+
+    def guarded_open(file, *args, **kwargs):
+        if file.name == other.name:
+            raise PermissionError(file)
+        return plain_open(file, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", guarded_open)
+    for seed in 1, 2:
+        by_us(models.adder(seed), path)
+        sizes.add((folder / "w").stat().st_size)
+    assert models.run(other) == models.run(models.adder(0))
+    assert len(sizes) == 1
+
+
+def test_a_neighbour_of_a_link_that_is_replaced_keeps_its_bytes(path, folder):
+    (sub := folder / "sub").mkdir()
+    by_us(models.adder(0), sub / "other.onnx")
+    (sub / "w").symlink_to((sub / "w").rename(folder / "stored"))
+    helpers.save(models.ours(models.adder(1)), path, external_data="sub/w")
+    assert models.run(sub / "other.onnx") == models.run(models.adder(0))
 
 
 def test_other_files_in_the_folder_take_no_room_and_stop_nothing(path, folder):

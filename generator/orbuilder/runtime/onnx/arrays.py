@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import math
 import sys
@@ -10,7 +11,7 @@ from typing import Any, Final
 from . import classes, mapping, packing, references
 from .data_types import NUMERIC, STRING, DataType, data_type_of
 from .hints import StrPath
-from .loading import load_tensor
+from .loading import read_data
 
 _NUMBERS: Final = {kind.dtype: number for number, kind in NUMERIC.items()}
 
@@ -30,28 +31,31 @@ def to_array(
     check_weights: bool = True,
 ) -> Any:
     classes.require_reader(tensor, "onnx.TensorProto")
-    if base_dir is not None and references.needs_file(tensor):
-        tensor = load_tensor(tensor, base_dir, trusted_folder, check_weights)
+    if not references.needs_file(tensor):
+        raw = tensor.getRawDataView()
+    elif base_dir is not None:
+        raw = read_data(tensor, base_dir, trusted_folder, check_weights)
+    else:
+        raise ValueError(
+            f"tensor {tensor.name!r}: its data is in a file; pass the model's folder as"
+            " base_dir, or load the model with external_data=True"
+        )
+    shape = tuple(tensor.dims)
     try:
-        array = _elements(tensor).reshape(tuple(tensor.dims))
+        array = _elements(tensor, shape, raw).reshape(shape)
     except ValueError as error:
         raise ValueError(f"tensor {tensor.name!r}: {error}") from None
     array.flags.writeable = False
     return array
 
 
-def _elements(tensor: Any) -> Any:
+def _elements(tensor: Any, shape: tuple[int, ...], raw: Any) -> Any:
     np = importlib.import_module("numpy")
-    if references.needs_file(tensor):
-        raise ValueError(
-            "its data is in a file; pass the model's folder as base_dir, or load the"
-            " model with external_data=True"
-        )
     if tensor.hasSegment():
         raise ValueError("it is only a segment of a tensor")
-    if min(tensor.dims, default=0) < 0:
+    if min(shape, default=0) < 0:
         raise ValueError(f"its shape {tensor.dims} has a negative size")
-    number, count = data_type_of(tensor), math.prod(tensor.dims)
+    number, count = data_type_of(tensor), math.prod(shape)
     if number == STRING:
         _require_size(tensor, "items in string_data", len(tensor.string_data), count)
         return np.array([item.decode() for item in tensor.string_data], object)
@@ -59,7 +63,6 @@ def _elements(tensor: Any) -> Any:
         raise ValueError(f"its data type ({number}) is undefined or unknown")
     kind = NUMERIC[number]
     dtype = dtype_of(kind)
-    raw = tensor.getRawDataView()
     mapping.require_intact(raw)
     if not raw and len(classes.numbers_in(tensor, kind.field)):
         return _from_field(tensor, kind, dtype, count)
@@ -70,6 +73,7 @@ def _elements(tensor: Any) -> Any:
     return _swapped_if_big_endian(np.frombuffer(raw, dtype))
 
 
+@functools.cache
 def dtype_of(kind: DataType) -> Any:
     np, library = map(importlib.import_module, ("numpy", kind.library))
     return np.dtype(kind.dtype if library is np else getattr(library, kind.dtype))

@@ -75,7 +75,7 @@ def data_type_of(tensor: Any) -> int:
 
 def raw_size(tensor: Any) -> int | None:
     """The bytes that the tensor's type and shape call for, if they say."""
-    kind = NUMERIC.get(data_type_of(tensor))
-    if kind is None or tensor.hasSegment() or min(tensor.dims, default=0) < 0:
+    kind, shape = NUMERIC.get(data_type_of(tensor)), tuple(tensor.dims)
+    if kind is None or tensor.hasSegment() or min(shape, default=0) < 0:
         return None
-    return kind.size(math.prod(tensor.dims))
+    return kind.size(math.prod(shape))

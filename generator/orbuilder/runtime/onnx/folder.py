@@ -13,6 +13,7 @@ from ..buffers import Bytes
 from . import file_kinds, mapping, references
 from .data_types import raw_size
 from .file_identity import Version, identity_of
+from .hints import StrPath
 from .index import Index
 from .locations import Locations
 
@@ -45,13 +46,15 @@ class Folder:
 
     def __init__(
         self,
-        model: Path,
+        model: StrPath,
         locations: Locations,
         on_open: Callable[[], object] = lambda: None,
     ) -> None:
         """Errors name `model`. `on_open` is called once for each file."""
         self.locations = locations
-        self._model = model
+        self.copied_from: dict[Extent, set[int]] = {}
+        """The labels of each range's original, for the copies that `ownership` met."""
+        self._model = os.fspath(model)
         self._on_open = on_open
         self._files: dict[str, WeightsFile] = {}
         self._indexes: dict[WeightsFile, Index] = {}
@@ -74,14 +77,16 @@ class Folder:
 
     def find(self, tensor: Any) -> Extent:
         """Where an external tensor's data is."""
-        where = f"{self._model}: tensor {tensor.name!r}"
         try:
             return self._extent(references.reference_of(tensor), raw_size(tensor))
         except ValueError as error:
-            raise ValueError(f"{where}: {error}") from None
+            raise ValueError(f"{self._where(tensor)}: {error}") from None
         except FileNotFoundError as error:
-            complaint = f"{where}: its weights file is missing"
+            complaint = f"{self._where(tensor)}: its weights file is missing"
             raise FileNotFoundError(error.errno, complaint, error.filename) from None
+
+    def _where(self, tensor: Any) -> str:
+        return f"{self._model}: tensor {tensor.name!r}"
 
     def _extent(self, reference: references.Reference, needed: int | None) -> Extent:
         location, offset, stated = reference
@@ -89,21 +94,22 @@ class Folder:
         # As in onnxruntime, a length of 0 leaves it to the type and the shape.
         length, size = stated or needed, file.version.size
         stop = max(offset, size) if length is None else offset + length
+        is_there = stop <= size and not file_kinds.is_lfs_pointer(file.head)
+        if is_there and needed in (None, length):
+            return Extent(file, offset, stop - offset)
         place = f"bytes {offset:,} to {stop:,} of {location!r}"
-        if stop > size or file_kinds.is_lfs_pointer(file.head):
+        if not is_there:
             fault = file_kinds.describe(file.head) or f"has only {size:,} bytes"
             raise ValueError(f"its data is at {place}, which {fault}")
-        if needed not in (None, length):
-            raise ValueError(
-                f"its type and shape need {needed:,} bytes, but it points at {place}"
-            )
-        return Extent(file, offset, stop - offset)
+        raise ValueError(
+            f"its type and shape need {needed:,} bytes, but it points at {place}"
+        )
 
     def file_at(self, location: str) -> WeightsFile:
         if location not in self._files:
             path = self.locations.resolve(location)
             # This is checked first, since opening a pipe would wait for ever.
-            if not stat.S_ISREG(path.stat().st_mode):
+            if not stat.S_ISREG(os.stat(path).st_mode):
                 raise ValueError(f"the location {location!r} is not a regular file")
             version, stream = self._open(path)
             self._on_open()
@@ -124,7 +130,7 @@ class Folder:
         return self._identities[file]
 
     def _open(self, file: Path) -> tuple[Version, BinaryIO]:
-        if self._current is None or str(self._current[0]) != str(file):
+        if self._current is None or self._current[0] is not file:
             self.close()
             stream = file.open("rb")
             self._current = file, Version.of(os.fstat(stream.fileno())), stream

@@ -13,7 +13,7 @@ from .. import limits
 from ..backend import DecodeError
 from . import classes, file_kinds, mapping, ownership, references
 from .file_identity import Version
-from .folder import Folder
+from .folder import Extent, Folder
 from .hints import StrPath
 from .locations import Locations, path_of, real, trusting
 
@@ -41,7 +41,8 @@ def load(
         require_unchanged = functools.partial(_require_state, path, before)
         # A model that is a link may have its weights linked into the same folder.
         trusted = [real(path).parent, *trusting(trusted_folder)]
-        with Folder(path, Locations(path.parent, trusted), require_unchanged) as folder:
+        locations = Locations(real(path.parent), trusted)
+        with Folder(path, locations, require_unchanged) as folder:
             if external_data:
                 return references.rewrite_external(
                     model, lambda each: _with_data(each, folder, mapped, check_weights)
@@ -94,11 +95,16 @@ def _require_state(path: Path, before: object) -> None:
 def _with_data(tensor: Any, folder: Folder, mapped: bool, check_weights: bool) -> Any:
     if not references.needs_file(tensor):
         return references.with_own_data(tensor)
+    extent = _extent_of(tensor, folder, check_weights)
+    data = folder.view(extent, type(tensor)) if mapped else folder.read(extent)
+    return references.with_data(tensor, data)
+
+
+def _extent_of(tensor: Any, folder: Folder, check_weights: bool) -> Extent:
     extent = folder.find(tensor)
     if check_weights:
         ownership.verified(tensor, extent, folder)
-    data = folder.view(extent, type(tensor)) if mapped else folder.read(extent)
-    return references.with_data(tensor, data)
+    return extent
 
 
 def _with_origin(tensor: Any, folder: Folder) -> Any:
@@ -108,15 +114,14 @@ def _with_origin(tensor: Any, folder: Folder) -> Any:
     return tensor
 
 
-def load_tensor(
+def read_data(
     tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None, check_weights: bool
-) -> Any:
-    """One external tensor, or its builder, as a tensor with its data inside it."""
+) -> bytes:
+    """The data of one external tensor, or of its builder."""
     if hasattr(tensor, "build"):
         tensor = tensor.build()
-    home = Path(base_dir)
-    with Folder(home, Locations(home, trusting(trusted_folder))) as folder:
-        return _with_data(tensor, folder, False, check_weights)
+    with Folder(base_dir, Locations(base_dir, trusting(trusted_folder))) as folder:
+        return folder.read(_extent_of(tensor, folder, check_weights))
 
 
 def _without_file(tensor: Any) -> Any:

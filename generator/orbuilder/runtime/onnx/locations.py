@@ -6,33 +6,42 @@ stay in the model's folder, or where the caller or a download cache vouches for 
 
 from __future__ import annotations
 
+import ntpath
 import os
 from collections.abc import Iterable
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any, BinaryIO, Final
+
+from .hints import StrPath
 
 _STORE_MARKER: Final = ".huggingface-shared-blobs"
 
 
 class Locations:
-    def __init__(self, folder: Path, trusted: Iterable[Path] = ()) -> None:
+    def __init__(self, folder: StrPath, trusted: Iterable[Path] = ()) -> None:
         """`trusted` has the other real folders and files that a link may lead to."""
-        self.folder = folder
-        self._roots = [real(folder), *trusted]
+        self._folder, self._trusted = folder, list(trusted)
 
     def resolve(self, location: str) -> Path:
-        """The file that a location leads to, after links. It need not exist."""
+        """The file that a location leads to. It need not exist.
+
+        Its path is free of links if the folder's is.
+        """
         # Windows' rules apply everywhere, so that all systems refuse alike. The one
         # exception is a name like `w:0`, which only Windows reads as a drive.
-        spelt = PureWindowsPath(location)
-        if not spelt.parts or "\0" in location:
-            raise ValueError(f"the location {location!r} names no file")
+        spelt = location.replace("\\", "/")
+        rest = ntpath.splitdrive(spelt)[1]
         refusal = f"the location {location!r} must stay inside the model's folder"
-        if spelt.root or Path(location).anchor or ".." in spelt.parts:
+        is_absolute = "/" in (spelt[:1], rest[:1]) or os.path.splitdrive(location)[0]
+        if is_absolute or ".." in rest.split("/"):
             raise ValueError(f"{refusal}: it cannot be absolute or contain '..'")
-        path = self.folder / location
-        file = real(path)
-        if any(map(file.is_relative_to, self._roots)) or self._is_cached(path, file):
+        if set(spelt.split("/")) <= {"", "."} or "\0" in location:
+            raise ValueError(f"the location {location!r} names no file")
+        path = Path(self._folder, location)
+        if "/" not in spelt and not os.path.islink(path):
+            return path
+        file, roots = real(path), [real(self._folder), *self._trusted]
+        if any(map(file.is_relative_to, roots)) or self._is_cached(path, file):
             return file
         raise ValueError(
             f"{refusal}, but a link leads it to {file}; if you trust that place, name"
@@ -45,7 +54,7 @@ class Locations:
         There, `REPO/snapshots/REV/NAME` links to a file in `REPO/blobs`, which may link
         on to a store beside `REPO`. Neither folder counts if it is itself a link.
         """
-        snapshots = [p for p in self._roots[0].parents if p.name == "snapshots"]
+        snapshots = [p for p in real(self._folder).parents if p.name == "snapshots"]
         if not (snapshots and link.is_symlink()):
             return False
         first_stop = real((link.parent / link.readlink()).parent)
@@ -79,11 +88,11 @@ def leads_to(path: Path, file: Path) -> bool:
     return os.path.exists(path) and path.samefile(file)
 
 
-def trusting(folder: str | os.PathLike[str] | None) -> list[Path]:
+def trusting(folder: StrPath | None) -> list[Path]:
     """A caller's `trusted_folder`, as `Locations` takes it."""
-    return [] if folder is None else [real(Path(folder))]
+    return [] if folder is None else [real(folder)]
 
 
-def real(path: Path) -> Path:
+def real(path: StrPath) -> Path:
     # Unlike `Path.resolve`, this leaves a loop of links for `open` to report.
     return Path(os.path.realpath(path))

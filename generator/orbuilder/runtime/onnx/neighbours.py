@@ -30,21 +30,24 @@ def extents_to_keep(
     """The bytes at `location` that a model could read once `model` is at `target`.
 
     Another model may read any bytes, through keys that we do not know. So while one
-    names the file, only the tensors of the model that is replaced may go.
+    names the file, only the tensors of the model that is replaced may go. A model
+    that we cannot read is taken to name it.
     """
     path, cls = folder.locations.resolve(location), type(model)
     if not path.exists():
         return []
     own = _pointing_at(path, model, target.parent)
-    models = _models_beside(target, path)
-    others = [tensor for each in models for tensor in _stored_in(each, path, cls)]
-    if not (own or others):
+    homes = {real(target.parent), real((target.parent / location).parent), path.parent}
+    stored = [_stored_in(m, path, cls) for m in _models_in(homes, target, path)]
+    others = [tensor for each in stored for tensor in each or ()]
+    is_shared = bool(others) or None in stored
+    if not (own or is_shared):
         return []
     file = folder.file_at(location)
     spans = {_span_of(tensor, file.version.size) for tensor in own + others}
-    if others or any(map(references.foreign_entries, own)):
+    if is_shared or any(map(references.foreign_entries, own)):
         replaced = []
-        for tensor in _stored_in(target, path, cls):
+        for tensor in _stored_in(target, path, cls) or ():
             with contextlib.suppress(ValueError):
                 _, offset, length = folder.find(tensor)
                 replaced.append((offset, offset + length))
@@ -52,10 +55,10 @@ def extents_to_keep(
     return [Extent(file, start, stop - start) for start, stop in spans]
 
 
-def _models_beside(target: Path, weights: Path) -> Iterator[Path]:
-    """The files that may be models, by their suffix, in the folder of either file."""
+def _models_in(homes: set[Path], target: Path, weights: Path) -> Iterator[Path]:
+    """The files that may be models, by their suffix, and that outlive the save."""
     replaced = real(target.parent) / target.name
-    for home in {replaced.parent, weights.parent}:
+    for home in homes:
         with contextlib.suppress(PermissionError):
             for name in os.listdir(home):
                 suffix = os.path.splitext(name)[1].casefold()
@@ -66,13 +69,18 @@ def _models_beside(target: Path, weights: Path) -> Iterator[Path]:
                         yield path
 
 
-def _stored_in(path: Path, weights: Path, cls: Any) -> list[Any]:
-    """The tensors that point at `weights`, in the model at `path` if that is one."""
-    with contextlib.suppress(OSError, DecodeError):
-        if path.is_file():
-            model = read_model(path, cls, mapped=path.stat().st_size >= _WORTH_MAPPING)
-            return _pointing_at(weights, model, path.parent)
-    return []
+def _stored_in(path: Path, weights: Path, cls: Any) -> list[Any] | None:
+    """The tensors at `path` that point at `weights`, or None if it cannot be read.
+
+    Another user may be able to open it, and another class to parse it.
+    """
+    try:
+        if not path.is_file():
+            return []
+        model = read_model(path, cls, mapped=path.stat().st_size >= _WORTH_MAPPING)
+    except (OSError, DecodeError):
+        return None
+    return _pointing_at(weights, model, path.parent)
 
 
 def _pointing_at(weights: Path, model: Any, home: Path) -> list[Any]:

@@ -25,7 +25,7 @@ from typing import Any, Final, NamedTuple
 from ..buffers import Bytes
 from . import classes, references
 from .folder import Extent, Folder
-from .locations import Locations
+from .locations import Locations, real
 from .references import Reference
 
 _FINGERPRINT: Final = 2047
@@ -39,6 +39,7 @@ those, and `checksum` stands for the SHA-1 of the whole file.
 
 _ORIGIN: Final = "onnx origin"
 _SAMPLE_SIZE: Final = 512
+_SMALL: Final = 16 * 1024
 
 
 class _Origin(NamedTuple):
@@ -66,6 +67,10 @@ def verified(tensor: Any, extent: Extent, folder: Folder, check: bool = True) ->
 
 
 def _has_crc(extent: Extent, folder: Folder, crc: int) -> bool:
+    """Whether the data has that CRC, or had it when `save` placed it there."""
+    # Small data is read sooner than it is looked up.
+    if extent.length <= _SMALL and crc == zlib.crc32(folder.read(extent)):
+        return True
     listed = folder.index(extent.file).labels(extent.offset, extent.length)
     return crc in listed or crc == crc_of(folder.blocks(extent))
 
@@ -82,6 +87,7 @@ def _fault(tensor: Any, crc_differs: bool, at: Extent, folder: Folder) -> str | 
         if is_copy is None:
             is_copy = not crc_differs and _resembles(origin, at, folder)
         if is_copy:
+            folder.copied_from.setdefault(at, set()).update(origin.labels)
             return None
     if crc_differs:
         return (
@@ -90,7 +96,7 @@ def _fault(tensor: Any, crc_differs: bool, at: Extent, folder: Folder) -> str | 
         )
     if origin is None:
         return None
-    if path == origin.path:
+    if real(path) == origin.path:
         return f"{path} has changed into another file since the model was loaded"
     return (
         f"{path} does not hold this model's weights, which were in {origin.path}"
@@ -130,18 +136,18 @@ def _sample(extent: Extent, folder: Folder) -> int:
 
 def with_origin(tensor: Any, extent: Extent, folder: Folder) -> Any:
     """An equal tensor with an origin, unless its fingerprint rejects the data."""
-    crc = fingerprint_of(tensor)
-    if crc is not None and not _has_crc(extent, folder, crc):
-        return tensor
     if _carrier(tensor) is tensor:
         tensor = _standalone(tensor)
     else:
         tensor = references.change_location_entry(tensor, _standalone)
+    crc, labels = fingerprint_of(tensor), labels_of(extent, folder)
+    if not (crc is None or crc in labels or _has_crc(extent, folder, crc)):
+        return tensor
     classes.memo_of(_carrier(tensor))[_ORIGIN] = _Origin(
         references.reference_of(tensor),
         extent.file.path,
         extent.file.version.size,
-        labels_of(extent, folder) | {folder.identity(extent.file)},
+        labels | {folder.identity(extent.file)},
         _sample(extent, folder),
     )
     return tensor
@@ -166,9 +172,13 @@ def _standalone(message: Any) -> Any:
 
 
 def labels_of(extent: Extent, folder: Folder) -> set[int]:
-    """What the index lists for the range, or else the identity of its file."""
+    """What the index lists for the range, or else the identity of its file.
+
+    A range that proved to be a copy has the labels of its original too.
+    """
     listed = folder.index(extent.file).labels(extent.offset, extent.length)
-    return listed or {folder.identity(extent.file)}
+    own = listed or {folder.identity(extent.file)}
+    return own.union(folder.copied_from.get(extent, ()))
 
 
 def crc_of(blocks: Iterable[Bytes]) -> int:

@@ -93,11 +93,11 @@ def _entries(tensor: Any) -> Any:
 
 
 def _count(entries: dict[str, str], key: str) -> int | None:
-    if key not in entries:
+    if (text := entries.get(key)) is None:
         return None
-    if not entries[key].strip().isdecimal():
-        raise ValueError(f"its {key} {entries[key]!r} is not a number of bytes")
-    return int(entries[key])
+    if not text.strip().isdecimal():
+        raise ValueError(f"its {key} {text!r} is not a number of bytes")
+    return int(text)
 
 
 def with_data(tensor: Any, data: Any) -> Any:

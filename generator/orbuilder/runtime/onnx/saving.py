@@ -42,7 +42,7 @@ def save(
     if not isinstance(path, (str, os.PathLike)):
         _require_stream(path, external_data)
         if home := path_of(path):
-            with Folder(home, Locations(home.parent, trusted)) as folder:
+            with Folder(home, Locations(real(home.parent), trusted)) as folder:
                 model = _checked(model, home, folder, check_weights)
         else:
             model = references.rewrite_external(model, references.with_own_data)
@@ -52,7 +52,7 @@ def save(
     file_kinds.require_binary_name(target)
     _require_replaceable(target)
     if external_data is None:
-        location, locations = None, Locations(target.parent, trusted)
+        location, locations = None, Locations(real(target.parent), trusted)
         weights_files = _weights_beside(target, model)
     else:
         location, locations = _location(model, external_data, target, trusted)
@@ -183,7 +183,7 @@ def _location(
         # folder above the model's, which would amount to '..'.
         place = real(path.parent)
         chosen = [] if home.is_relative_to(place) else [place / path.name]
-        locations = Locations(target.parent, [*trusted, *chosen])
+        locations = Locations(home, [*trusted, *chosen])
         file = locations.resolve(location)
     except ValueError as error:
         raise ValueError(f"external_data: {error}") from None
