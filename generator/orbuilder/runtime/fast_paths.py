@@ -199,9 +199,10 @@ def _read_children(field: Any, plain: _Operation) -> _Operation:
 
 def _read_scalars(field: Any, plain: _Operation) -> _Operation:
     def read(message: Any) -> Any:
-        if message._values is not AS_PARSED or len(items := message._base.KEY) > LAZY:
+        items = message._base.KEY
+        if message._values is not AS_PARSED or (size := len(items)) > LAZY:
             return plain(message)
-        message.CACHE = items = ImmutableList(items[_WHOLE] if items else ())
+        message.CACHE = items = ImmutableList(items[_WHOLE] if size else ())
         return items
 
     return read

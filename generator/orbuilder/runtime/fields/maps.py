@@ -31,9 +31,6 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         self.tag = number << 3 | wire.LENGTH
         self.cls = type.cls if isinstance(type, MessageType) else None
 
-    def has(self, source: State) -> bool:
-        return self.count(source) > 0
-
     def contains(self, source: State, key: Any) -> bool:
         return self.checked(self.key_type.check, key) in self.current(source)
 
