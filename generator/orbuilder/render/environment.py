@@ -60,8 +60,10 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
 class _Context(jinja2.runtime.Context):
     def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
         # Jinja asks each function whether it wants the context, which would take a
-        # sixth of a run. No method of the model does.
-        if type(function) is not MethodType:
+        # sixth of a run. No method of the model does, and every macro does.
+        if type(function) is jinja2.runtime.Macro:
+            arguments = self.eval_ctx, *arguments
+        elif type(function) is not MethodType:
             return super().call(function, *arguments, **named)
         named.pop("_block_vars", None)
         named.pop("_loop_vars", None)

@@ -164,18 +164,22 @@ def _spread(layering: Layering, breadths: Mapping[int, float]) -> dict[int, floa
     fullest = max(sum(breadths[v] + _GAP for v in each) for each in layering.layers)
     room = max(fullest - _GAP, _PAGE_WIDTH - 2 * _MARGIN - 1)
     centres: dict[int, float] = defaultdict(lambda: room / 2)
-    for layer in (*layering.layers, *reversed(layering.layers)) * _ROUNDS:
-        wishes = []
-        for vertex in layer:
-            # Long arrows pull harder on their own parts, which straightens them.
-            pulls = [
-                (1 if breadths[vertex] or breadths[other] else 4, centres[other])
-                for other in above[vertex] + below[vertex] or [vertex]
-            ]
-            weight = sum(force for force, _ in pulls)
-            wishes.append((sum(force * at for force, at in pulls) / weight, weight))
-        packed = _packed(wishes, [breadths[vertex] for vertex in layer], room)
-        centres.update(zip(layer, packed, strict=True))
+    for _ in range(_ROUNDS):
+        before = dict(centres)
+        for layer in (*layering.layers, *reversed(layering.layers)):
+            wishes = []
+            for vertex in layer:
+                # Long arrows pull harder on their own parts, which straightens them.
+                pulls = [
+                    (1 if breadths[vertex] or breadths[other] else 4, centres[other])
+                    for other in above[vertex] + below[vertex] or [vertex]
+                ]
+                weight = sum(force for force, _ in pulls)
+                wishes.append((sum(force * at for force, at in pulls) / weight, weight))
+            packed = _packed(wishes, [breadths[vertex] for vertex in layer], room)
+            centres.update(zip(layer, packed, strict=True))
+        if centres == before:
+            break
     least = min(at - breadths[vertex] / 2 for vertex, at in centres.items())
     return {vertex: round(at - least) + _MARGIN for vertex, at in centres.items()}
 

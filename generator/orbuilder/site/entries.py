@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -60,6 +61,15 @@ class Member(NamedTuple):
     @property
     def is_deprecated(self) -> bool:
         return bool(self.deprecation) or self.in_deprecated_group
+
+    def types(self) -> list[TypeRef]:
+        """All that its signatures name, with those among another's arguments."""
+        refs = [self.type] if self.type else []
+        for call in self.calls:
+            refs += [call.returns, *(ref for _, ref, _ in call.arguments if ref)]
+        for ref in refs:
+            refs += ref.args
+        return refs
 
 
 class Group(NamedTuple):
@@ -167,6 +177,8 @@ def substituted(member: Member, names: Mapping[str, TypeRef]) -> Member:
             return ref._replace(args=tuple(map(of, ref.args)))
         return names.get(ref.name, ref)
 
+    if _type_names(member).isdisjoint(names):
+        return member
     calls = (
         Call(
             tuple(Argument(n, ref and of(ref), d) for n, ref, d in call.arguments),
@@ -175,3 +187,8 @@ def substituted(member: Member, names: Mapping[str, TypeRef]) -> Member:
         for call in member.calls
     )
     return member._replace(calls=tuple(calls))
+
+
+@functools.lru_cache(maxsize=1024)
+def _type_names(member: Member) -> frozenset[str]:
+    return frozenset(ref.name for ref in member.types())

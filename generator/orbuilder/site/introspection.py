@@ -6,7 +6,7 @@ import functools
 import importlib
 import inspect
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from .. import runtime
@@ -47,19 +47,12 @@ def runtime_entries(names: Iterable[str]) -> list[Entry]:
     return [found[name] for name in sorted(found)]
 
 
-def runtime_names(entries: Iterable[Entry]) -> set[str]:
+def runtime_names(entries: Sequence[Entry]) -> set[str]:
     """Those that the entries' bases and signatures use."""
-    refs: set[TypeRef | None] = set()
-    for entry in entries:
-        refs.update(entry.bases)
-        for member, _ in entry.all_members():
-            refs.add(member.type)
-            for call in member.calls:
-                refs.update((call.returns, *(each.type for each in call.arguments)))
-    pending = list(filter(None, refs))
-    for ref in pending:
-        pending += ref.args
-    return {ref.name for ref in pending if ref.origin == "runtime"}
+    members = {member for entry in entries for member, _ in entry.all_members()}
+    refs = {ref for member in members for ref in member.types()}
+    refs.update(base for entry in entries for base in entry.bases)
+    return {ref.name for ref in refs if ref.origin == "runtime"}
 
 
 def ancestors(
@@ -139,6 +132,7 @@ def _is_documented(cls: type) -> bool:
     return _is_ours(cls) and (is_offered or is_nested)
 
 
+@functools.cache
 def _is_shown(cls: type) -> bool:
     familiar = cls.__name__ in ("IntEnum", "int", "tuple") or issubclass(cls, Exception)
     return _is_documented(cls) or familiar

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from markupsafe import Markup
+
 from .. import __version__
 from ..model import types
 from ..model.nodes import Module, Package
@@ -31,7 +33,7 @@ from .entries import (
     last_name,
     module_of,
 )
-from .links import Links
+from .links import Links, member_index
 from .scope import Imports
 from .search import search_index
 from .source_modules import source_entry
@@ -85,12 +87,14 @@ class _Site:
         self._deprecated = {entry.ref for entry in entries if entry.deprecation}
         self._entries = {entry.ref: entry for entry in entries}
         self._addresses = Addresses([*self._entries, *self._absences])
+        self._shared: dict[object, Markup] = {}
         self._nested = defaultdict(list)
         for entry in entries:
             if entry.ref.name:
                 self._nested[entry.ref.parent].append(entry)
         templates.environment.filters.update(
             first_description=prose.first_description,
+            member_index=member_index,
             paragraphs=prose.paragraphs,
             summary=prose.summary,
         )
@@ -130,7 +134,8 @@ class _Site:
         yield HOME, self._home()
 
     def _links(self, module: TypeRef | None) -> Links:
-        return Links(self._addresses, module, self._deprecated)
+        shared = self._shared if module and module.origin == "schema" else {}
+        return Links(self._addresses, module, self._deprecated, shared)
 
     def _render(
         self,

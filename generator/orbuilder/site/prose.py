@@ -21,7 +21,7 @@ _LAID_OUT = re.compile(r"^(\s{2}|\t|\||```)|\S {3,}\S")
 _FENCE = re.compile(r"\s*```[a-z]*")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?= )")
 _NOTICE = re.compile(r"copyright|licen[cs]e|generated|do not edit", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_PICTURES = {chr(n): chr(0x2400 + n) for n in range(0x20) if chr(n) not in "\t\n"}
 
 
 class _Item(NamedTuple):
@@ -143,7 +143,10 @@ def first_description(comments: Iterable[str]) -> str:
 
 def without_controls(page: str) -> str:
     """HTML has no way to hold them, so each becomes Unicode's picture of it."""
-    return _CONTROL.sub(lambda found: chr(0x2400 + ord(found[0])), page)
+    # Thirty searches for one character are many times quicker than one for any.
+    for control in filter(page.__contains__, _PICTURES):
+        page = page.replace(control, _PICTURES[control])
+    return page
 
 
 def _with_code(text: str) -> Markup:

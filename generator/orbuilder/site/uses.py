@@ -26,6 +26,10 @@ class Uses:
     holding: list[Use] = field(default_factory=list)
 
 
+_Mention = tuple[list[Use], Member]
+"""A list that a member belongs in, and the member as that list shows it."""
+
+
 def find_uses(
     entries: Sequence[Entry], variants: Iterable[tuple[Entry, Collection[TypeRef]]]
 ) -> defaultdict[TypeRef, Uses]:
@@ -35,20 +39,32 @@ def find_uses(
     # method is listed under those two alone. A function is written for all three.
     to_function = {e.ref: e.family for e in entries if e.kind == "interface"}
     to_method = {ref: family[:2] for ref, family in to_function.items()}
+    # Most members are inherited, or shared by a message's three classes.
+    known: dict[Member, list[_Mention]] = {}
     for entry, only in (*((entry, None) for entry in entries), *variants):
         for base in entry.bases:
             if base.origin == "schema":
                 uses[base].implementers.append(entry)
         named = _Names(entry, to_method if entry.ref.name else to_function, only)
+        seen = known if entry.family else {}
         for member, comment in entry.all_members():
-            if member.type and member.kind != "alias":
-                for ref in named.within(member.type):
-                    uses[ref].holding.append(Use(entry.ref, member, comment))
-            for ref, narrowed in _by_type(member, _returned(member, named)):
-                uses[ref].returning.append(Use(entry.ref, narrowed, comment))
-            for ref, narrowed in _by_type(member, _taken(member, named)):
-                uses[ref].taking.append(Use(entry.ref, narrowed, comment))
+            if (mentions := seen.get(member)) is None:
+                mentions = seen[member] = list(_mentions(member, named, uses))
+            for listed, narrowed in mentions:
+                listed.append(Use(entry.ref, narrowed, comment))
     return uses
+
+
+def _mentions(
+    member: Member, named: _Names, uses: Mapping[TypeRef, Uses]
+) -> Iterable[_Mention]:
+    if member.type and member.kind != "alias":
+        for ref in named.within(member.type):
+            yield uses[ref].holding, member
+    for ref, narrowed in _by_type(member, _returned(member, named)):
+        yield uses[ref].returning, narrowed
+    for ref, narrowed in _by_type(member, _taken(member, named)):
+        yield uses[ref].taking, narrowed
 
 
 class _Names:
@@ -104,4 +120,6 @@ def _by_type(
     calls = defaultdict(list)
     for ref, call in pairs:
         calls[ref].append(call)
-    return ((ref, member._replace(calls=tuple(each))) for ref, each in calls.items())
+    for ref, each in calls.items():
+        found = tuple(each)
+        yield ref, member if found == member.calls else member._replace(calls=found)
