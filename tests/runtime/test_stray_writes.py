@@ -28,6 +28,16 @@ def test_a_write_reaches_no_other_list_and_no_encoding(Box, make, count):
     assert message.toBuilder().addTags("c").build().tags == [*tags, "c"]
 
 
+@pytest.mark.parametrize("make", ["constructed", "parsed", "builder"])
+def test_a_push_onto_a_long_list_reaches_no_other_version(Box, make):
+    written = MAKERS[make](Box, tags=["b"] * 300)
+    message = written.build() if make == "builder" else written
+    first, second = (message.replace(label=label) for label in "12")
+    for each in written, first:
+        heapq.heappush(each.tags, "a")
+    assert second.tags == ["b"] * 300
+
+
 def test_a_message_that_is_pushed_onto_a_list_joins_no_later_version(Box):
     box = Box.parseFrom(bytes(Box(label="a")))
     heapq.heappush(box.boxes, Box(label="stray"))

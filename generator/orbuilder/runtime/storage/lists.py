@@ -71,11 +71,15 @@ class ListAccess(state.CollectionAccess):
     def listed(self, source: State, convert: Convert = None) -> ImmutableList[Any]:
         """The list for a caller. A long one is made only once."""
         items = self.frozen(source)
-        if len(items) <= chunks.SHORT:
+        if (size := len(items)) <= chunks.SHORT:
             return _copied(items, convert)
         if type(items) is ChunkedList:
-            return items.public(convert)
-        return self.once(source, (self.key, convert), lambda _: _copied(items, convert))
+            shared = items.public(convert)
+        else:
+            name = self.key, convert
+            shared = self.once(source, name, lambda _: _copied(items, convert))
+        # Other versions were given this list too, and `heapq` may have resized it.
+        return shared if len(shared) == size else _copied(items, convert)
 
     def draft(self, builder: State) -> ListDraft:
         """The items, for an edit that is sure to follow."""
