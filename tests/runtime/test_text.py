@@ -65,6 +65,7 @@ def test_python_s_spellings_of_numbers_are_taken_too(Box, text, count):
         "serial: - 1",
         "open: 0x2",
         "open: 08",
+        "open: -0x0",
         "shade: - LIGHT",
         'label: - "a"',
         'label: "a", "b"',

@@ -162,7 +162,8 @@ def _escape(found: re.Match[str]) -> str:
 def _number(token: str, field_type: int | None) -> str:
     if field_type == FieldDescriptor.TYPE_FLOAT:
         return _bounded(token)
-    if field_type in (FieldDescriptor.TYPE_BOOL, FieldDescriptor.TYPE_ENUM):
+    may_be_bool = field_type == FieldDescriptor.TYPE_BOOL and not token.startswith("-")
+    if may_be_bool or field_type == FieldDescriptor.TYPE_ENUM:
         if found := _NOT_DECIMAL.fullmatch(token):
             return str(int(token, 16 if found["hex"] else 8))
     return token
