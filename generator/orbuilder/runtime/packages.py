@@ -88,7 +88,8 @@ def borrow(name: str) -> None:
     externs = importlib.import_module(f"{name}.contents").EXTERNS
     needed = importlib.import_module(f"{name}.version").VERSION
     carriers = _carriers(package, externs)
-    # Of equals, one that is loaded comes first, since it can no longer give way.
+    # The newest runtime comes first. Among equals, prefer one that is already loaded,
+    # because it is too late to make that an alias of another.
     first, *others = sorted(
         carriers, key=lambda each: (-carriers[each], each not in sys.modules)
     )

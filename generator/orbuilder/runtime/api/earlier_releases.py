@@ -12,7 +12,7 @@ from ..binary import encoding, streams
 from ..containers import ImmutableList
 from ..fields.base import CheckedField
 
-# Helpers import these modules from the folder that a class's layout comes from.
+# Earlier `helpers` look for these modules beside `layout.py`, where they once were.
 for _part in buffers, encoding, errors, streams:
     sys.modules[f"{schema.__name__}.{_part.__name__.rpartition('.')[2]}"] = _part
 

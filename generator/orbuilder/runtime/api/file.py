@@ -238,7 +238,7 @@ def _filled(name: _PoolName) -> ExtensionRegistry:
         used = {file._pool_name for file in members}
     others = list(guests)
     for extern in packages.externs_of(package.__name__):
-        # The flavours that we hold types of, or else its first.
+        # Take the extern's flavours whose types this pool uses, or else its first one.
         keys = sorted(k for p, k, _ in used if p.__name__ == extern)
         others += packages.files_of(extern, keys)
     registry = ExtensionRegistry()

@@ -52,8 +52,8 @@ class TypeFinder:
         if cls.DESCRIPTOR.full_name == ANY:
             try:
                 name = message.type_url.rpartition("/")[2]
-                held = backend.class_for(self.FindMessageTypeByName(name))
-                inner = held.FromString(message.value)
+                content_class = backend.class_for(self.FindMessageTypeByName(name))
+                inner = content_class.FromString(message.value)
             except (KeyError, backend.DecodeError, UnicodeDecodeError):
                 return  # Text can spell an Any as its two fields, with any content.
             self.sort_maps(inner)
@@ -102,7 +102,7 @@ def _well_known() -> dict[str, Any]:
         wrappers_pb2,
     )
 
-    # The first imports Any, Type and SourceContext.
+    # Any, Type and SourceContext are found among the imports of `api_pb2`.
     modules: list[Any] = [api_pb2, duration_pb2, empty_pb2, field_mask_pb2]
     modules += struct_pb2, timestamp_pb2, wrappers_pb2
     return {k: v for each in modules for k, v in _declared(each.DESCRIPTOR).items()}

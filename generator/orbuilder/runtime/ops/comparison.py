@@ -131,7 +131,8 @@ class Search(NamedTuple):
             same = functools.partial(self._replace(aligns=False)._same, route)
             keys[1] = functools.partial(self._digest, route)
         if len(old) == len(new):
-            # A move takes two changes. A key would read all weights, twice more.
+            # Nothing has moved unless two items differ. Aligning would hash every item,
+            # and so read all the weights again.
             changed = (at for at in spans[0] if not same(old[at], new[at]))
             if len(first := list(itertools.islice(changed, 2))) < 2:
                 return zip(first, first, strict=True)

@@ -99,18 +99,18 @@ class Checker:
             return members
         url = _string(members.pop("@type"), f"{path}.@type")
         try:
-            held = self._finder.FindMessageTypeByName(url.rpartition("/")[2])
+            content = self._finder.FindMessageTypeByName(url.rpartition("/")[2])
         except KeyError:
             raise ValueError(
                 f"{path} holds the unknown type {url!r}; pass its class in types=[...]"
             ) from None
-        if held.full_name == _EMPTY and members.get("value") == {}:
+        if content.full_name == _EMPTY and members.get("value") == {}:
             del members["value"]  # Some languages write it, and the others do not.
-        if not (held.full_name in _OWN_FORM or _is_wrapper(held)):
-            return {"@type": url, **self.message(members, held, path)}
+        if not (content.full_name in _OWN_FORM or _is_wrapper(content)):
+            return {"@type": url, **self.message(members, content, path)}
         if "value" not in members or (len(members) > 1 and not self._ignore_unknown):
             _refuse(list(members), "the one key 'value' beside '@type'", path)
-        return {"@type": url, "value": self.message(members["value"], held, path)}
+        return {"@type": url, "value": self.message(members["value"], content, path)}
 
     def _value(self, value: Any, field: Any, path: str) -> Any:
         entry = field.message_type

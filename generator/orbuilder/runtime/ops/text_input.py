@@ -93,16 +93,17 @@ class _Walk:
                 self._replace(start, name := "".join(parts))
             field = descriptor and _field(descriptor, name)
             self._skip(":")
-            self._value(field, held := self._held(descriptor, field, name))
+            self._value(field, inner := self._inner_type(descriptor, field, name))
             if self._token in (",", ";"):
-                in_any = held and not field
+                in_any = inner and not field
                 self._respell(" " if in_any else self._token)
             if descriptor and not field and name in _reserved(descriptor):
                 text = "".join(self.pieces[start : self._at])
                 _parse(text, empty_pb2.Empty(), allow_unknown_field=True)
                 self._replace(start, "")
 
-    def _held(self, descriptor: Any, field: Any, name: str) -> Any:
+    def _inner_type(self, descriptor: Any, field: Any, name: str) -> Any:
+        """The type of the message that follows a name, if the schema tells."""
         if field or not descriptor or descriptor.full_name != ANY:
             return field and field.message_type
         try:
@@ -110,13 +111,13 @@ class _Walk:
         except KeyError:
             return None
 
-    def _value(self, field: Any, held: Any) -> None:
+    def _value(self, field: Any, inner: Any) -> None:
         if self._skip("["):
             while self._token and not self._skip("]"):
-                self._value(field, held)
+                self._value(field, inner)
                 self._skip(",")
         elif self._skip("{", "<"):
-            self.fields(held)
+            self.fields(inner)
             self._take()
         elif self._token.startswith(_QUOTES):
             while self._token.startswith(_QUOTES):

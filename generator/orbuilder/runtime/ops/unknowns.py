@@ -68,7 +68,7 @@ def stripped(message: Any) -> Any:
 
 def _counterpart(field: Any, reader: Layout) -> Any:
     """The plain field that the reader has under this field's number."""
-    # Only this table has the extensions, which are there once they are imported.
+    # `by_number` lacks the extensions. `by_key` has those that have been imported.
     others = reader.by_key.values() if reader.extendable else ()
     found = reader.by_number.get(field.number) or next(
         (other for other in others if other.number == field.number), None

@@ -115,7 +115,8 @@ class WrappingAccess(FieldAccess):
     def read(self, source: Any) -> Any:
         """What the property calls while its slot is empty, as a builder's always is."""
         value = self.public(source)
-        # `heapq` can write to any list, and the whole process shares a default message.
+        # A default message caches nothing: the whole process shares it, and `heapq`
+        # can write to any list.
         if source is not source._layout.default and type(source) is self.caching_class:
             setattr(source, self.cache, value)
         return value
