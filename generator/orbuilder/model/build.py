@@ -47,7 +47,7 @@ def draft_package(
             for schema, file, folder in files
             for each in file.service
         },
-        {
+        aliases={
             (schema.subpackage, file.name): (folder, placement.outer_class_name(file))
             for schema, file, folder in files
             if file.name in schema.externs

@@ -16,6 +16,8 @@ from .types import TypeRef
 Folder = tuple[str, ...]
 Key = tuple[str, ...]
 """A subpackage and a file, and for the module of a service, its name."""
+Wishes = Mapping[Key, tuple[Folder, str]]
+"""The folder and the name that each module wants."""
 
 
 class _FolderNamespace(Namespace):
@@ -50,39 +52,47 @@ def _type_names(scope: Any) -> Iterator[str]:
         yield from _type_names(message)
 
 
-def module_names(*ranks: Mapping[Key, tuple[Folder, str]]) -> dict[Key, str]:
+def module_names(*ranks: Wishes, aliases: Wishes) -> dict[Key, str]:
     """A dotted, importable name for each module, given its folder and its own name.
 
     Every part is an identifier, so no name in a schema can lead out of the package.
+    The aliases, and the folders that only they need, take the names that are left.
     """
-    files: dict[Folder, list[dict[Key, str]]] = defaultdict(lambda: [{} for _ in ranks])
-    folders: dict[Folder, set[str]] = defaultdict(set)
-    for rank, wanted in enumerate(ranks):
-        for key, (folder, name) in wanted.items():
-            files[folder][rank][key] = name
-            for depth, part in enumerate(folder):
-                folders[folder[:depth]].add(part)
+    tiers = _Tier(ranks), _Tier([aliases])
     prefixes: dict[Folder, str] = {(): ""}
     settled = {}
-    for folder in sorted({*files, *folders}):
-        space = _FolderNamespace()
-        space.taken |= reserved.PACKAGE
-        if not folder:
-            space.take("_runtime")
-        for part, name in space.claim_names(folders[folder]).items():
-            prefixes[(*folder, part)] = f"{prefixes[folder]}{name}."
+    for folder in sorted({f for tier in tiers for f in (*tier.files, *tier.folders)}):
         # `Garden.py` can lie beside `garden/` on any disk, but not beside `Garden/`.
-        modules = _FolderNamespace()
+        folders, modules = _FolderNamespace(), _FolderNamespace()
+        folders.taken |= reserved.PACKAGE
         modules.taken |= reserved.PACKAGE
         if not folder:
+            folders.take("_runtime")
             modules.take("_index")
-        modules.taken |= {
-            prefixes[(*folder, p)].split(".")[-2] for p in folders[folder]
-        }
-        for claims in files[folder]:
-            for key, name in modules.claim_all(claims).items():
-                settled[key] = prefixes[folder] + name
+        for tier in tiers:
+            parts = {p for p in tier.folders[folder] if (*folder, p) not in prefixes}
+            for part, name in folders.claim_names(parts).items():
+                prefixes[(*folder, part)] = f"{prefixes[folder]}{name}."
+                modules.taken.add(name)
+            for claims in tier.files[folder]:
+                for key, name in modules.claim_all(claims).items():
+                    settled[key] = prefixes[folder] + name
+                    folders.taken.add(name)
     return settled
+
+
+class _Tier:
+    """By folder, what some ranks want in it: modules for each rank, and folders."""
+
+    def __init__(self, ranks: Sequence[Wishes]) -> None:
+        self.files: dict[Folder, list[dict[Key, str]]]
+        self.files = defaultdict(lambda: [{} for _ in ranks])
+        self.folders: dict[Folder, set[str]] = defaultdict(set)
+        for rank, wanted in enumerate(ranks):
+            for key, (folder, name) in wanted.items():
+                self.files[folder][rank][key] = name
+                for depth, part in enumerate(folder):
+                    self.folders[folder[:depth]].add(part)
 
 
 def shortcuts(modules: Sequence[Module], exports: Iterable[str]) -> tuple[TypeRef, ...]:
