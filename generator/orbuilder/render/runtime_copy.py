@@ -18,6 +18,7 @@ CHECKS = ("_runtime/pickles.py", "_runtime/packages.py", VERSION_FILE)
 
 _RUNTIME = Path(runtime.__file__).parent
 _CORE = ("", "api", "binary", "fields", "ops", "schema", "state", "storage")
+_UNSORTED = "# ruff: noqa: I001 (an extern's imports)\n"
 
 
 @functools.cache
@@ -42,10 +43,11 @@ def addon_files(folder: str, lender: str | None) -> dict[str, str]:
     def absolute(found: re.Match[str]) -> str:
         return f"{found[1]}{lender}._runtime{found[2] and '.'}{found[2]}"
 
-    return {
-        path: formatting.format_overflow(outward.sub(absolute, text))
-        for path, text in files.items()
-    }
+    def borrowing(text: str) -> str:
+        text, count = outward.subn(absolute, text)
+        return formatting.format_overflow(_UNSORTED + text if count else text)
+
+    return {path: borrowing(text) for path, text in files.items()}
 
 
 def _files(*folders: str) -> dict[str, str]:
