@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import atexit
 import contextlib
 import gc
@@ -23,20 +24,8 @@ _COMMANDS = ("generate", "diff", "docs", "releases", "show", "compare")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = options.Parser(
-        prog="orbuilder",
-        description="Typed Python bindings with the API of protobuf's Java bindings.",
-        epilog="Exit codes: 0 fine; 1 drift, a difference or a breaking change;"
-        " 2 bad input.",
-    )
-    parser.add_argument("--version", action="version", version=__version__)
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    argv = sys.argv[1:] if argv is None else argv
-    # Importing the generator would take longer than `show` takes for a large model.
-    for name in [each for each in _COMMANDS if each in argv[:1]] or _COMMANDS:
-        importlib.import_module(f".{name}", __package__).register(commands.add_parser)
     try:
-        arguments = parser.parse_args(argv)
+        arguments = _parsed(sys.argv[1:] if argv is None else argv)
         with _stops_as_interrupts(), _rare_collections():
             return int(arguments.run(arguments))
     except BrokenPipeError:
@@ -49,6 +38,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         console.note("interrupted")
         return _INTERRUPTED
+
+
+def _parsed(argv: Sequence[str]) -> argparse.Namespace:
+    parser = options.Parser(
+        prog="orbuilder",
+        description="Typed Python bindings with the API of protobuf's Java bindings.",
+        epilog="Exit codes: 0 fine; 1 drift, a difference or a breaking change;"
+        " 2 bad input.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    # Importing the generator would take longer than `show` takes for a large model.
+    for name in [each for each in _COMMANDS if each in argv[:1]] or _COMMANDS:
+        importlib.import_module(f".{name}", __package__).register(commands.add_parser)
+    return parser.parse_args(argv)
 
 
 @contextlib.contextmanager
