@@ -96,8 +96,11 @@ def nested(code: str) -> str:
 
 def descriptor_lines(descriptor: bytes) -> Iterator[str]:
     """Each declaration starts a line, so that a new one leaves the others' lines."""
-    for part in filter(None, _DECLARATION.split(descriptor)):
-        yield from bytes_lines(part)
+    parts = filter(None, _DECLARATION.split(descriptor))
+    lines = [line for part in parts for line in bytes_lines(part)]
+    # black would set literals that fit on one line side by side.
+    fits = len(" ".join(lines)) <= WIDTH - len("    ,")
+    return bytes_lines(descriptor) if fits else iter(lines)
 
 
 def bytes_lines(data: bytes) -> Iterator[str]:
