@@ -173,6 +173,8 @@ class Surface:
             returned = first_choice(made or hints["return"])
             if form.__annotations__["return"] == "_np.Array":
                 returned = numpy.ndarray  # The bindings do not import NumPy.
+            elif form.__annotations__["return"] == "_np.DType | None":
+                returned = numpy.dtype
             result, inner = class_of(returned, variables), typing.get_args(returned)
             has_items = inner and issubclass(result, (abc.Sequence, abc.Iterator))
             docs = (each.__doc__ for each in (form, function, made) if each)
@@ -205,7 +207,7 @@ class Surface:
         if origin is type:
             if (kind := first_choice(getattr(inner[0], "__bound__", None))) in LITERALS:
                 return variables.setdefault(inner[0].__name__, kind).__name__
-            return self._messages[self._message(inner[0], variables)]
+            return self._messages[self._message(first_choice(inner[0]), variables)]
         if hasattr(origin, "isRepeated"):
             for code, declared in self._extensions:
                 if issubclass(typing.get_origin(declared), origin):
@@ -227,7 +229,7 @@ class Surface:
     def _message(self, hint, variables):
         """A generated class that fits the hint, if any does."""
         if isinstance(hint, typing.TypeVar):
-            found = self._message(hint.__bound__ or object, variables)
+            found = self._message(first_choice(hint.__bound__ or object), variables)
             default = next(iter(self._messages))
             return variables.setdefault(hint.__name__, found or default)
         if not inspect.isclass(hint):

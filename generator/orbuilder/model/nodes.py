@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from .types import Signature, TypeRef
 
-_EDITS = frozenset({"add", "clear", "merge", "put", "remove", "set"})
-
 
 class Doc(NamedTuple):
     """The parts of a docstring."""
@@ -53,15 +51,14 @@ class Accessor(NamedTuple):
         )
 
     @property
-    def chains(self) -> bool:
-        """Whether it returns the builder that it was called on."""
-        verb = self.operation.partition("_")[0]
-        return verb in _EDITS and "builder" not in self.operation
-
-    @property
     def signatures(self) -> tuple[Signature, ...]:
         """The ways in which users may call it."""
         return self.overloads or (self.signature,)
+
+    @property
+    def written_overloads(self) -> tuple[Signature, ...]:
+        """None if they only spell out that the last parameter may be left out."""
+        return self.overloads if self.signatures[0].parameters else ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ class. Where any class of the module does so, the name is reached another way.
 from __future__ import annotations
 
 import copy
-import itertools
 import re
 
 from ..model.names import Namespace
@@ -31,7 +30,6 @@ from .literals import string
 _BUILTINS = frozenset(
     "bool bytes classmethod float int isinstance memoryview property str".split()
 )
-_WORD = re.compile(r".+?(?=[A-Z][a-z]|$)")
 _EXTENSIONS = ("Extension", "RepeatedExtension")
 
 
@@ -235,14 +233,6 @@ class Spelling:
             listed.append("/")
         return ", ".join(listed)
 
-    def overloads(self, accessor: Accessor) -> tuple[Signature, ...]:
-        """None if they only spell out that the last parameter may be left out."""
-        forms = accessor.overloads
-        return forms if forms and forms[0].parameters else ()
-
-    def result(self, accessor: Accessor, signature: Signature) -> str:
-        return "_t.Self" if accessor.chains else self.type(signature.returns)
-
     def arguments(self, signature: Signature) -> str:
         return ", ".join(["self", *(each.name for each in signature.parameters)])
 
@@ -272,15 +262,12 @@ def _alias(module: str) -> str:
 
 
 def _handles(messages: list[Message]) -> dict[str, str]:
-    """`_Node_op_type`: as many words of the message's name as tell it apart.
-
-    An earlier message chooses first, so a new field or a new last message renames none.
-    """
+    """`_NodeProto_op_type`. A nested message adds its parents if its name is taken."""
     taken = {message.ref.name for message in messages}
     handles = {}
     for message in messages:
-        starts = itertools.accumulate(_WORD.findall(message.ref.simple_name))
-        owner = next((each for each in starts if each not in taken), message.ref.name)
+        ref = message.ref
+        owner = ref.name if ref.simple_name in taken else ref.simple_name
         taken.add(owner)
         members: tuple[Field | Oneof, ...] = (*message.fields, *message.oneofs)
         for member in members:

@@ -102,6 +102,8 @@ def _entries(module: Module) -> Iterator[Entry]:
 def _classes(message: Message) -> Iterator[Entry]:
     reader_base, message_base, builder_base = message.bases
     holders: list[Field | Oneof] = [*message.fields, *message.oneofs]
+    default = runtime_method("MessageOrBuilder", "getDefaultInstanceForType")
+    shared = (default._replace(calls=(Call((), message.ref),)),)
     reader = Entry(
         message.reader,
         "interface",
@@ -110,11 +112,12 @@ def _classes(message: Message) -> Iterator[Entry]:
         message.comment,
         message.deprecation,
         bases=(reader_base,),
-        ancestors=ancestors(message.reader, [reader_base]),
+        ancestors=ancestors(message.reader, [reader_base], shared),
         family=(message.ref, message.builder, message.reader),
         groups=tuple(map(_group, holders)),
+        members=shared,
     )
-    own = _message_methods(message)
+    own = (*_message_methods(message), *shared)
     yield replace(
         reader,
         ref=message.ref,
@@ -138,7 +141,7 @@ def _classes(message: Message) -> Iterator[Entry]:
         bases=(message.reader, builder_base),
         ancestors=(
             Ancestor(message.reader),
-            *ancestors(message.builder, [reader_base, builder_base]),
+            *ancestors(message.builder, [reader_base, builder_base], shared),
         ),
         groups=tuple(_group(each, _methods(each.writers, each)) for each in holders),
     )
@@ -205,8 +208,11 @@ def _methods(accessors: Iterable[Accessor], holder: Field | Oneof) -> Iterator[M
     for accessor in accessors:
         mark = (Argument("/"),) if accessor.overloads else ()
         calls = []
-        for parameters, returns in accessor.signatures:
-            arguments = tuple(Argument(each.name, each.type) for each in parameters)
+        for parameters, returns in accessor.written_overloads or [accessor.signature]:
+            arguments = tuple(
+                Argument(name, ref, "..." if optional else "")
+                for name, ref, optional in parameters
+            )
             calls.append(Call(arguments and arguments + mark, returns))
         # The group already says so if the whole field is deprecated.
         reason = "" if holder.deprecation else accessor.deprecation

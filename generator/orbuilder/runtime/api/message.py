@@ -51,7 +51,7 @@ class Message(MessageOrBuilder):
         return self.getDefaultInstance().toBuilder()
 
     def toBuilder(self) -> Builder[Any]:
-        """A builder that starts with this message's values, and shares them."""
+        """A builder that starts with this message's values."""
         builder: Builder[Any] = self._layout.builder(self)
         return builder
 

@@ -41,7 +41,7 @@ _DETAIL: Final = (8, 8), (8, 4), (4, 4), (3, 4), (2, 4), (1, 4)
 
 def summary(source: State) -> str:
     """The `repr`, which gives up on nested messages before it drops a value."""
-    name = type(source).__qualname__
+    name, text = type(source).__qualname__, ""
     for depth, items in _DETAIL:
         text, fits = _joined(_message(source, depth, items), _REPR)
         if fits:
@@ -201,7 +201,7 @@ def brief(value: object) -> str:
 def contrasted(old: Any, new: Any) -> list[str]:
     """Short forms of two values that differ, which show where they do."""
     sides = [brief(old), brief(new)]
-    if isinstance(old, str) and isinstance(new, str):
+    if all(isinstance(each, str) for each in (old, new)):
         at = len(os.path.commonprefix([old, new]))
         is_long = max(len(old), len(new)) > _CHARACTERS
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
