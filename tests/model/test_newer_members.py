@@ -94,8 +94,6 @@ def test_the_schema_keeps_its_names_and_ours_can_be_reached(folder):
 @pytest.mark.parametrize("check", [checkers.mypy, checkers.pyright])
 def test_a_checker_finds_the_wrong_calls_and_nothing_else(folder, check):
     found = check(folder, ["gen", "use.py"])
-    # The runtime's own code is for tests/type_checking.
-    found = [each for each in found if "_runtime" not in each.path.parts]
     first = TYPED.count("\n") + 1
     wrong = {("use.py", first + line) for line in range(WRONG.count("\n"))}
     assert {(each.path.name, each.line) for each in found} == wrong, found
