@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from .. import state
@@ -50,17 +50,15 @@ def _holds_only_complete(field: Any, message: State, trusted: bool) -> bool:
     if field.key_type is not None:
         return not field.frozen(message).total(_is_incomplete)
     for chunk in field.chunks(message):
-        if not (trusted and chunk.is_parsed or chunk.once(_all_complete)):
-            return False
+        if not (chunk.is_complete or trusted and chunk.is_parsed):
+            if not all(map(is_complete, chunk.items())):
+                return False
+            chunk.is_complete = True
     return True
 
 
 def _is_incomplete(key: Any, message: State) -> bool:
     return not is_complete(message)
-
-
-def _all_complete(messages: Iterable[State]) -> bool:
-    return all(map(is_complete, messages))
 
 
 def missing(message: State, prefix: str = "") -> Iterator[str]:

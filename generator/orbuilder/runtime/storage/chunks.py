@@ -30,7 +30,7 @@ def chunk_size(count: int) -> int:
 class Chunk:
     """Some neighbouring items of `source`, which never changes."""
 
-    __slots__ = ("_known", "is_parsed", "size", "source", "start")
+    __slots__ = ("_known", "is_complete", "is_parsed", "size", "source", "start")
 
     def __init__(self, source: Any, start: int, size: int, is_parsed: bool) -> None:
         self.source = source
@@ -38,6 +38,8 @@ class Chunk:
         self.size = size
         self.is_parsed = is_parsed
         """Whether `source` is the list as it was parsed."""
+        self.is_complete = False
+        """Whether its messages are known to have their required fields."""
         self._known: dict[Any, Any] = {}
 
     def items(self) -> Any:
