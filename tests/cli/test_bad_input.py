@@ -84,3 +84,9 @@ def test_an_empty_path_is_not_the_working_folder(project, arguments):
     result = project.spawn("orbuilder", "generate", *arguments)
     assert result.returncode == 2 and "the path is empty" in result.stderr
     assert project.read(".") == before
+
+
+@pytest.mark.parametrize("closing", [">&-", "2>&-"])
+def test_a_closed_stream_stops_nothing(project, closing):
+    done = project.spawn("sh", "-c", f"orbuilder releases {closing}")
+    assert (done.returncode, done.stderr) == (0, "")

@@ -24,6 +24,9 @@ _COMMANDS = ("generate", "diff", "docs", "releases", "show", "compare")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Python has None for a stream that the shell closed.
+    sys.stdout = sys.stdout or open(os.devnull, "w")
+    sys.stderr = sys.stderr or open(os.devnull, "w")
     try:
         arguments = _parsed(sys.argv[1:] if argv is None else argv)
         with _stops_as_interrupts(), _rare_collections():
