@@ -58,18 +58,11 @@ def mypy_without_stubs(folder, paths):
 
 
 def pyright(folder, paths):
-    # Every package has the same runtime, so only the shipped one is checked.
-    copies = [each for each in folder.glob("**/_runtime*") if each.is_dir()]
-    copies = [each for each in copies if each.parent != folder / "onnx_builders"]
-    settings = {
-        "include": paths,
-        "exclude": [str(each.relative_to(folder)) for each in copies],
-        "reportDeprecated": "error",
-    }
+    settings = {"include": paths, "reportDeprecated": "error"}
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     output = _run(folder, "pyright", "--outputjson", "--pythonpath", sys.executable)
     report = json.loads(output)
-    assert report["summary"]["filesAnalyzed"] >= len(paths)
+    assert report["summary"]["filesAnalyzed"] > len(paths)
     return [
         Finding(
             Path(each["file"]),
