@@ -152,7 +152,7 @@ class Links:
         return Markup("".join(lines))
 
     def call(self, member: Member, call: Call) -> Markup:
-        """What follows the member's name."""
+        """What follows the member's name, for copies of an earlier `parts.html.j2`."""
         return Markup(self._call(call))
 
     def _call(self, call: Call) -> str:
