@@ -118,18 +118,22 @@ class Message(MessageOrBuilder):
     ) -> Self:
         """Read what `toDict` or `json.loads` gave, as `parseJson` reads its text.
 
+        It also takes the Python values of `toDict(native=True)`.
+
         Raises `InvalidProtocolBufferException` if it is not a message of this type.
         """
         return formats.from_dict(cls, document, ignoringUnknownFields, types)
 
     @classmethod
-    def parseText(cls: type[Self], text: str | bytes) -> Self:
-        """Parse text format.
+    def parseText(
+        cls: type[Self], text: str | bytes, *, ignoringUnknownFields: bool = False
+    ) -> Self:
+        """Parse text format. `ignoringUnknownFields` skips fields that the type lacks.
 
         Raises `InvalidProtocolBufferException` if the text is not a message of this
         type, and `TypeError` if it is not text.
         """
-        return formats.from_text(cls, text)
+        return formats.from_text(cls, text, ignoringUnknownFields)
 
     @classmethod
     def convertFrom(

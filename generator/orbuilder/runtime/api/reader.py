@@ -152,15 +152,13 @@ class MessageOrBuilder(state.State):
         `types` are the classes from other packages that an `Any` may hold. Raises
         `ValueError` for a value that has no JSON form.
         """
-        # Through the class, because a field of the same name hides the method.
-        document = MessageOrBuilder.toDict(
-            self,
-            preservingProtoFieldNames=preservingProtoFieldNames,
-            printingEnumsAsInts=printingEnumsAsInts,
-            alwaysPrintFieldsWithNoPresence=alwaysPrintFieldsWithNoPresence,
-            types=types,
+        style = (
+            preservingProtoFieldNames,
+            printingEnumsAsInts,
+            alwaysPrintFieldsWithNoPresence,
+            False,
         )
-        return formats.json_text(document, indent)
+        return formats.to_json(self._snapshot(), style, types, indent)
 
     def toDict(
         self,
@@ -168,16 +166,22 @@ class MessageOrBuilder(state.State):
         preservingProtoFieldNames: bool = False,
         printingEnumsAsInts: bool = False,
         alwaysPrintFieldsWithNoPresence: bool = False,
+        native: bool = False,
         types: Iterable[type] = (),
     ) -> dict[str, Any]:
-        """What `json.loads` would make of `toJson`, with the same options."""
-        document: dict[str, Any] = formats.to_dict(
-            self._snapshot(),
-            types,
-            preserving_proto_field_name=preservingProtoFieldNames,
-            use_integers_for_enums=printingEnumsAsInts,
-            always_print_fields_with_no_presence=alwaysPrintFieldsWithNoPresence,
+        """What `json.loads` would make of `toJson`, with the same options.
+
+        With `native`, integers, floats, bytes and map keys stay as they are, and times
+        become `datetime` and `timedelta`. Raises `ValueError` for a value that has no
+        such form.
+        """
+        style = (
+            preservingProtoFieldNames,
+            printingEnumsAsInts,
+            alwaysPrintFieldsWithNoPresence,
+            native,
         )
+        document: dict[str, Any] = formats.to_dict(self._snapshot(), style, types)
         return document
 
     def __str__(self) -> str:

@@ -25,10 +25,17 @@ _OPEN_ENDED = Trait.ANY | Trait.EXTENSIONS
 # need none of them.
 
 
-def to_dict(message: State, types: Iterable[Any], **options: bool) -> Any:
-    """The JSON document. `options` are those of `json_format.MessageToDict`."""
+def to_dict(message: State, style: tuple[bool, ...], types: Iterable[Any]) -> Any:
+    """The JSON document. `style` has the options of `toDict`, in its order."""
     from google.protobuf import json_format
 
+    if style[3]:
+        raise NotImplementedError("native=True")
+    options: dict[str, Any] = {
+        "preserving_proto_field_name": style[0],
+        "use_integers_for_enums": style[1],
+        "always_print_fields_with_no_presence": style[2],
+    }
     layout = layout_of(message)
     # For a string that is not UTF-8, protobuf would write the repr of its bytes.
     named = _named(_in_unicode(message))
@@ -50,10 +57,12 @@ def _sorted(value: Any) -> Any:
     return list(map(_sorted, value)) if isinstance(value, list) else value
 
 
-def json_text(document: Any, indent: int | None) -> str:
+def to_json(
+    message: State, style: tuple[bool, ...], types: Iterable[Any], indent: int | None
+) -> str:
     import json
 
-    return json.dumps(document, indent=indent, ensure_ascii=False)
+    return json.dumps(to_dict(message, style, types), indent=indent, ensure_ascii=False)
 
 
 def to_text(message: State, *, unknown_fields: bool) -> str:
@@ -110,11 +119,11 @@ def _from_document(
     return _parse(cls, read, types)
 
 
-def from_text(cls: type[M], text: str | bytes) -> M:
+def from_text(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
     from . import text_input
 
     def read(named: backend.Raw, finder: Any) -> None:
-        text_input.parse(_decoded(text), named, finder)
+        text_input.parse(_decoded(text), named, finder, ignore_unknown)
 
     _require_text(text)
     return _parse(cls, read, ())

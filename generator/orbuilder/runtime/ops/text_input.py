@@ -31,10 +31,15 @@ _LARGEST_FLOAT = (2 - 2**-23) * 2.0**127
 _ROUNDS_TO_INFINITY = (2 - 2**-24) * 2.0**127
 
 
-def parse(source: str, message: Raw, finder: TypeFinder) -> None:
+def parse(source: str, message: Raw, finder: TypeFinder, ignore_unknown: bool) -> None:
     walk = _Walk(source, finder)
     walk.fields(type(message).DESCRIPTOR)
-    _parse("".join(walk.pieces), message, descriptor_pool=finder)
+    _parse(
+        "".join(walk.pieces),
+        message,
+        descriptor_pool=finder,
+        allow_unknown_field=ignore_unknown,
+    )
 
 
 def _parse(text: str, message: Raw, **options: Any) -> None:
