@@ -94,6 +94,8 @@ class Shape:
     """Singular, without presence."""
     default: str | None = None
     """As the descriptor spells it, except that an enum's is its number."""
+    redacted: bool = False
+    """Marked `debug_redact`: text for people leaves its value out."""
 
 
 @dataclass(frozen=True)

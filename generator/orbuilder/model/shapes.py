@@ -33,21 +33,20 @@ def map_entry(field: FieldDescriptorProto, table: Mapping[str, Scope]) -> Scope 
 def shape_of(
     field: FieldDescriptorProto, features: Features, table: Mapping[str, Scope]
 ) -> Shape:
-    entry = map_entry(field, table)
+    entry, redacted = map_entry(field, table), field.options.debug_redact
     if entry is not None:
         key, value = (
             _type_of(each, features, table, False) for each in entry.proto.field
         )
-        return Shape(value, key, repeated=True)
+        return Shape(value, key, repeated=True, redacted=redacted)
     delimited = features.message_encoding == FeatureSet.DELIMITED
     value = _type_of(field, features, table, delimited)
     if field.label == field.LABEL_REPEATED:
         packed = features.repeated_field_encoding == FeatureSet.PACKED
         if field.options.HasField("packed"):
             packed = field.options.packed
-        return Shape(
-            value, repeated=True, packed=packed and value.name not in _NEVER_PACKED
-        )
+        packed = packed and value.name not in _NEVER_PACKED
+        return Shape(value, repeated=True, packed=packed, redacted=redacted)
     always_present = value.builder or field.extendee or field.HasField("oneof_index")
     return Shape(
         value,
@@ -55,6 +54,7 @@ def shape_of(
         or features.field_presence == FeatureSet.LEGACY_REQUIRED,
         implicit=features.field_presence == FeatureSet.IMPLICIT and not always_present,
         default=_default(field, table),
+        redacted=redacted,
     )
 
 

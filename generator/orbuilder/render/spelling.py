@@ -245,7 +245,8 @@ class Spelling:
         arguments += (f"{flag}=True" for flag in flags if getattr(shape, flag))
         if shape.default is not None:
             arguments.append(f"default={string(shape.default)}")
-        return f"_rt.{field.kind}({', '.join(arguments)})"
+        made = f"_rt.{field.kind}({', '.join(arguments)})"
+        return f"{made}.redact()" if shape.redacted else made
 
     def _value_type(self, value: ValueType) -> str:
         cls = self.type(value.given)

@@ -103,6 +103,8 @@ class File:
                     entries.MapEntry,
                     entries.MapEntryBuilder,
                 )
+                for part in field.child.fields if field.redacted else ():
+                    part.redact()
 
     def hidden(
         self,

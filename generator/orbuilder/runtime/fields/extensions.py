@@ -29,7 +29,7 @@ class ExtensionSlot(MessageField[Any, Any]):
         self.qualified_name = holder.full_name
         self.extension = holder.file.module, holder.full_name
         self.inner: Any = holder.fields[0]
-        self.repeated = self.inner.repeated
+        self.repeated, self.redacted = self.inner.repeated, self.inner.redacted
         owner.by_key[self.key] = self
 
     @property

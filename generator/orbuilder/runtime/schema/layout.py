@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, Final
+from typing import Any, Final, Self
 
 from .. import state
 from ..backend import Descriptor, FieldDescriptor, Raw
@@ -16,6 +16,8 @@ FORMAT_METHODS: Final = (
     "ClearField DESCRIPTOR Extensions HasField ListFields SetInParent WhichOneof"
 ).split()
 """What protobuf's JSON and text code uses on a message, and a field could hide."""
+
+REDACTED: Final = "[REDACTED]"
 
 
 class Trait(enum.Flag):
@@ -46,6 +48,8 @@ class Field(state.FieldAccess):
     repeated = packed = required = False
     implicit = False
     """Without presence: zero counts as unset."""
+    redacted = False
+    """Marked `debug_redact`: text for people has `REDACTED` in place of its value."""
     declared_default: str | None = None
     qualified_name = ""
     """Set for an extension, whose name does not start with its owner's."""
@@ -63,6 +67,10 @@ class Field(state.FieldAccess):
         self.key = key_of(name)
         self.type = type
         self.renumber(number)
+
+    def redact(self) -> Self:
+        self.redacted = True
+        return self
 
     def renumber(self, number: int) -> None:
         self.number = number
