@@ -3,4 +3,4 @@
 The supported interfaces are the command line, the config and the generated code.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

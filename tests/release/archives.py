@@ -4,10 +4,13 @@ import tarfile
 
 from tests.support.bindings import FIXTURES
 
-RELEASES = sorted((FIXTURES / "release").glob("*.tar.xz"))
+RELEASES = [
+    FIXTURES / "release" / f"{commit}.tar.xz"
+    for commit in ("9a25e40", "0096ed1", "83ef7f8")
+]
 
 # The first release had no externs, services or fingerprints to record.
-LATER_RELEASES = [path for path in RELEASES if not path.name.startswith("9a25e40")]
+LATER_RELEASES = RELEASES[1:]
 
 
 def unpack(archive, folder):

@@ -9,6 +9,7 @@ import contextlib
 import json
 import pickle
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -20,7 +21,6 @@ from tests.release.surface import surface
 from tests.release.values import values
 from tests.support.bindings import (
     FIXTURES,
-    ROOT,
     import_package,
     orbuilder,
     write_files,
@@ -68,6 +68,19 @@ service Till {
   rpc Pay(Order) returns (common.Amount);
   rpc PayAll(stream Order) returns (stream common.Amount);
 }
+"""
+
+# Above, several packages share a runtime, which changes what a pickle names.
+ALONE = """
+import pathlib, pickle, sys
+from unittest.mock import MagicMock
+from tests.release.values import values
+sys.path.append(sys.argv[1])
+import released
+for name, value in values(released, MagicMock()).items():
+    if not name.startswith("shipped"):
+        path = pathlib.Path(sys.argv[1], "pickles", f"{name}.alone")
+        path.write_bytes(pickle.dumps(value))
 """
 
 DIFF_OPERANDS = ["1.0.1", "1.2.1", "--flavor", "proto2"]
@@ -123,10 +136,10 @@ def record(commit, folder):
             with contextlib.suppress(*[TypeError] * (protocol == 0)):
                 data = pickle.dumps(value, protocol)
                 write_files(folder, {f"pickles/{name}.{protocol}": data})
+    subprocess.run([sys.executable, "-c", ALONE, folder], check=True)
     save_models(onnx_builders, folder / "models")
     report = orbuilder("diff", "--json", *DIFF_OPERANDS).stdout
     write_files(folder, {"diff.json": report})
-    shutil.copytree(ROOT / "templates/python", folder / "templates")
     pack(folder, FIXTURES / "release" / f"{commit}.tar.xz")
 
 

@@ -1,10 +1,8 @@
-"""Saved models, reports and templates of each release after the first."""
+"""Saved models and reports of each release after the first."""
 
 import json
 import pickle
 import shutil
-import subprocess
-import sys
 
 import onnx
 import pytest
@@ -54,42 +52,3 @@ def test_the_json_of_a_diff_only_gains_keys(stored):
     then = json.loads((stored / "diff.json").read_text("utf-8"))
     assert then["changes"]
     assert_extends(json.loads(orbuilder("diff", "--json", *DIFF_OPERANDS).stdout), then)
-
-
-PROGRAM = """
-from concurrent.futures import ThreadPoolExecutor
-import grpc
-from released_common.Money import Amount
-from released_onnx import helpers
-from released_shop import TillGrpc
-from released_shop.Shop import Order
-
-class Till(TillGrpc.TillImplBase):
-    def pay(self, request, context):
-        return request.price
-
-server = grpc.server(ThreadPoolExecutor(1))
-TillGrpc.addToServer(Till(), server)
-port = server.add_insecure_port("127.0.0.1:0")
-server.start()
-stub = TillGrpc.newBlockingStub(grpc.insecure_channel(f"127.0.0.1:{port}"))
-assert stub.pay(Order(price=Amount(cents=5))) == Amount(cents=5)
-server.stop(None)
-
-model = helpers.load("models/3.onnx")
-assert helpers.to_array(model.graph.initializer[1])[0] == 3
-assert helpers.get_attribute(helpers.make_node("A", [], [], k=1), "k", int) == 1
-helpers.save(model, "again.onnx")
-assert helpers.load("again.onnx") == model
-"""
-
-
-def test_old_templates_for_externs_services_and_helpers_still_work(stored):
-    config = stored / "pyproject.toml"
-    text = config.read_text().replace("\noutput", '\ntemplates = "templates"\noutput')
-    wanted = ("released_onnx", "released_common", "released_shop")
-    targets = [each for each in text.split("\n\n") if any(n in each for n in wanted)]
-    config.write_text("\n\n".join(targets))
-    result = orbuilder("generate", cwd=stored)
-    assert result.returncode == 0, result.stderr
-    subprocess.run([sys.executable, "-c", PROGRAM], cwd=stored, check=True)

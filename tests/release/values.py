@@ -20,6 +20,10 @@ def values(package, shipped):
     host.addExtension(Guests.labels, "x").setExtension(Guests.guest, Two.Host(low=1))
     note = Note.newBuilder().setMoodValue(9).putScores("a", 1).putMoods(1, 1).build()
     graph = shipped.OnnxMl.GraphProto(node=[shipped.OnnxMl.NodeProto(input=["x"])])
+    registry = package.ExtensionRegistry.newInstance()
+    Guests.registerAllExtensions(registry)
+    stray = Box(inner=Box.newBuilder().setUnknownFields(unknown.build()).build())
+    moods = Note.newBuilder().putMoodsValue(1, 9).build()
     return {
         "message": box,
         "parsed message": Box.parseFrom(bytes(box)),
@@ -56,6 +60,17 @@ def values(package, shipped):
         "limit": package.LimitExceededError("too deep"),
         "missing key": _raised(note.getScoresOrThrow, "b"),
         "difference": next(package.differences(box, box.replace(label="other"))),
+        "differences": list(package.differences(box, box.replace(inner=None, tags=[]))),
+        "unknowns": list(package.unknowns(stray)),
+        "unknown enum number": list(package.unknowns(note, Note)),
+        "extension": Guests.retries,
+        "repeated extension": Guests.labels,
+        "registry": registry,
+        "extensions as unknown fields": Two.Host.parseFrom(
+            bytes(host.build()), package.ExtensionRegistry.getEmptyRegistry()
+        ),
+        "partial builder": Two.Order.newBuilder(),
+        "unrecognized enum in a map": moods.moods,
         "shipped": shipped.OnnxMl.ModelProto(graph=graph),
         "shipped list": graph.node[0].input,
         "shipped old release": shipped.v1_0.Onnx.NodeProto(op_type="Relu"),

@@ -9,13 +9,6 @@ from typing import NamedTuple
 from .types import Signature, TypeRef
 
 
-class Doc(NamedTuple):
-    """The parts of a docstring."""
-
-    comment: str
-    declaration: str
-
-
 @dataclass(frozen=True)
 class Comments:
     """The comments around one declaration, without their marks."""
@@ -43,12 +36,6 @@ class Accessor(NamedTuple):
     deprecation: str = ""
     summary: str = ""
     """What it does, in one line."""
-
-    def doc(self, member: Field | Oneof) -> Doc:
-        """For copies of an earlier `accessor.py.j2`: its line, then the schema's."""
-        return Doc(
-            f"{self.summary}\n\n{member.comment}".rstrip("\n"), member.declaration
-        )
 
     @property
     def signatures(self) -> tuple[Signature, ...]:
@@ -125,12 +112,6 @@ class Field:
     def is_kept(self) -> bool:
         """Whether a message keeps what the property gives: a list, map or child."""
         return self.shape.repeated or self.shape.type.builder is not None
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether the back end's constructor takes any checked value as it is."""
-        special = self.shape.type.name in ("bytes", "group", "message")
-        return not (special or self.oneof or self.shape.key_type)
 
     @property
     def plain_reader(self) -> Accessor:

@@ -3,10 +3,9 @@
 Every list has RUF100, because no file needs all of the others.
 """
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-HEADER = "# ruff: noqa: I001, N999, PIE796, RUF100, UP040 (the schema's names; 3.11)\n"
+HEADER = "# ruff: noqa: I001, N999, PIE796, RUF022, RUF023, RUF100, UP040\n"
 """For the module of a schema file or of a service."""
 
 _OF_A_FOLDER = "# ruff: noqa: I001, N999, RUF022, RUF100 (the schema's names)\n"
@@ -28,24 +27,3 @@ def _header(path: str) -> str:
     if path.removesuffix(".py").partition("/")[0] in ("_runtime", "helpers"):
         return _OF_THE_RUNTIME
     return _OF_A_FOLDER if path.endswith("__init__.py") else HEADER
-
-
-def sorted_slots(names: Iterable[str]) -> list[str]:
-    """As ruff wants `__slots__`: a run of digits counts as a number."""
-    return sorted(names, key=_natural)
-
-
-def sorted_exports(names: Iterable[str]) -> list[str]:
-    """As ruff wants `__all__`: constants, then classes, then the rest."""
-    return sorted(sorted_slots(names), key=_group)
-
-
-def _natural(name: str) -> str:
-    # Each number has its length in front, unless it starts with 0 and so is a fraction.
-    return re.sub(r"(?<!\d)[1-9]\d*", lambda n: f"1{len(n[0]):03}{n[0]}", name)
-
-
-def _group(name: str) -> int:
-    if len(name) > 1 and name.isupper():
-        return 0
-    return 1 if name[0].isupper() else 2

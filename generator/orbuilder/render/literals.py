@@ -97,13 +97,13 @@ def nested(code: str) -> str:
 def descriptor_lines(descriptor: bytes) -> Iterator[str]:
     """Each declaration starts a line, so that a new one leaves the others' lines."""
     parts = filter(None, _DECLARATION.split(descriptor))
-    lines = [line for part in parts for line in bytes_lines(part)]
+    lines = [line for part in parts for line in _bytes_lines(part)]
     # black would set literals that fit on one line side by side.
     fits = len(" ".join(lines)) <= WIDTH - len("    ,")
-    return bytes_lines(descriptor) if fits else iter(lines)
+    return _bytes_lines(descriptor) if fits else iter(lines)
 
 
-def bytes_lines(data: bytes) -> Iterator[str]:
+def _bytes_lines(data: bytes) -> Iterator[str]:
     """Literals that together spell `data`, each short enough for a line."""
     line = ""
     for byte, following in zip(data, data[1:] + b" ", strict=False):

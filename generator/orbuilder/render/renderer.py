@@ -38,7 +38,6 @@ class Renderer:
         self._overrides = overrides
         self._templates = Templates("python", overrides)
         self._templates.environment.filters.update(
-            bytes_lines=literals.bytes_lines,
             descriptor_lines=literals.descriptor_lines,
             docstring=lambda node: literals.docstring(node.comment, node.declaration),
             nested=literals.nested,

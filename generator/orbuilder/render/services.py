@@ -9,27 +9,6 @@ from ..model.names import Namespace
 from ..model.nodes import Module, Service
 from .spelling import Spelling
 
-# Only users' copies of an earlier template print these three tables, and define the
-# types in them. The two places are for the request's and the response's types.
-_BLOCKING = {
-    "unary_unary": "_Blocking[{}, {}]",
-    "unary_stream": "_Method[{}, _Stream[{}]]",
-    "stream_unary": "_Blocking[_t.Iterator[{}], {}]",
-    "stream_stream": "_Method[_t.Iterator[{}], _Stream[{}]]",
-}
-_ASYNCIO = {
-    "unary_unary": "_Method[{}, _Answer[{}]]",
-    "unary_stream": "_Method[{}, _AsyncStream[{}]]",
-    "stream_unary": "_Sending[{}, _Answer[{}]]",
-    "stream_stream": "_Sending[{}, _AsyncStream[{}]]",
-}
-_HANDLERS = {
-    "unary_unary": ("request: {}", "_Response[{}]"),
-    "unary_stream": ("request: {}", "_Responses[{}]"),
-    "stream_unary": ("requests: _Requests[{}]", "_Response[{}]"),
-    "stream_stream": ("requests: _Requests[{}]", "_Responses[{}]"),
-}
-
 
 def service_context(module: Module, service: Service) -> dict[str, Any]:
     used = {ref.module for m in service.methods for ref in (m.request, m.response)}
@@ -51,9 +30,4 @@ def service_context(module: Module, service: Service) -> dict[str, Any]:
         "py": py,
         "rpc": rpc,
         "home": py.module(module.name),
-        "stubs": [
-            (service.blocking_stub, "and waits", "_grpc.Channel", _BLOCKING),
-            (service.stub, "under asyncio", "_grpc.aio.Channel", _ASYNCIO),
-        ],
-        "handlers": _HANDLERS,
     }

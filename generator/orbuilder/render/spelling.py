@@ -6,7 +6,6 @@ class. Where any class of the module does so, the name is reached another way.
 
 from __future__ import annotations
 
-import copy
 import re
 
 from ..model.names import Namespace
@@ -24,7 +23,6 @@ from ..model.types import EXTERN, Signature, TypeRef, builtin
 from ..model.uses import alias_of
 from ..runtime.schema.layout import cache_of, key_of
 from .docstrings import Docstrings
-from .linting import sorted_exports, sorted_slots
 from .literals import string
 
 _BUILTINS = frozenset(
@@ -47,7 +45,6 @@ class Spelling:
         indirect = self._hidden.intersection(top_level).union(
             message.ref.name for message in module.messages if message.extendable
         )
-        self.needs_self = bool(indirect)
         self.hides_inherited = any(YIELDING & m.members for m in messages)
         self.needs_typing = bool(messages or module.extensions)
         self.root = "." * (module.name.count(".") + 1)
@@ -85,22 +82,11 @@ class Spelling:
         )
         self.future = private.claim_all({"": "_annotations"})[""]
 
-    def with_second_names(self) -> Spelling:
-        """For a template that defines `second_name` after each top-level class.
-
-        The module of any other template reaches a hidden class by importing itself.
-        """
-        spelling = copy.copy(self)
-        spelling.needs_self, spelling._spelled = False, {}
-        return spelling
-
     def second_name(self, ref: TypeRef) -> str | None:
         """A name that no class hides, if this top-level class needs one."""
         return self._second_names.get(ref.name)
 
     def _indirect(self, name: str) -> str:
-        if self.needs_self:
-            return f"_self.{name}"
         top, dot, rest = name.partition(".")
         return self._second_names[top] + dot + rest
 
@@ -111,14 +97,11 @@ class Spelling:
         names += (enum.ref.name for enum in module.enums)
         names += (r.name for m in module.messages for r in (m.ref, m.reader))
         names += (n for x in module.extensions for n in (x.ref.name, x.constant))
-        return sorted_exports(names)
+        return sorted(names)
 
     def imports(self) -> list[str]:
         """The `from` clause and the rest of each import that it needs."""
-        aliases = dict(self._aliases)
-        if self.needs_self:
-            aliases[self._module.name] = "_self"
-        parts = sorted((*self._source(name), alias) for name, alias in aliases.items())
+        parts = sorted((*self._source(n), alias) for n, alias in self._aliases.items())
         return [f"{folder} import {name} as {alias}" for folder, name, alias in parts]
 
     def _source(self, module: str) -> tuple[str, str]:
@@ -208,15 +191,7 @@ class Spelling:
 
     def caches(self, message: Message) -> list[str]:
         """The message's `__slots__`."""
-        return sorted_slots(self.cache(f) for f in message.fields if f.is_kept)
-
-    def slot(self, field: Field) -> str:
-        """Only for copies of an earlier `getter.py.j2`. See `earlier_releases.py`."""
-        return "__uncached__"
-
-    def kept(self, message: Message) -> list[Field]:
-        """Only for copies of an earlier `reader.py.j2`, which must declare no slots."""
-        return []
+        return sorted(self.cache(f) for f in message.fields if f.is_kept)
 
     def receiver(self, message: Message) -> str:
         """The constructor's first parameter, which a keyword `self` pushes aside."""

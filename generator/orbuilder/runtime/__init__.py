@@ -1,7 +1,7 @@
 """The code that generated bindings run on. It needs only `protobuf`.
 
 Every generated package carries a copy. The names here are the ones that templates and
-`rpc` use. Packages from earlier releases take them from this copy too, so none can go.
+`rpc` use.
 """
 
 from enum import nonmember
@@ -10,7 +10,6 @@ from .packages import share
 
 if share(__name__):
     from .api.builder import Builder
-    from .api.earlier_releases import strings
     from .api.editing import (
         differences,
         outline,
@@ -162,7 +161,6 @@ __all__ = [
     "nonmember",
     "outline",
     "replaced",
-    "strings",
     "transform",
     "unknowns",
     "walk",

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Container, Sequence
 from types import ModuleType
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from .. import backend, fast_paths, packages, state
 from ..ops import conversion
@@ -59,28 +59,21 @@ class File:
             habits.answer_values(self.module)
 
     def define(
-        self, full_name: str, cls: type[Message], *fields: Field, **traits: bool
-    ) -> None:
-        """A generated class, whose first base is its reader."""
-        reader: Any = cls.__bases__[0]
-        self.message(full_name, reader, cls, vars(cls)["Builder"], *fields, **traits)
-
-    def message(
         self,
         full_name: str,
-        reader: type[MessageOrBuilder],
         cls: type[Message],
-        builder: type[Builder[Any]],
         *fields: Field,
         extendable: bool = False,
         message_set: bool = False,
     ) -> None:
+        """A generated class, whose first base is its reader."""
+        reader = cast(type[MessageOrBuilder], cls.__bases__[0])
         self.types[full_name] = cls
         reader._layout = Layout(
             self,
             full_name,
             cls,
-            builder,
+            vars(cls)["Builder"],
             fields,
             extendable=extendable,
             message_set=message_set,
