@@ -63,6 +63,9 @@ _OF_A_BUILDER: Final = _READING | {
 
 _OF_AN_ENUM: Final = {"Name": "forNumber(number).name", "Value": "valueOf(name)"}
 
+ADVICE: Final = dict(Message=_OF_A_MESSAGE, Builder=_OF_A_BUILDER, Enum=_OF_AN_ENUM)
+"""The reference site's search shows it too."""
+
 
 class _Habit:
     """An attribute that is missing, and says what to use."""
