@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.java import toolchain
-from tests.support.bindings import generate, write_files
+from tests.support.bindings import generate_text, write_files
 
 SCHEMAS = {
     "masked.proto": """syntax = "proto3"; package masked; import "older.proto";
@@ -28,9 +28,11 @@ SCHEMAS = {
           optional group Part = 2 { optional int32 count = 3; }
         }""",
 }
-USER = {"user.proto": 'syntax = "proto3"; import "google/protobuf/field_mask.proto";'}
+USER = {"user.proto": """syntax = "proto3"; import "masked.proto";
+        import "google/protobuf/field_mask.proto";"""}
 NAMES = """plain chosen kind data next older numbers rooms kinds named word code spare
     older.size older.part older.part.count""".split()
+WITH_PRESENCE = {"chosen", "word", "code", "size", "count"}
 OPTIONS = [f"replace{kind}Fields" for kind in ("Message", "Repeated", "Primitive")]
 
 
@@ -77,12 +79,23 @@ def java(tmp_path):
     return tools
 
 
-def test_trim_and_merge_agree_with_java(java, tmp_path):
-    package = generate(tmp_path, write_files(tmp_path / "protos", USER))
-    Room, FieldMask = (
-        package.Masked.Room,
-        package.google.protobuf.FieldMaskProto.FieldMask,
-    )
+@pytest.fixture(scope="module")
+def classes(tmp_path_factory):
+    package = generate_text(tmp_path_factory.mktemp("masks"), SCHEMAS | USER)
+    return package.Masked.Room, package.google.protobuf.FieldMaskProto.FieldMask
+
+
+def test_a_field_that_the_source_lacks_is_never_set(classes):
+    Room, FieldMask = classes
+    mask = FieldMask(paths=["code", "word", "spare.code", "chosen", "older.size"])
+    stored = Room(word="w", chosen="c", older=type(Room().older)(size=1))
+    for source in Room(code=5), Room(word=""), Room(spare=Room(code=0)), Room():
+        assert mask.trim(source) == source
+        assert mask.merge(source, stored) == source.replace(older=Room().older)
+
+
+def test_trim_and_merge_are_java_s_with_replace_primitive_fields(java, classes):
+    Room, FieldMask = classes
     rng, cases, lines = random.Random(0), [], []
     for _ in range(600):
         options = {name: True for name in OPTIONS if rng.random() < 0.5}
@@ -91,8 +104,13 @@ def test_trim_and_merge_agree_with_java(java, tmp_path):
         cases.append((options, mask, source, destination))
         encoded = (base64.b64encode(bytes(m)).decode() for m in cases[-1][1:])
         lines.append(",".join([" ".join(options), *encoded]))
-    answers = java.run("Masks", input="\n".join(lines))
+    answers, unlike_the_default = java.run("Masks", input="\n".join(lines)), 0
     for (options, mask, source, destination), line in zip(cases, answers, strict=True):
-        merged, trimmed = (Room.parseFrom(base64.b64decode(p)) for p in line.split(","))
-        assert mask.merge(source, destination, **options) == merged, (mask, options)
-        assert mask.trim(source) == trimmed, mask
+        rooms = [Room.parseFrom(base64.b64decode(part)) for part in line.split(",")]
+        ours = [mask.merge(source, destination, **options), mask.trim(source)]
+        assert ours == rooms[:2], (mask, options)
+        # By default Java sets a scalar that the source lacks. Nothing else may differ.
+        if ours != rooms[2:]:
+            unlike_the_default += 1
+            assert {each.rpartition(".")[2] for each in mask.paths} & WITH_PRESENCE
+    assert unlike_the_default > 100

@@ -84,7 +84,7 @@ class AnyMessage(Message):
 
 
 class FieldMaskMessage(Message):
-    """The base of `google.protobuf.FieldMask`. It does what `FieldMaskUtil` does."""
+    """The base of `google.protobuf.FieldMask`. It does the work of `FieldMaskUtil`."""
 
     __slots__ = ()
 
@@ -94,8 +94,7 @@ class FieldMaskMessage(Message):
         Raises `ValueError` for a path that the type lacks, `TypeError` for anything but
         a message, and `UninitializedMessageException` if a required field is left out.
         """
-        empty = _generated_class(message).getDefaultInstance()
-        trimmed: Masked = FieldMaskMessage.merge(self, message, empty)
+        trimmed: Masked = masks.trim(self, message)
         return trimmed
 
     def merge(
@@ -109,23 +108,16 @@ class FieldMaskMessage(Message):
     ) -> Masked:
         """`destination` with the masked fields of `source`.
 
-        Messages are merged, lists are appended, and a scalar that `source` lacks is set
-        to its default. With its keyword, each kind of field becomes just as it is in
-        `source`, set or not.
+        A scalar becomes just as it is in `source`, set or not, whatever Java's option
+        `replacePrimitiveFields` says. Messages are merged and lists are appended,
+        unless their keyword has them replaced in the same way.
 
         Raises `ValueError` for a path that the type lacks, `TypeError` unless both are
         messages of one class, and `UninitializedMessageException` if the result lacks a
         required field.
         """
-        cls = _generated_class(source)
-        _generated_class(destination)
-        builder = cls._layout.builder(destination)  # It refuses another class.
-        paths = self.getField(self._layout.by_number[1].descriptor())
-        replace = masks.Replace(
-            replaceMessageFields, replaceRepeatedFields, replacePrimitiveFields
-        )
-        masks.merge(masks.tree_of(paths, cls._layout), source, builder, replace)
-        merged: Masked = builder.build()
+        replace = masks.Replace(replaceMessageFields, replaceRepeatedFields)
+        merged: Masked = masks.merge(self, source, destination, replace)
         return merged
 
 
@@ -218,15 +210,6 @@ class WrapperMessage(Message, Generic[T]):
 
 def _new(cls: type[M], **fields: Any) -> M:
     return cls(**fields)
-
-
-def _generated_class(message: object) -> Any:
-    # Not isinstance: every generated package has its own copy of the runtime.
-    if isinstance(message, type) or not hasattr(message, "convertTo"):
-        raise TypeError(
-            f"expected a message that orbuilder generated, got {type(message)!r}"
-        )
-    return type(message)
 
 
 def _require(value: object, cls: type) -> None:

@@ -1,12 +1,13 @@
-"""Copies the fields that a `FieldMask` names, as Java's `FieldMaskUtil` does."""
+"""Copies the fields that a `FieldMask` names. What the source lacks is never set."""
 
 from __future__ import annotations
 
+import functools
 import reprlib
-from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from ..schema.layout import Field, Layout
+from ..state import State, layout_of
 
 Tree: TypeAlias = "dict[Field, Tree | None]"
 """Each masked field with the part of it that is masked, or None for all of it."""
@@ -17,59 +18,75 @@ class Replace(NamedTuple):
 
     messages: bool = False
     repeated: bool = False
-    primitives: bool = False
 
 
-def tree_of(paths: Iterable[str], layout: Layout) -> Tree:
+def trim(mask: State, message: object) -> Any:
+    return merge(mask, message, _layout(message).default, Replace())
+
+
+def merge(mask: State, source: Any, destination: object, replace: Replace) -> Any:
+    layout = _layout(source)
+    _layout(destination)
+    builder = layout.builder(destination)  # It refuses another class.
+    _merge(_tree(mask, layout), source, builder, replace)
+    return builder.build()
+
+
+def _layout(message: Any) -> Layout:
+    # Not isinstance: every generated package has its own copy of the runtime.
+    if not hasattr(type(message), "convertTo"):
+        raise TypeError(
+            f"expected a message that orbuilder generated, got {type(message)!r}"
+        )
+    layout: Layout = layout_of(message)
+    return layout
+
+
+def _merge(tree: Tree, source: State, builder: Any, replace: Replace) -> None:
+    for field, part in tree.items():
+        if part is None:
+            if field.repeated:
+                if replace.repeated:
+                    field.clear(builder)
+            elif replace.messages if field.child else not field.has(source):
+                field.clear(builder)
+            if field.has(source):
+                field.merge(builder, source)
+        elif field.has(source) or field.has(builder):
+            child = field.stored(builder).toBuilder()
+            _merge(part, field.stored(source), child, replace)
+            field.replace(builder, 0, child.buildPartial())
+
+
+def _tree(mask: State, root: Layout) -> Tree:
     """Raises `ValueError` for a path that the type lacks."""
-    root: Tree = {}
-    for path in paths:
-        *parents, last = _fields_along(path, layout)
-        node: Tree | None = root
+    tree: Tree = {}
+    for path in layout_of(mask).fields[0].stored(mask):
+        *parents, last = _fields_along(path, root)
+        node: Tree | None = tree
         for field in parents:
             node = None if node is None else node.setdefault(field, {})
         if node is not None:
             node[last] = None
-    return root
+    return tree
 
 
-def merge(tree: Tree, source: Any, builder: Any, replace: Replace) -> None:
-    # Java goes by name, which decides the member that a oneof is left with.
-    for field in sorted(tree, key=lambda field: field.name):
-        part = tree[field]
-        if part is None:
-            _merge_field(field, source, builder, replace)
-        elif field.has(source) or field.has(builder):
-            key = field.descriptor()
-            merge(part, source.getField(key), builder.getFieldBuilder(key), replace)
-
-
-def _merge_field(field: Field, source: Any, builder: Any, replace: Replace) -> None:
-    if field.repeated or field.child is not None:
-        if replace.repeated if field.repeated else replace.messages:
-            field.clear(builder)
-        if field.has(source):
-            field.merge(builder, source)
-    elif field.has(source):
-        field.merge(builder, source)
-    elif replace.primitives:
-        field.clear(builder)
-    else:
-        builder.setField(field.descriptor(), source.getField(field.descriptor()))
-
-
-def _fields_along(path: str, root: Layout) -> Iterator[Field]:
+def _fields_along(path: str, root: Layout) -> list[Field]:
     layout: Layout | None = root
-    field: Field | None = None
+    fields: list[Field] = []
     for name in path.split("."):
         if layout is None:
-            assert field is not None
-            raise _bad(path, f"{field.full_name} is not a singular message")
-        field = next((each for each in layout.fields if each.name == name), None)
-        if field is None:
+            raise _bad(path, f"{fields[-1].full_name} is not a singular message")
+        if (field := _by_name(layout).get(name)) is None:
             raise _bad(path, f"{layout.full_name} has no field {_quoted(name)}")
-        yield field
+        fields.append(field)
         layout = None if field.repeated else field.child
+    return fields
+
+
+@functools.cache
+def _by_name(layout: Layout) -> dict[str, Field]:
+    return {field.name: field for field in layout.fields}
 
 
 def _bad(path: str, reason: str) -> ValueError:
