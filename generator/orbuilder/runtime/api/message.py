@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from .. import fast_paths, registry, state, wire
-from ..backend import GoogleMessage
 from ..binary import encoding, streams
 from ..hints import Buffer, Readable, Writable, as_file
 from ..ops import conversion, equality, formats, hashing, parsing, required
@@ -141,7 +140,7 @@ class Message(MessageOrBuilder):
         other: object,
         extensionRegistry: ExtensionRegistry | None = None,
     ) -> Self:
-        """The same message from another flavour, release or `google.protobuf` class.
+        """The same message from another generated, `_pb2` or proto-plus class.
 
         Fields that this class lacks are kept as unknown fields, and so are another
         class's extensions unless the registry has them.
@@ -155,20 +154,12 @@ class Message(MessageOrBuilder):
         return parsing.parse(cls, data, extensionRegistry)
 
     def convertTo(self, cls: type[T]) -> T:
-        """This message as another flavour, release or `google.protobuf` class.
+        """This message as another generated, `_pb2` or proto-plus class.
 
         Raises `TypeError` if `cls` is not a message class of the same name, and
         `InvalidProtocolBufferException` if the fields do not parse as that class's.
         """
-        target: Any = cls
-        converted: T
-        if isinstance(target, type) and issubclass(target, GoogleMessage):
-            converted = conversion.to_google(self, target)
-        elif hasattr(target, "convertFrom"):
-            converted = target.convertFrom(self)
-        else:
-            raise TypeError(f"expected a message class, got {cls!r}")
-        return converted
+        return conversion.converted(self, cls)
 
     def getSerializedSize(self) -> int:
         """The length of the encoding, even if that is too long to write."""
