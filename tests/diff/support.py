@@ -70,6 +70,8 @@ def public_names(module):
 def _type_of(value):
     if not inspect.isfunction(value) or "._runtime" in value.__module__:
         return type(value).__name__
+    if "Literal[" in value.__annotations__.get("return", ""):
+        return "a oneof's pair, for which each field answers with its own property"
     overloads = get_overloads(value) or [value]
     return [each.__annotations__ for each in overloads]
 

@@ -113,6 +113,9 @@ class Reach:
             case = _accessor(parsed, oneof, "get_case")()
             is_set = expected.WhichOneof(oneof.name) is not None
             assert case.getNumber() == (field.number if is_set else 0)
+            for reader in parsed, builder, cls(**keywords):
+                pair = getattr(reader, oneof.attribute)
+                assert pair == ((node.attribute, value) if is_set else None)
         _accessor(builder, node, "clear")()
         expected.ClearField(field.name)
         assert _reading(builder.buildPartial(), expected) == expected

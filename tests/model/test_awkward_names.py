@@ -83,6 +83,7 @@ def names_in(files):
             for member in (*message.fields, *message.oneofs):
                 accessors = member.readers + member.writers
                 names[member.full_name, "methods"] = [a.name for a in accessors]
+                names[member.full_name, "property"] = member.attribute
             for field in message.fields:
                 names[field.full_name] = field.attribute, field.constant
             enums += (oneof.cases for oneof in message.oneofs)

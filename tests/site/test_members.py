@@ -100,6 +100,7 @@ def signatures_of(cls, name, message):
         text = re.sub(
             r"'|\b_(t|rt)\.|(?<=\()(self|cls)(: '[^']*')?(, /(?=\)))?(, )?", "", text
         )
+        text = re.sub(r"(?<=Literal\[)\w+", r'"\g<0>"', text)
         text = re.sub(r"\bSelf\b", cls.__qualname__, text)
         yield re.sub(r"\bM\b", message, text)
 

@@ -22,6 +22,7 @@ from ..model.nodes import (
 from ..model.types import INT, Parameter, Signature, TypeRef, runtime
 
 PACKAGE = TypeRef("schema")
+_PAIR = types.union(types.builtin("tuple"), types.NONE)
 
 
 class Member(NamedTuple):
@@ -95,6 +96,8 @@ def of_field(message: Message, field: Field) -> Iterator[Member]:
 
 
 def of_oneof(message: Message, oneof: Oneof) -> Iterator[Member]:
+    # Each field answers for its own name and type, so a new one retypes nothing.
+    yield Member(message.ref, oneof.attribute, "property", (_PAIR,))
     yield _class(oneof.cases.ref)
     yield _enum_member(oneof.cases, oneof.cases.values[-1].member)
     yield from _methods(message.ref, oneof.readers)

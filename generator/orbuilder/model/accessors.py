@@ -6,10 +6,10 @@ code, the reference site and `diff` all read it.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from .nodes import Accessor, Shape, ValueType
+from .nodes import Accessor, Field, Shape, ValueType
 from .types import (
     ANY,
     BOOL,
@@ -22,6 +22,8 @@ from .types import (
     Parameter,
     Signature,
     TypeRef,
+    builtin,
+    literal,
     runtime,
     typing,
     union,
@@ -65,7 +67,7 @@ def surface(shape: Shape, this: TypeRef) -> Surface:
             f"Repeated{family}Field",
             "get_list",
             _list_of(value.given),
-            _items_of(value),
+            _items_of(value, value.taken),
             tuple(_list_readers(value)),
             (*_list_writers(value, this), clear),
         )
@@ -81,6 +83,12 @@ def surface(shape: Shape, this: TypeRef) -> Surface:
 
 def oneof_accessors(cases: TypeRef, this: TypeRef) -> tuple[Accessor, Accessor]:
     return _method("get{}Case", "get_case", cases), _method("clear{}", "clear", this)
+
+
+def oneof_type(fields: Iterable[Field]) -> TypeRef:
+    """Of its property. A checker narrows the value by the name beside it."""
+    pairs = (builtin("tuple", literal(f.attribute), f.attribute_type) for f in fields)
+    return union(*pairs, NONE)
 
 
 def _singular_readers(shape: Shape) -> Iterator[Accessor]:
@@ -101,7 +109,7 @@ def _singular_readers(shape: Shape) -> Iterator[Accessor]:
 def _singular_writers(value: ValueType, this: TypeRef) -> Iterator[Accessor]:
     if value.builder is not None:
         yield _method("set{}", "set_or_build", this, value=_settable(value))
-        yield _method("merge{}", "merge_value", this, value=value.taken)
+        yield _method("merge{}", "merge_value", this, value=value.given)
         yield _method("get{}Builder", "get_builder", value.builder)
         return
     yield _method("set{}", "set", this, value=value.taken)
@@ -138,7 +146,9 @@ def _list_writers(value: ValueType, this: TypeRef) -> Iterator[Accessor]:
             Signature((Parameter("first", ANY), Parameter("second", ANY, True)), this),
             (_signature(this, value=item), _signature(this, index=INDEX, value=item)),
         )
-    yield _method("addAll{}", "add_all", this, values=_items_of(value, value.reader))
+    yield _method(
+        "addAll{}", "add_all", this, values=_items_of(value, _or_builder(value))
+    )
     if value.name == "string":
         yield _method("add{}Bytes", "add_bytes", this, value=BUFFER)
     if _is_open(value):
@@ -213,17 +223,20 @@ def _settable(value: ValueType) -> TypeRef:
     return value.taken if value.builder is None else union(value.taken, value.builder)
 
 
+def _or_builder(value: ValueType) -> TypeRef:
+    """What it takes, with the `OrBuilder` in place of a message."""
+    _, *natives = value.taken.args or (value.taken,)
+    item = value.reader or value.taken
+    return union(item, *natives) if natives else item
+
+
 def _list_of(item: TypeRef) -> TypeRef:
     return runtime("ImmutableList", item)
 
 
-def _items_of(value: ValueType, item: TypeRef | None = None) -> TypeRef:
+def _items_of(value: ValueType, item: TypeRef) -> TypeRef:
     # A str is an iterable of str, so strings need a narrower type.
-    return (
-        runtime("Strings")
-        if value.name == "string"
-        else typing("Iterable", item or value.taken)
-    )
+    return runtime("Strings") if value.name == "string" else typing("Iterable", item)
 
 
 def _mapping_of(key: ValueType, taken: TypeRef) -> TypeRef:

@@ -157,6 +157,7 @@ def _require_distinct_members(message: Message) -> None:
         names += each.attribute, each.constant
         names += (accessor.name for accessor in each.readers + each.writers)
     for oneof in message.oneofs:
+        names.append(oneof.attribute)
         names += (accessor.name for accessor in oneof.readers + oneof.writers)
     doubled = sorted(name for name, count in Counter(names).items() if count > 1)
     if doubled:

@@ -83,6 +83,10 @@ class MemberBuilder:
         fields, stems = self._fields(scope, cases)
         extensions = self.extensions(scope)
         fields = _with_entry_builders(fields, scope.space)
+        replace_name = scope.space.claim("replace")
+        # Unlike a field's, a oneof's property hides no inherited member.
+        rest = names.Namespace(scope.space.taken | reserved.YIELDING)
+        properties = rest.claim_names(cases)
         return Message(
             full_name=scope.full_name,
             ref=scope.ref,
@@ -91,8 +95,16 @@ class MemberBuilder:
             bases=bases_of(proto, scope.full_name, scope.ref),
             fields=fields,
             oneofs=tuple(
-                self._oneof(scope, o.name, path, cases[o.name], stems[o.name], fields)
-                for o, path in oneofs
+                self._oneof(
+                    scope,
+                    oneof.name,
+                    path,
+                    cases[oneof.name],
+                    stems[oneof.name],
+                    properties[oneof.name],
+                    fields,
+                )
+                for oneof, path in oneofs
             ),
             messages=self.messages(scope),
             enums=self.enums(scope),
@@ -100,8 +112,8 @@ class MemberBuilder:
             extendable=bool(proto.extension_range),
             message_set=proto.options.message_set_wire_format,
             reserved_numbers=tuple(range(r.start, r.end) for r in proto.reserved_range),
-            replace=scope.space.claim("replace"),
-            members=frozenset(scope.space.taken),
+            replace=replace_name,
+            members=frozenset(scope.space.taken).union(properties.values()),
             comment=self._comments.get(scope.path, ""),
             declaration=f"message {scope.full_name}",
             deprecation=_deprecation(proto),
@@ -180,6 +192,7 @@ class MemberBuilder:
         path: Path,
         class_name: str,
         stem: str,
+        attribute: str,
         fields: Iterable[Field],
     ) -> Oneof:
         own = tuple(field for field in fields if field.oneof == name)
@@ -202,6 +215,8 @@ class MemberBuilder:
             cases.full_name,
             cases,
             own,
+            attribute,
+            accessors.oneof_type(own),
             _named([reader], name, None, stem),
             _named([writer], name, None, stem),
             self._comments.get(path, ""),

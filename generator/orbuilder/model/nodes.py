@@ -149,6 +149,9 @@ class Oneof:
     full_name: str
     cases: Enum
     fields: tuple[Field, ...]
+    attribute: str
+    """The name of its property, which yields to every other name of the message."""
+    attribute_type: TypeRef
     readers: tuple[Accessor, ...]
     writers: tuple[Accessor, ...]
     comment: str

@@ -20,6 +20,13 @@ _PYTHON_TYPES = {
     "string": (types.STR, types.STR),
 }
 
+_NATIVE = {
+    "google.protobuf.Duration": types.runtime("timedelta"),
+    "google.protobuf.Struct": types.typing("Mapping", types.STR, types.ANY),
+    "google.protobuf.Timestamp": types.runtime("datetime"),
+}
+"""The values of Python's own that a setter takes in place of a message."""
+
 _NEVER_PACKED = ("bytes", "group", "message", "string")
 
 
@@ -87,4 +94,5 @@ def _type_of(
             name, ref, ref, full_name, closed=closed or features.java_closes_enums
         )
     name = "group" if delimited else name
-    return ValueType(name, ref, ref, full_name, ref.child("Builder"), target.reader)
+    taken = types.union(ref, _NATIVE[full_name]) if full_name in _NATIVE else ref
+    return ValueType(name, ref, taken, full_name, ref.child("Builder"), target.reader)

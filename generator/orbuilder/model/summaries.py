@@ -74,6 +74,8 @@ _ONEOF = {
     "clear": "Unset the oneof {0}.",
 }
 
+ONEOF_PROPERTY = "The name and value of the field that is set, or None."
+
 
 def summary(accessor: Accessor, name: str, shape: Shape | None) -> str:
     """For an accessor of the field of that name and shape, or of a oneof."""

@@ -9,7 +9,7 @@ EXTERN = "@"
 
 
 class TypeRef(NamedTuple):
-    origin: Literal["builtins", "typing", "runtime", "schema", "union", "none"]
+    origin: Literal["builtins", "typing", "runtime", "schema", "union", "constant"]
     name: str = ""
     """For a schema type, dotted within its module: `TypeProto.Tensor.Builder`."""
     module: str = ""
@@ -50,8 +50,8 @@ class Signature(NamedTuple):
         return f"({listed}) -> {self.returns}"
 
 
-def builtin(name: str) -> TypeRef:
-    return TypeRef("builtins", name)
+def builtin(name: str, *args: TypeRef) -> TypeRef:
+    return TypeRef("builtins", name, args=args)
 
 
 def typing(name: str, *args: TypeRef) -> TypeRef:
@@ -67,10 +67,15 @@ def module(name: str) -> TypeRef:
 
 
 def union(*args: TypeRef) -> TypeRef:
-    return TypeRef("union", args=args)
+    members = (each.args if each.origin == "union" else (each,) for each in args)
+    return TypeRef("union", args=sum(members, ()))
 
 
-NONE = TypeRef("none", "None")
+def literal(identifier: str) -> TypeRef:
+    return typing("Literal", TypeRef("constant", f'"{identifier}"'))
+
+
+NONE = TypeRef("constant", "None")
 ANY = typing("Any")
 BOOL = builtin("bool")
 BYTES = builtin("bytes")

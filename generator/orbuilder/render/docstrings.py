@@ -12,6 +12,7 @@ from ..model.nodes import (
     Module,
     Oneof,
 )
+from ..model.summaries import ONEOF_PROPERTY
 from ..model.types import TypeRef
 from .literals import fitted
 
@@ -46,6 +47,10 @@ class Docstrings:
 
     def of_property(self, field: Field) -> str:
         return fitted("", field.comment, field.declaration, 2 * _STEP, 0)
+
+    def of_oneof(self, oneof: Oneof) -> str:
+        declaration = oneof.declaration if oneof.comment else ""
+        return fitted(ONEOF_PROPERTY, oneof.comment, declaration, 2 * _STEP, 0)
 
     def of_accessor(
         self, accessor: Accessor, member: Field | Oneof, writes: bool

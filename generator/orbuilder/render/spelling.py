@@ -38,7 +38,8 @@ class Spelling:
         self.docs = Docstrings(module)
         messages = list(module.all_messages())
         self._hidden = frozenset().union(*(message.members for message in messages))
-        self._hidden_builtins = _BUILTINS & (self._hidden | module.members)
+        used = _BUILTINS | {"tuple" for message in messages if message.oneofs}
+        self._hidden_builtins = used & (self._hidden | module.members)
         top_level = [enum.ref.name for enum in module.enums]
         top_level += (r.name for m in module.messages for r in (m.ref, m.reader))
         self.needs_builtins = bool(self._hidden_builtins)
@@ -210,6 +211,15 @@ class Spelling:
 
     def arguments(self, signature: Signature) -> str:
         return ", ".join(["self", *(each.name for each in signature.parameters)])
+
+    def oneof_arguments(self, oneof: Oneof) -> str:
+        """Of the call behind its property. The runtime knows only the fields' names."""
+        renamed = ", ".join(
+            f'"{field.name}": "{field.attribute}"'
+            for field in oneof.fields
+            if field.attribute != field.name
+        )
+        return f"self, {{{renamed}}}" if renamed else "self"
 
     def field(self, field: Field | Extension) -> str:
         """The expression that makes the runtime's object for a field."""

@@ -4,6 +4,7 @@ Every generated package carries a copy. The names here are the ones that templat
 `rpc` use.
 """
 
+from datetime import datetime, timedelta
 from enum import nonmember
 
 from .packages import share
@@ -152,6 +153,7 @@ __all__ = [
     "UnknownFieldSet",
     "WrapperMessage",
     "any_content",
+    "datetime",
     "deprecated",
     "differences",
     "extern_module",
@@ -161,6 +163,7 @@ __all__ = [
     "nonmember",
     "outline",
     "replaced",
+    "timedelta",
     "transform",
     "unknowns",
     "walk",

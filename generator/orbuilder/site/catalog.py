@@ -19,6 +19,7 @@ from ..model.nodes import (
     Module,
     Oneof,
 )
+from ..model.summaries import ONEOF_PROPERTY
 from ..model.types import INT, NONE, TypeRef, union
 from .background import Event
 from .entries import Ancestor, Argument, Call, Entry, Group, Member
@@ -185,13 +186,14 @@ def _group(holder: Field | Oneof, extra: Iterable[Member] = ()) -> Group:
     members = [*_methods(holder.readers, holder), *extra]
     if isinstance(holder, Oneof):
         anchor, oneof = f"oneof-{holder.name}", ""
+        comment = ONEOF_PROPERTY
     else:
         anchor, oneof = f"field-{holder.name}", holder.oneof
-        same = f"The same as `{holder.plain_reader.name}()`."
-        attribute = Member(
-            holder.attribute, "property", type=holder.attribute_type, comment=same
-        )
-        members.insert(0, attribute)
+        comment = f"The same as `{holder.plain_reader.name}()`."
+    attribute = Member(
+        holder.attribute, "property", type=holder.attribute_type, comment=comment
+    )
+    members.insert(0, attribute)
     return Group(
         holder.name,
         anchor,

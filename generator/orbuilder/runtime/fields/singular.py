@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 from ..binary.records import drop_unknown
@@ -124,6 +125,17 @@ class Oneof(Generic[C]):
             if field.has(source):
                 return self._cases(field.number)
         return self._cases(0)
+
+    def get(self, source: State, renamed: Mapping[str, str] | None = None) -> Any:
+        """The property of the field that is set, by name and value, or None.
+
+        `renamed` has the properties whose names are not those of their fields.
+        """
+        for field in self._fields:
+            if field.has(source):
+                name = renamed.get(field.name, field.name) if renamed else field.name
+                return name, getattr(source, name)
+        return None
 
     def clear(self, builder: S) -> S:
         for field in self._fields:
