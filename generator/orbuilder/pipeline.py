@@ -34,7 +34,7 @@ def render_bindings(
         drafts[each.name].finished() if each.package == PROTO_PACKAGE else each
         for each in package.modules
     )
-    helpers = helper_files(replace(package, modules=modules), renderer)
+    helpers = helper_files(replace(package, modules=modules), renderer, schemas)
     extra = ("helpers",) if helpers else ()
     files = renderer.files(package, drafts, extra, grpc, earlier, progress)
     return files | excused(helpers)

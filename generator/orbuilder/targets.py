@@ -17,7 +17,7 @@ from .externs.selection import Externs
 from .model.comments import has_undecodable_comment
 from .model.schema import Schema
 from .onnx import flavors, releases
-from .onnx.subpackages import subpackages
+from .onnx.subpackages import subpackages, version_of
 from .sources import clashes, discovery, protoc
 
 Notify = Callable[[str], None]
@@ -63,8 +63,11 @@ def load_schemas(
         parts = defaultdict(list)
         for target in group:
             parts[target.subpackage].append(load_files(target, notify, externs))
+        named = {t.subpackage: version_of(t.onnx) for t in group if t.onnx is not None}
         own = [
-            externs.applied(schema_of(protoc.merged(files), name), notify)
+            externs.applied(
+                schema_of(protoc.merged(files), name, named.get(name)), notify
+            )
             for name, files in parts.items()
         ]
         if externs.named and not any(schema.externs for schema in own):
@@ -79,8 +82,12 @@ def load_schemas(
     return schemas
 
 
-def schema_of(files: Sequence[FileDescriptorProto], subpackage: str = "") -> Schema:
-    return Schema(files, subpackage, releases.module_folders(files))
+def schema_of(
+    files: Sequence[FileDescriptorProto],
+    subpackage: str = "",
+    release: str | None = None,
+) -> Schema:
+    return Schema(files, subpackage, releases.module_folders(files), release=release)
 
 
 def load_files(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import InputError, suggestion
+from ..onnx import checkouts
 from ..onnx.flavors import FLAVORS
 from . import console, options
 
@@ -65,6 +66,19 @@ def _run(arguments: argparse.Namespace) -> int:
     return int(any(fatal.intersection(change.broken) for change in run(arguments)))
 
 
+class _Notes(list[str]):
+    """Prints each note, and remembers it."""
+
+    def __call__(self, note: str) -> None:
+        console.note(note)
+        self.append(note)
+
+    def require_current(self, changes: Sequence[Change]) -> None:
+        """Schemas that are out of date may hide the very change that is looked for."""
+        if not changes and any(note.endswith(checkouts.ADVICE) for note in self):
+            raise InputError(f"the .proto files are out of date; {checkouts.ADVICE}")
+
+
 def _compare_operands(arguments: argparse.Namespace) -> list[Change]:
     from ..diff import report
     from ..diff.compare import compare
@@ -80,10 +94,11 @@ def _compare_operands(arguments: argparse.Namespace) -> list[Change]:
         arguments.new,
         arguments.include,
         arguments.flavor,
-        console.note,
+        notes := _Notes(),
         arguments.extern,
     )
     changes = compare(old, new)
+    notes.require_current(changes)
     console.result((report.as_json if arguments.json else report.as_text)(changes))
     return changes
 
@@ -99,10 +114,12 @@ def _compare_targets(arguments: argparse.Namespace) -> list[Change]:
             " --flavor"
         )
     console.progress(f"comparing the targets with {arguments.against}")
-    outcomes = compare_targets(arguments.against, console.note)
+    outcomes = compare_targets(arguments.against, notes := _Notes())
+    changes = [change for each in outcomes for change in each.changes]
+    notes.require_current(changes)
     spell = report.targets_as_json if arguments.json else report.targets_as_text
     console.result(spell(outcomes))
-    return [change for each in outcomes for change in each.changes]
+    return changes
 
 
 def _verdicts(lists: Sequence[str]) -> set[str]:

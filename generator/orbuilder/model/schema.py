@@ -29,6 +29,8 @@ class Schema:
     """By name, the files whose modules here are only aliases."""
     lenders: tuple[str, ...] = ()
     """The packages that were named as externs, whether or not a file is from them."""
+    release: str | None = None
+    """The number of the release that the files are from, if they were named as one."""
 
 
 def is_dotted_name(name: str) -> bool:

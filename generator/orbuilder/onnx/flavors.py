@@ -13,6 +13,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from ..errors import InputError
 from ..sources import protoc
 from ..sources.text import imports_in
+from .checkouts import stale_schemas
 from .releases import read_release
 
 FLAVORS = {
@@ -31,6 +32,8 @@ def compile_release(
     from concurrent.futures import ThreadPoolExecutor  # Slow to import.
 
     texts = read_release(release)
+    for note in stale_schemas(release):
+        notify(note)
     for name, text in list(texts.items()):
         if name.endswith(".proto"):
             texts.setdefault(name + "3", derive_proto3(text))

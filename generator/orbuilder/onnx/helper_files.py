@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from ..model.nodes import Module, Package
+from ..model.schema import Schema
 from ..render.bindings import BindingsRenderer
 from ..render.runtime_copy import addon_files
+from .opsets import opsets
 from .releases import numbers
 
 PROTO_PACKAGE = "onnx"
@@ -38,7 +41,9 @@ _MESSAGES = (
 )
 
 
-def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]:
+def helper_files(
+    package: Package, renderer: BindingsRenderer, schemas: Sequence[Schema] = ()
+) -> dict[str, str]:
     """The extra files by path: none, unless the package has ONNX's core schema."""
     candidates = list(filter(_is_core_schema, package.modules))
     if not candidates:
@@ -46,11 +51,27 @@ def helper_files(package: Package, renderer: BindingsRenderer) -> dict[str, str]
     context = _context(min(candidates, key=_rank))
     facade = renderer.render("helpers.py.j2", "helpers.py", context)
     files = addon_files("onnx", package.lender)
+    files["_onnx_opsets.py"] = _opsets_file(candidates, schemas)
     if any(module.name.lower() == "helpers" for module in package.modules):
         # On a disk that ignores case, only a folder can lie beside `Helpers.py`.
         facade = re.sub(r"(?m)^( *from )\.", r"\1..", facade)
         return files | {"helpers/__init__.py": facade}
     return files | {"helpers.py": facade}
+
+
+def _opsets_file(modules: Sequence[Module], schemas: Sequence[Schema]) -> str:
+    """Releases with one schema differ in their opsets, so a class cannot tell them."""
+    releases = {schema.subpackage: schema.release for schema in schemas}
+    lines = ['"""For each module, the newest opsets of its ONNX release."""', ""]
+    lines.append("OPSETS = {")
+    for module in sorted(modules, key=lambda each: each.name):
+        values = {v.name: v.number for enum in module.all_enums() for v in enum.values}
+        release = releases.get(module.name.rpartition(".")[0])
+        newest = opsets(release, values.get("IR_VERSION", 0))
+        lines.append(f'    "{module.name}": {{')
+        lines += (f'        "{domain}": {n},' for domain, n in newest.items())
+        lines.append("    },")
+    return "\n".join([*lines, "}", ""])
 
 
 def _context(module: Module) -> dict[str, object]:

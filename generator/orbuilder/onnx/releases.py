@@ -27,8 +27,7 @@ _SCHEMA = re.compile(r"onnx(-operators|-data)?(-ml)?\.proto3?")
 _ARCHIVES = (".whl", ".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 
 _WORDS = ("latest", "installed")
-_NEVER_PATHS = (*_WORDS, "1.0.1", "1.2.1", "1.24.0")
-"""Any other number yields to a folder of that name: scripts rely on both."""
+"""These never mean a folder. A number yields to a copy of ONNX of that name."""
 
 
 class Release(NamedTuple):
@@ -71,14 +70,14 @@ def bundled_version(release: str | Path) -> str | None:
 
 def is_folder_of_onnx(release: str, parent: Path) -> bool:
     """Whether a copy of ONNX in `parent` takes this name from the bundled release."""
-    folder = _schema_folder(parent / release)
-    return release not in _NEVER_PATHS and (folder / "onnx.proto").is_file()
+    folder = schema_folder(parent / release)
+    return release not in _WORDS and (folder / "onnx.proto").is_file()
 
 
 def is_release(text: str) -> bool:
     """Whether an argument that could also be a schema's path means a release."""
     path = Path(text)
-    if text in _NEVER_PATHS:
+    if text in _WORDS:
         return True
     if path.is_dir():
         return is_schema_folder(path) or _is_checkout(path)
@@ -138,7 +137,7 @@ def read_release(release: str | Path) -> dict[str, bytes]:
     """The text of each of the release's schema files, by its base name."""
     path = locate(release)
     if path.is_dir():
-        found = _schema_folder(path).glob("onnx*")
+        found = schema_folder(path).glob("onnx*")
         texts = {p.name: read_schema(p) for p in found if _SCHEMA.fullmatch(p.name)}
     else:
         from .archives import read_archive  # Slow to import.
@@ -149,7 +148,7 @@ def read_release(release: str | Path) -> dict[str, bytes]:
     return texts
 
 
-def _schema_folder(path: Path) -> Path:
+def schema_folder(path: Path) -> Path:
     return path if (path / "onnx.proto").is_file() else path / "onnx"
 
 

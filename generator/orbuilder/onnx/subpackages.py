@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..errors import InputError
 from .releases import VERSION_FILE, bundled_version, locate
@@ -16,7 +17,10 @@ def subpackages(releases: Sequence[str]) -> dict[str, str]:
     """Each release by its subpackage: `v1_16`, or `v1_16_2` where two share a minor."""
     by_name: dict[str, str] = {}
     for release in releases:
-        version = _version(release)
+        if not (version := version_of(release)):
+            raise InputError(
+                f"cannot tell which version of ONNX {release} is; {_ADVICE}"
+            )
         other = by_name.setdefault("v" + version.replace(".", "_"), release)
         if not locate(other).samefile(locate(release)):
             raise InputError(
@@ -30,7 +34,8 @@ def subpackages(releases: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _version(release: str) -> str:
+def version_of(release: str | Path) -> str | None:
+    """Its full number, if anything states that."""
     if version := bundled_version(release):
         return version
     path = locate(release)
@@ -43,6 +48,5 @@ def _version(release: str) -> str:
         root = path.absolute().parent if (path / "onnx.proto").is_file() else path
         labels = [p.read_text("utf-8", "replace") for p in root.glob(VERSION_FILE)]
         labels.append(root.name)
-    if found := re.search(r"[0-9]+\.[0-9]+\.[0-9]+", " ".join(labels)):
-        return found[0]
-    raise InputError(f"cannot tell which version of ONNX {release} is; {_ADVICE}")
+    found = re.search(r"[0-9]+\.[0-9]+\.[0-9]+", " ".join(labels))
+    return found[0] if found else None

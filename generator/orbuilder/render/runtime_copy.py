@@ -34,20 +34,21 @@ def core_digest() -> str:
 
 def addon_files(folder: str, lender: str | None) -> dict[str, str]:
     """A folder that only some packages have. `lender` has the core, if this has not."""
-    files = _files(folder)
+    inner = (path.parent for path in (_RUNTIME / folder).glob("*/__init__.py"))
+    files = _files(folder, *sorted(f"{folder}/{each.name}" for each in inner))
     if lender is None:
         return files
-    # Type checkers do not see the aliases that would serve these imports.
-    outward = re.compile(r"(?m)^( *from )\.\.(\w?)")
 
     def absolute(found: re.Match[str]) -> str:
         return f"{found[1]}{lender}._runtime{found[2] and '.'}{found[2]}"
 
-    def borrowing(text: str) -> str:
-        text, count = outward.subn(absolute, text)
+    def borrowing(path: str, text: str) -> str:
+        # Type checkers do not see the aliases that would serve these imports.
+        outward = rf"(?m)^( *from )\.{{{path.count('/')}}}(\w?)"
+        text, count = re.subn(outward, absolute, text)
         return formatting.format_overflow(_UNSORTED + text if count else text)
 
-    return {path: borrowing(text) for path, text in files.items()}
+    return {path: borrowing(path, text) for path, text in files.items()}
 
 
 def _files(*folders: str) -> dict[str, str]:

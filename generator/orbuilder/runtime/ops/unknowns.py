@@ -13,6 +13,9 @@ from ..state import layout_of
 from . import display
 from .walking import step
 
+_OUR_OWN = frozenset({("onnx.StringStringEntryProto", 2047, wire.VARINT)})
+"""The fields that an add-on of ours writes outside the schema, for itself alone."""
+
 
 class Unknown(NamedTuple):
     """A field, or an enum value, that a class cannot read.
@@ -53,17 +56,22 @@ def unreadable(message: Any, reader: Layout, prefix: str = "") -> Iterator[Unkno
                 if number not in theirs.type.members:
                     path = prefix + step(declared, index)
                     yield Unknown(path, display.public(field, number))
-    if records := records_of(message):
+    if records := _foreign(message):
         yield from _in_records(records, layout, reader, prefix)
 
 
 def stripped(message: Any) -> Any:
     """The message without unknown fields of its own."""
-    if not records_of(message):
+    if not (foreign := _foreign(message)):
         return message
-    builder = message.toBuilder()
-    set_unknown(builder, ())
+    builder, numbers = message.toBuilder(), {record[:2] for record in foreign}
+    set_unknown(builder, [r for r in records_of(message) if r[:2] not in numbers])
     return builder.buildPartial()
+
+
+def _foreign(message: Any) -> list[Record]:
+    name = layout_of(message).full_name
+    return [r for r in records_of(message) if (name, *r[:2]) not in _OUR_OWN]
 
 
 def _counterpart(field: Any, reader: Layout) -> Any:
