@@ -40,6 +40,11 @@ class Externs:
             for file, modules in _offers(package, part).items():
                 self._offers[file].append(modules)
 
+    @property
+    def files(self) -> frozenset[str]:
+        """The import paths of all that they provide."""
+        return frozenset(self._offers)
+
     def closure(self, names: Iterable[str]) -> dict[str, Linked]:
         """Of those files, each that is provided, with all that it imports."""
         wanted = sorted(set(names) & set(self._offers))
