@@ -80,7 +80,8 @@ def check_comment(source, lines):
         "extend notes.Note { optional int32 stars = 9; }",
     ):
         expected = f"{trimmed(lines)}\n\n`{declaration}`".lstrip("\n")
-        assert any(each.endswith(expected) for each in found), declaration
+        above = (each.partition("\n\nAttributes:")[0] for each in found)
+        assert any(each.endswith(expected) for each in above), declaration
     assert black.format_str(source, mode=black.Mode()) == source
     # mypy obeys such a line even inside a string.
     assert source.count("\n# mypy: ") == 1
@@ -116,7 +117,7 @@ def test_a_comment_beside_a_field_serves_when_none_is_above(note):
 
 
 def test_a_detached_comment_is_left_out(note):
-    assert inspect.getdoc(note) == "`message Note`"
+    assert inspect.getdoc(note).startswith("`message Note`\n\nAttributes:\n")
 
 
 def test_a_comment_that_is_not_utf8_keeps_its_readable_part(note):

@@ -11,6 +11,7 @@ from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 from . import comments, placement, reserved, symbols
 from .drafts import Draft, draft
 from .embedding import embedded
+from .members import deprecation_of
 from .names import Namespace
 from .nodes import Module, Package
 from .schema import Schema
@@ -151,6 +152,7 @@ def _drafts(
             extensions=(),
             members=frozenset(),
             services=tuple(services_of(scope, stubs, texts, table)),
+            deprecation=deprecation_of(file),
             header=comments.header_of(found),
             comments=comments.by_full_name(file, found),
             externs={

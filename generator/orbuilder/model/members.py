@@ -53,7 +53,7 @@ class MemberBuilder:
                 self._comments.get(path, ""),
                 f"{value.name} = {value.number}"
                 + (" [deprecated = true];" if value.options.deprecated else ";"),
-                _deprecation(value),
+                deprecation_of(value),
             )
             for value, path in scope.members("value")
         )
@@ -65,7 +65,7 @@ class MemberBuilder:
             space.claim("UNRECOGNIZED") if is_open else "",
             self._comments.get(scope.path, ""),
             f"enum {scope.full_name}",
-            _deprecation(scope.proto),
+            deprecation_of(scope.proto),
             # Unlike a message's, an enum's ranges include their ends.
             tuple(range(r.start, r.end + 1) for r in scope.proto.reserved_range),
         )
@@ -116,7 +116,7 @@ class MemberBuilder:
             members=frozenset(scope.space.taken).union(properties.values()),
             comment=self._comments.get(scope.path, ""),
             declaration=f"message {scope.full_name}",
-            deprecation=_deprecation(proto),
+            deprecation=deprecation_of(proto),
         )
 
     def _shape(self, scope: Scope, field: FieldDescriptorProto) -> Shape:
@@ -150,7 +150,7 @@ class MemberBuilder:
         )
         fields = []
         for field, path in scope.members("field"):
-            name, surface, why = field.name, surfaces[field.name], _deprecation(field)
+            name, surface, why = field.name, surfaces[field.name], deprecation_of(field)
             naming = name, shapes[name], stems[name], why
             oneof = (
                 scope.proto.oneof_decl[field.oneof_index] if _in_oneof(field) else None
@@ -199,7 +199,10 @@ class MemberBuilder:
         space = names.EnumNamespace(class_name, reserved.in_enum("OneofCase"))
         members = space.claim_all({field.name: field.name.upper() for field in own})
         not_set = space.claim(names.camel_case(name).upper() + "_NOT_SET")
-        values = [EnumValue(f.name, f.number, members[f.name]) for f in own]
+        values = [
+            EnumValue(f.name, f.number, members[f.name], deprecation=f.deprecation)
+            for f in own
+        ]
         cases = Enum(
             scope.qualify(name),
             scope.ref.child(class_name),
@@ -249,7 +252,7 @@ class MemberBuilder:
                     comment=self._comments.get(path, ""),
                     declaration=f"extend {extendee.full_name}"
                     f" {{ {self._declaration(field)} }}",
-                    deprecation=_deprecation(field),
+                    deprecation=deprecation_of(field),
                 )
             )
         return tuple(extensions)
@@ -330,5 +333,5 @@ def _constant(field: FieldDescriptorProto) -> str:
     return f"{field.name.upper()}_FIELD_NUMBER"
 
 
-def _deprecation(proto: Any) -> str:
+def deprecation_of(proto: Any) -> str:
     return "Deprecated in the schema." if proto.options.deprecated else ""

@@ -202,6 +202,12 @@ class Message:
     declaration: str
     deprecation: str
 
+    def nested(self) -> Iterator[Message]:
+        """The messages in it at any depth, each after its parent."""
+        for message in self.messages:
+            yield message
+            yield from message.nested()
+
 
 @dataclass(frozen=True)
 class Method:
@@ -264,6 +270,7 @@ class Module:
     extensions: tuple[Extension, ...]
     members: frozenset[str]
     services: tuple[Service, ...] = ()
+    deprecation: str = ""
     header: tuple[str, ...] = ()
     """The file's own comments, such as a licence, but for `comment` on `package`."""
     comments: Mapping[str, Comments] = field(default_factory=dict, hash=False)
@@ -275,11 +282,9 @@ class Module:
 
     def all_messages(self) -> Iterator[Message]:
         """Nested ones too, each after its parent."""
-        pending = list(reversed(self.messages))
-        while pending:
-            message = pending.pop()
+        for message in self.messages:
             yield message
-            pending += reversed(message.messages)
+            yield from message.nested()
 
     def all_enums(self) -> Iterator[Enum]:
         yield from self.enums

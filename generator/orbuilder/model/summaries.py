@@ -6,6 +6,8 @@ raises is the same for all accessors, so their class says it.
 
 from __future__ import annotations
 
+import re
+
 from .nodes import Accessor, Shape
 
 _SINGULAR = {
@@ -75,6 +77,17 @@ _ONEOF = {
 }
 
 ONEOF_PROPERTY = "The name and value of the field that is set, or None."
+
+_NOT_FOR_READERS = re.compile(r"(?s)\(--\s.*?(?:--\)|\Z)")
+"""What Google's API guidelines set apart for tools, such as `(-- api-linter: --)`."""
+_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?](?=\s)|(?=\n\n)")
+
+
+def first_sentence(comment: str) -> str:
+    """On one line. It ends with its paragraph at the latest."""
+    text = _NOT_FOR_READERS.sub("", comment).strip()
+    end = _END.search(text)
+    return " ".join(text[: end and end.end()].split())
 
 
 def summary(accessor: Accessor, name: str, shape: Shape | None) -> str:

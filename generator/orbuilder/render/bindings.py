@@ -98,9 +98,8 @@ class BindingsRenderer(Renderer):
 
 def _module_context(draft: Draft) -> dict[str, Any]:
     module = draft.finished()
-    summary = "\n\n".join(
-        filter(None, ["Bindings for one schema file.", module.comment])
-    )
+    parts = "Bindings for one schema file.", module.deprecation, module.comment
+    summary = "\n\n".join(filter(None, parts))
     return {
         "module": module,
         "module_docstring": literals.docstring(summary, module.file),

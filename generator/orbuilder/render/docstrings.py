@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import textwrap
+from collections.abc import Iterator
+
 from ..model.nodes import (
     Accessor,
     Enum,
@@ -12,9 +15,9 @@ from ..model.nodes import (
     Module,
     Oneof,
 )
-from ..model.summaries import ONEOF_PROPERTY
+from ..model.summaries import ONEOF_PROPERTY, first_sentence
 from ..model.types import TypeRef
-from .literals import fitted
+from .literals import WIDTH, fitted
 
 _STEP = 4
 _OF_WRITERS = "Bad arguments raise TypeError, ValueError or IndexError."
@@ -24,33 +27,51 @@ class Docstrings:
     def __init__(self, module: Module) -> None:
         self._depths = {m.full_name: _depth(m.builder) for m in module.all_messages()}
 
-    def of_class(self, node: Message | Enum) -> str:
-        return fitted("", node.comment, node.declaration, _STEP, _depth(node.ref))
+    def of_enum(self, enum: Enum) -> str:
+        depth = _depth(enum.ref)
+        return fitted(enum.deprecation, enum.comment, enum.declaration, _STEP, depth)
+
+    def of_message(self, message: Message) -> str:
+        """With its fields, in the form from which editors take help for a keyword."""
+        depth = _depth(message.ref)
+        width = WIDTH - _STEP * (depth + 1)
+        lines = [_filled(line, width) for line in _attributes(message)]
+        below = "\n".join(["Attributes:", *lines]) if lines else ""
+        parts = message.deprecation, message.comment, message.declaration
+        return fitted(*parts, _STEP, depth, below)
 
     def of_value(self, value: EnumValue, enum: Enum) -> str:
-        return fitted("", value.comment, value.declaration, _STEP, _depth(enum.ref))
+        parts = value.deprecation, value.comment, value.declaration
+        return fitted(*parts, _STEP, _depth(enum.ref))
 
     def of_extension(self, node: Extension) -> str:
         depth = _depth(node.ref)
         place = (_STEP, depth - 1) if depth else (0, 0)
-        return fitted("", node.comment, node.declaration, *place)
+        return fitted(node.deprecation, node.comment, node.declaration, *place)
 
     def of_reader(self, message: Message) -> str:
-        summary = f"`{message.ref.simple_name}` or its builder."
-        return fitted(summary, message.comment, "", _STEP, 0)
+        summary = f"`{message.ref.simple_name}` or its builder. {message.deprecation}"
+        return fitted(summary.rstrip(), message.comment, "", _STEP, 0)
 
     def of_builder(self, message: Message) -> str:
-        summary = f"A builder of `{message.ref.simple_name}`."
-        if message.fields:
-            summary += f"\n\n{_OF_WRITERS}"
+        summary = f"A builder of `{message.ref.simple_name}`. {message.deprecation}"
+        summary = summary.rstrip() + (f"\n\n{_OF_WRITERS}" if message.fields else "")
         return fitted(summary, message.comment, "", _STEP, _depth(message.builder))
+
+    def of_constructor(self, message: Message) -> str:
+        return _with_keywords("A message with these fields. None is unset.", message)
+
+    def of_replace(self, message: Message) -> str:
+        summary = "A copy with these fields changed. None clears one."
+        return _with_keywords(summary, message)
 
     def of_property(self, field: Field) -> str:
         return fitted("", field.comment, field.declaration, 2 * _STEP, 0)
 
     def of_oneof(self, oneof: Oneof) -> str:
+        summary = ONEOF_PROPERTY + _deprecated_among(oneof.fields)
         declaration = oneof.declaration if oneof.comment else ""
-        return fitted(ONEOF_PROPERTY, oneof.comment, declaration, 2 * _STEP, 0)
+        return fitted(summary, oneof.comment, declaration, 2 * _STEP, 0)
 
     def of_accessor(
         self, accessor: Accessor, member: Field | Oneof, writes: bool
@@ -63,6 +84,45 @@ class Docstrings:
 
 def _depth(cls: TypeRef) -> int:
     return cls.name.count(".")
+
+
+def _attributes(message: Message) -> Iterator[str]:
+    for field in message.fields:
+        kind = str(field.attribute_type)
+        if field.attribute_type.origin == "runtime":
+            kind = f"list[{field.shape.type.given}]"
+        said = field.deprecation and "Deprecated.", first_sentence(field.comment)
+        yield " ".join(filter(None, [f"{field.attribute} ({kind}):", *said]))
+    for oneof in message.oneofs:
+        choices = " | ".join(field.attribute for field in oneof.fields)
+        said = f"{choices}.", first_sentence(oneof.comment)
+        yield " ".join(filter(None, [f"{oneof.attribute} (oneof):", *said]))
+
+
+def _filled(line: str, width: int) -> str:
+    """One entry of a list, indented, and its further lines more so."""
+    indent = " " * _STEP
+    if len(indent + line) <= width:
+        return indent + line
+    return textwrap.fill(
+        line,
+        width,
+        initial_indent=indent,
+        subsequent_indent=2 * indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _with_keywords(summary: str, message: Message) -> str:
+    summary += _deprecated_among(message.fields)
+    return fitted(summary, "", "", 2 * _STEP, _depth(message.ref))
+
+
+def _deprecated_among(fields: tuple[Field, ...]) -> str:
+    """For where a type checker cannot flag them."""
+    names = ", ".join(f"`{field.attribute}`" for field in fields if field.deprecation)
+    return names and f"\n\nDeprecated in the schema: {names}."
 
 
 def _says_more(member: Field | Oneof) -> bool:

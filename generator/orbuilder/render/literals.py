@@ -46,9 +46,10 @@ def string(text: str) -> str:
 
 
 @functools.lru_cache(maxsize=4096)
-def docstring(comment: str, declaration: str = "") -> str:
-    """The comment and then the declaration, which stay text whatever they hold."""
-    text = "\n\n".join(filter(None, [comment, declaration and f"`{declaration}`"]))
+def docstring(comment: str, declaration: str = "", below: str = "") -> str:
+    """These paragraphs, which stay text whatever they hold."""
+    parts = comment, declaration and f"`{declaration}`", below
+    text = "\n\n".join(filter(None, parts))
     text = "\n".join(map(_escaped, text.split("\n")))
     if '"""' in text:
         text = _QUOTES.sub(r'\\"', text)
@@ -63,7 +64,12 @@ def docstring(comment: str, declaration: str = "") -> str:
 
 
 def fitted(
-    summary: str, comment: str, declaration: str, indent: int, depth: int
+    summary: str,
+    comment: str,
+    declaration: str,
+    indent: int,
+    depth: int,
+    below: str = "",
 ) -> str:
     """The docstring of those parts that are given, for a body at that indent.
 
@@ -75,10 +81,9 @@ def fitted(
         summary = "\n".join(_broken(line, width) for line in summary.split("\n"))
     if not (comment or declaration or "\n" in summary):
         return _QUOTE + summary + _QUOTE
-    if above := "\n\n".join(filter(None, [summary, comment])):
-        text = docstring(above, _broken(declaration, room - len("``")))
-    else:
-        text = docstring("", _broken(declaration, width - len("``")))
+    above = "\n\n".join(filter(None, [summary, comment]))
+    declaration = _broken(declaration, (room if above else width) - len("``"))
+    text = docstring(above, declaration, below)
     return _LINE_WITH_TEXT.sub("\n" + " " * indent, text)
 
 
