@@ -1,7 +1,7 @@
 import pytest
 
 from tests.java import toolchain
-from tests.java.subjects import CORE_MODULES, EVERY_KIND
+from tests.java.subjects import CORE_MODULES, EVERY_KIND, twin_of
 from tests.support import bindings
 
 
@@ -13,7 +13,8 @@ def java(tmp_path_factory):
     except toolchain.Unavailable as reason:
         pytest.skip(str(reason))
     for name, schema in CORE_MODULES.items():
-        tools.generate_into(name.rpartition(".")[0] or "current", schema)
+        if twin_of(name) == name:
+            tools.generate_into(name.rpartition(".")[0] or "current", schema)
     tools.generate(EVERY_KIND, *(path.name for path in EVERY_KIND.glob("*.proto")))
     tools.compile()
     return tools

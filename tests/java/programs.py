@@ -50,6 +50,9 @@ class Program:
         if descriptor not in self._fields:
             fields = self.schema.fields_of(descriptor)
             few = self.random.sample(fields, min(len(fields), 3))
+            # These are few, and have the most accessors.
+            rich = [f for f in fields if _holds_open_enums(f)]
+            few += self.random.sample(rich, min(len(rich), 1))
             rivals = [f.containing_oneof.fields for f in few if f.containing_oneof]
             few += [self.random.choice(members) for members in rivals]
             self._fields[descriptor] = few
@@ -167,6 +170,11 @@ class Program:
         elif is_repeated(field):
             table = calls.REPEATED_MESSAGE if field.message_type else calls.REPEATED
         return table, self.schema.stem(field), field, target
+
+
+def _holds_open_enums(field):
+    item = field.message_type.fields[1] if is_map(field) else field
+    return is_repeated(field) and item.enum_type and not item.enum_type.is_closed
 
 
 def _is_set_aside(target, method, field):
@@ -303,10 +311,10 @@ class Arguments:
 
     def index(self):
         count = self._target.python.getRepeatedFieldCount(self._field)
-        if count and self._sometimes(0.85):
+        if count and self._sometimes(0.75):
             return recording.integer(self._random.randrange(count))
         self._bad_index = True
-        return recording.integer(self._random.choice((-1, count, count, count + 1)))
+        return recording.integer(self._random.choice((-1, -1, count, count + 1)))
 
     def values(self):
         return recording.list_of(self._some(self.value))

@@ -1,5 +1,6 @@
 """The schemas that are compared with Java, and their names on both sides."""
 
+import functools
 import importlib
 
 from tests.support.bindings import FIXTURES, ROOT
@@ -18,6 +19,15 @@ CORE_MODULES = {
 }
 
 
+@functools.cache
+def twin_of(name):
+    """The first core module whose schema has the same text, as ML's often has."""
+    text = CORE_MODULES[name].read_bytes()
+    return next(
+        each for each, path in CORE_MODULES.items() if path.read_bytes() == text
+    )
+
+
 def shipped(name):
     return importlib.import_module(f"onnx_builders.{name}")
 
@@ -27,4 +37,5 @@ def outer_class(module_name):
     package, _, name = module_name.partition(".")
     if package != "onnx_builders":
         return f"every_kind.{name}"
+    name = twin_of(name)
     return name if "." in name else f"current.{name}"

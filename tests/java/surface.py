@@ -19,6 +19,7 @@ class Member(NamedTuple):
     """The class of Java's own library that declares it, if one does."""
 
 
+@functools.cache
 def members_of(java, class_name):
     """Java's members, less those that docs/porting-from-java.md leaves out."""
     found = (Member(*line.split("\t")) for line in java.run("Surface", class_name))

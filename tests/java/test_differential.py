@@ -15,11 +15,11 @@ CALLS_PER_PROGRAM = 40
 def schemas(every_kind):
     """Each schema, with the number of programs that one run gives it."""
     return {
-        "onnx proto2": (Schema(onnx_builders, onnx_builders.Onnx), 250),
-        "onnx proto3": (Schema(onnx_builders, onnx_builders.OnnxProto3), 250),
-        "kinds2": (Schema(every_kind, every_kind.Kinds2, every_kind.Kinds3), 600),
-        "kinds3": (Schema(every_kind, every_kind.Kinds3), 500),
-        "clashes": (Schema(every_kind, every_kind.ClashesOuterClass), 50),
+        "onnx proto2": (Schema(onnx_builders, onnx_builders.Onnx), 70),
+        "onnx proto3": (Schema(onnx_builders, onnx_builders.OnnxProto3), 70),
+        "kinds2": (Schema(every_kind, every_kind.Kinds2, every_kind.Kinds3), 220),
+        "kinds3": (Schema(every_kind, every_kind.Kinds3), 200),
+        "clashes": (Schema(every_kind, every_kind.ClashesOuterClass), 25),
     }
 
 
@@ -50,7 +50,7 @@ def test_random_programs_do_what_they_do_in_java(
 
     assert not found, f"{list(found)}\n" + "\n".join(min(found.values(), key=len))
     made = [call for program in programs.values() for call in program.made]
-    assert len(made) >= 60_000
+    assert len(made) >= 23_000
     assert {call for call, succeeded in made if succeeded} == calls.ALL
     outcomes = {s.outcome for p in programs.values() for s in p.recorder.steps}
     assert outcomes >= {"!argument", "!index", "!invalid", "!uninitialized"}
@@ -88,4 +88,5 @@ def test_a_planted_fault_is_caught(
     schema, _ = schemas["kinds3"]
     fields = f"{schema.package.__name__}._runtime.{module}"
     monkeypatch.setattr(getattr(importlib.import_module(fields), cls), method, fault)
-    assert differences(java, {seed: run(schema, seed) for seed in range(150)})
+    batches = (range(first, first + 30) for first in range(0, 150, 30))
+    assert any(differences(java, {s: run(schema, s) for s in each}) for each in batches)

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 # These JVMs live for seconds, so the optimising compiler costs more than it saves.
-_JVM_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+# A large young generation spares them most collections.
+_JVM_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmn400m")
 
 
 class Unavailable(Exception):
