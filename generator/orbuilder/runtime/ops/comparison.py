@@ -6,16 +6,15 @@ import functools
 import itertools
 import operator
 import zlib
-from array import array
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import storage
 from ..binary.records import in_order, records_of
-from ..schema.layout import Field, Layout
-from ..schema.values import BYTES, Real
-from ..state import layout_of, parts
-from . import alignment, display, equality
+from ..schema.layout import REDACTED, Field, Layout
+from ..schema.values import BYTES
+from ..state import State, layout_of
+from . import display, equality, pairing, veils
 from .walking import step
 
 
@@ -26,13 +25,42 @@ class Difference(NamedTuple):
     old: Any
     new: Any
 
+    def _shown(self) -> tuple[str, ...]:
+        return self.path, *display.contrasted(self.old, self.new)
+
     def __str__(self) -> str:
-        old, new = display.contrasted(self.old, self.new)
-        return f"{self.path}: {old} -> {new}"
+        return "{}: {} -> {}".format(*self._shown())
 
     def __repr__(self) -> str:
-        old, new = display.contrasted(self.old, self.new)
-        return f"Difference(path={self.path!r}, old={old}, new={new})"
+        return "Difference(path={!r}, old={}, new={})".format(*self._shown())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = getattr(self, "__dict__", None)
+        return type(self), tuple(map(display.picklable, self)), state
+
+
+class VeiledDifference(Difference):
+    """One that keeps its values out of its text. Stored pickles name this class."""
+
+    text: tuple[str, ...] = (REDACTED,) * 3
+
+    def _shown(self) -> tuple[str, ...]:
+        return self.text
+
+
+def _veiled(leaf: Difference, path: str, old: str, new: str) -> Difference:
+    veiled = VeiledDifference(*leaf)
+    veiled.text = path, old, new
+    return veiled
+
+
+def _redacted(leaf: Difference, path: str) -> Difference:
+    """`path` ends at the redacted field. The keys and fields below it stay unsaid."""
+    sides = (
+        "None" if each is None and path == leaf.path else REDACTED
+        for each in (leaf.old, leaf.new)
+    )
+    return _veiled(leaf, path, *sides)
 
 
 Found: TypeAlias = Iterator[tuple[str, Difference, int]]
@@ -40,8 +68,6 @@ Found: TypeAlias = Iterator[tuple[str, Difference, int]]
 
 _Items: TypeAlias = Iterator[tuple[Any, Any, Any]]
 """Indexes or keys, each with the two stored values there."""
-
-_Pairs: TypeAlias = Iterable[tuple[int | None, int | None]]
 
 
 class Search(NamedTuple):
@@ -62,14 +88,23 @@ class Search(NamedTuple):
         for field in sorted(fields, key=operator.attrgetter("number")):
             if self._wants(route, field.name) and not equality.shared(field, old, new):
                 (plain, left), (_, right) = field.located(old), field.located(new)
-                yield from self._in_field(plain, left, right, path, route + field.name)
+                found = self._in_field(plain, left, right, path, route + field.name)
+                if plain.redacted or veils.is_content(plain):
+                    found = _under_veil(found, plain, left, right, path + field.name)
+                yield from found
         name = display.UNKNOWN
         if self._wants(route, name):
-            if in_order(records_of(old)) != in_order(records_of(new)):
+            records = records_of(old), records_of(new)
+            if in_order(records[0]) != in_order(records[1]):
                 sets = (
                     m.getUnknownFields() if records_of(m) else None for m in (old, new)
                 )
-                yield route + name, Difference(path + name, *sets), 1
+                leaf = Difference(path + name, *sets)
+                # A secret lies there if it is a newer enum value, or an unread extension.
+                secret = {f.number for f in [*layout.by_key.values()] if f.redacted}
+                if any(record[0] in secret for side in records for record in side):
+                    leaf = _redacted(leaf, leaf.path)
+                yield route + name, leaf, 1
 
     def _wants(self, route: str, name: str) -> bool:
         return name not in self.ignore and route + name not in self.ignore
@@ -116,32 +151,23 @@ class Search(NamedTuple):
                 None if other is None else right[other],
             )
 
-    def _pairs(self, field: Any, old: list[Any], new: list[Any], route: str) -> _Pairs:
-        """The indexes of the items to compare."""
-        spans, same = (range(len(old)), range(len(new))), field.type.same
-        if field.child is None and len(old) == len(new):
-            return ((at, at) for at in _unlike(field, old, new))
-        if not self.aligns:
-            return itertools.zip_longest(*spans)
+    def _pairs(
+        self, field: Field, old: list[Any], new: list[Any], route: str
+    ) -> pairing.Pairs:
         if field.child is None:
-            keys: list[alignment.Key] = [] if field.type is BYTES else [repr]
-            return alignment.pairs(old, new, *spans, same, keys, [])
-        keys = [_lineage, lambda message: message]
-        if self.ignore:
-            same = functools.partial(self._replace(aligns=False)._same, route)
-            keys[1] = functools.partial(self._digest, route)
-        if len(old) == len(new):
-            # Nothing has moved unless two items differ. Aligning would hash every item,
-            # and so read all the weights again.
-            changed = (at for at in spans[0] if not same(old[at], new[at]))
-            if len(first := list(itertools.islice(changed, 2))) < 2:
-                return zip(first, first, strict=True)
+            return pairing.of_scalars(field.type, old, new, aligns=self.aligns)
+        if not self.aligns:
+            return itertools.zip_longest(range(len(old)), range(len(new)))
         names = [
-            getattr(each, "get_list" if each.repeated else "get")
+            each.get_list if each.repeated else each.get
             for each in _strings(field.child)
             if self._wants(route, each.name)
         ]
-        return alignment.pairs(old, new, *spans, same, keys, names)
+        if not self.ignore:
+            return pairing.of_messages(old, new, operator.eq, lambda m: m, names)
+        same = functools.partial(self._replace(aligns=False)._same, route)
+        digest = functools.partial(self._digest, route)
+        return pairing.of_messages(old, new, same, digest, names)
 
     def _same(self, route: str, old: Any, new: Any) -> bool:
         return not any(self.between(old, new, "", route))
@@ -154,7 +180,7 @@ class Search(NamedTuple):
                 continue
             plain, holder = field.located(message)
             values = plain.stored(holder) if plain.repeated else [plain.stored(holder)]
-            token: alignment.Key = zlib.crc32 if plain.type is BYTES else repr
+            token: pairing.Key = zlib.crc32 if plain.type is BYTES else repr
             if plain.type.layout is not None:
                 token = functools.partial(self._digest, f"{route}{field.name}.")
             if plain.key_type is None:
@@ -164,24 +190,21 @@ class Search(NamedTuple):
         return hash(tuple(tokens))
 
 
-def _unlike(field: Field, old: list[Any], new: list[Any]) -> Iterable[int]:
-    """Where two equally long lists may differ, found with no Python call per number."""
-    if not display.is_list_of_numbers(field):
-        return range(len(old))
-    sides: Iterable[Any] = old, new
-    if isinstance(field.type, Real):  # By their bits, because 0.0 == -0.0.
-        sides = (array("q", array("d", each).tobytes()) for each in sides)
-    return itertools.compress(itertools.count(), map(operator.ne, *sides))
+def _under_veil(found: Found, field: Field, old: State, new: State, path: str) -> Found:
+    for route, leaf, count in found:
+        if field.redacted:
+            leaf = _redacted(leaf, path if field.child else leaf.path)
+        elif any(texts := [veils.over_content(field, side) for side in (old, new)]):
+            left, right = (
+                text or display.brief(value)
+                for text, value in zip(texts, leaf[1:], strict=True)
+            )
+            leaf = _veiled(leaf, path, left, right)
+        yield route, leaf, count
 
 
-def _strings(layout: Layout) -> list[Field]:
+def _strings(layout: Layout) -> list[Any]:
     """Those by which an edited message may be known: the single ones first."""
     found = [f for f in layout.fields if f.type.name == "string" and not f.key_type]
     found.sort(key=lambda f: (f.repeated, -f.number if f.repeated else f.number))
     return found
-
-
-def _lineage(message: Any) -> int:
-    """The same for a parsed message and for all that were made by editing it."""
-    base = parts(message)[0]
-    return id(message if base is layout_of(message).empty else base)

@@ -15,9 +15,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from ..binary.records import records_of
-from ..schema.layout import Field
+from ..schema.layout import REDACTED, Field
 from ..state import State, layout_of
 from ..wire import LENGTH
+from . import veils
 
 UNKNOWN: Final = "<unknown>"
 """What stands for the name of the fields that a schema does not declare."""
@@ -91,7 +92,7 @@ def _field_lines(
 ) -> Iterator[str]:
     """One line if the field fits on it, and else at least one for each item."""
     pieces = _field(field, source, depth, items)
-    if is_list_of_numbers(field):
+    if field.redacted or is_list_of_numbers(field) or veils.is_content(field):
         text, fits = "".join(pieces), True
     else:
         text, fits = _joined(pieces, _WIDTH - len(indent + field.name))
@@ -134,6 +135,9 @@ def _message(source: State, depth: int, items: int) -> Iterator[str]:
 
 
 def _field(field: Any, source: State, depth: int, items: int) -> Iterator[str]:
+    if veil := _veil(field, source):
+        yield veil
+        return
     if not field.repeated:
         yield from _value(field, field.stored(source), depth, items)
         return
@@ -150,6 +154,15 @@ def _field(field: Any, source: State, depth: int, items: int) -> Iterator[str]:
     if count > items:
         yield f"{comma}... {count - items:,} more"
     yield "}" if is_map else "]"
+
+
+def _veil(field: Field, source: State) -> str | None:
+    if field.redacted:
+        return REDACTED
+    # To look up a type imports modules, which is not worth it for a size.
+    if veils.is_content(field) and not _is_large(field.stored(source)):
+        return veils.over_content(field, source)
+    return None
 
 
 def _first(field: Any, source: State, items: int) -> Iterable[tuple[Any, Any]]:
@@ -189,6 +202,11 @@ def public(field: Field, stored: Any) -> Any:
     return stored if isinstance(value, enum.Enum) and value.value != stored else value
 
 
+def picklable(value: object) -> object:
+    """What `public` gave, with a copy in place of a view."""
+    return bytes(value) if isinstance(value, memoryview) else value
+
+
 def brief(value: object) -> str:
     """A short form of what a getter gives."""
     if isinstance(value, (bytes, memoryview)):
@@ -207,7 +225,8 @@ def contrasted(old: Any, new: Any) -> list[str]:
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
         spell = ascii if _look_alike(_seen_at(old, at), _seen_at(new, at)) else repr
         return [spell(_excerpt(each, start)) for each in (old, new)]
-    if sides[0] == sides[1] and hasattr(old, "toByteArray"):
+    is_unknown = hasattr(old, "toByteArray") and not isinstance(old, State)
+    if sides[0] == sides[1] and is_unknown:
         encodings = contrasted(old.toByteArray(), new.toByteArray())
         return [" ".join(pair) for pair in zip(sides, encodings, strict=True)]
     if all(isinstance(each, (bytes, memoryview)) for each in (old, new)):

@@ -1,0 +1,42 @@
+"""What text for people has in place of a value that may be a secret."""
+
+from __future__ import annotations
+
+import functools
+
+from ..backend import Descriptor
+from ..schema.layout import REDACTED, Field
+from ..state import State
+
+ANY = "google.protobuf.Any"
+
+
+def is_content(field: Field) -> bool:
+    """Whether it is the field in which an `Any` holds a message, as bytes."""
+    return field.number == 2 and field.owner.full_name == ANY
+
+
+def over_content(field: Field, holder: State) -> str | None:
+    """None if those bytes cannot hold a secret, and only their size if we cannot tell."""
+    name = field.owner.fields[0].stored(holder).rpartition("/")[2]
+    size = f"<{len(field.stored(holder)):,} bytes>"
+    try:
+        pool, _ = field.owner.file.widest_pool(holder)
+        redacts, holds_any = _within(pool.FindMessageTypeByName(name))
+    except KeyError:
+        return size
+    return REDACTED if redacts else size if holds_any else None
+
+
+@functools.cache
+def _within(descriptor: Descriptor) -> tuple[bool, bool]:
+    """Whether a redacted field can lie in such a message, and whether an `Any` can."""
+    found, seen = [descriptor], {descriptor}
+    for each in found:
+        for field in (*each.fields, *each.file.pool.FindAllExtensions(each)):
+            if field.GetOptions().debug_redact:
+                return True, False
+            if field.message_type and field.message_type not in seen:
+                seen.add(field.message_type)
+                found.append(field.message_type)
+    return False, any(each.full_name == ANY for each in found)
