@@ -47,10 +47,11 @@ def _run(arguments: argparse.Namespace) -> int:
     if limits and arguments.format != "outline":
         raise InputError(f"--{min(limits)} goes with --format outline")
     kind = file_type(arguments.type)
-    part = part_of(kind.read(arguments.file, external_data=False), arguments.path)
+    whole = kind.read(arguments.file, external_data=False)
+    part, is_redacted = part_of(whole, arguments.path)
     try:
         if arguments.format == "outline":
-            text = kind.runtime.outline(part, **limits)
+            text = "[REDACTED]" if is_redacted else kind.runtime.outline(part, **limits)
         elif arguments.format == "json":
             text = _unprintable().sub(_json_escape, part.toJson())
         else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import InputError, suggestion
 
@@ -16,9 +16,15 @@ _STEP = re.compile(
 )
 
 
-def part_of(message: Any, path: str) -> Any:
+class Part(NamedTuple):
+    message: Any
+    is_redacted: bool
+    """Whether it lies in or below a redacted field."""
+
+
+def part_of(message: Any, path: str) -> Part:
     """The message there. Any other value comes as all that its parent holds."""
-    end = 0
+    end, is_redacted = 0, False
     while end < len(path):
         if not (step := _STEP.match(path, end)):
             raise InputError(f"--path {path}: expected a path such as graph.node[3]")
@@ -35,11 +41,13 @@ def part_of(message: Any, path: str) -> Any:
             if end < len(path):
                 fault = "give an index or a key" if is_list else "that has no fields"
                 raise InputError(f"{where}: {fault}")
-            return _only(message, fields[name], key)
+            return Part(_only(message, fields[name], key), is_redacted)
         if not field.has(holder):
             raise InputError(f"{where}: that field is not set")
         message = field.stored(holder)[key] if index else field.stored(holder)
-    return message
+        # A package from an earlier orbuilder does not know the option.
+        is_redacted |= getattr(field, "redacted", False)
+    return Part(message, is_redacted)
 
 
 def _key(field: Any, holder: Any, index: str, where: str) -> Any:

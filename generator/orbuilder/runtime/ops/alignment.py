@@ -35,12 +35,12 @@ _SAMPLES: Final = 4096
 
 
 def matches(old: Tokens, new: Tokens, costs: Costs) -> list[Run]:
-    """What the two have in common, with the fewest edits that a bounded search finds."""
+    """What the two have in common, by the fewest edits that a bounded search finds."""
     head = _common(old, new, 0, 0)
     old, new = old[head:], new[head:]
     tail = _common(old[::-1], new[::-1], 0, 0)
     old, new = old[: len(old) - tail], new[: len(new) - tail]
-    runs = _search(old, new, costs) if old and new else []
+    runs = _search(old, new, costs)
     runs = [*runs, (len(old), len(new), tail)]
     return [(0, 0, head), *((head + at, head + other, n) for at, other, n in runs)]
 
@@ -70,6 +70,8 @@ def anchors(
 
 def _search(old: Tokens, new: Tokens, costs: Costs) -> list[Run]:
     """Nothing, if comparing the items where they stand is as good."""
+    if set(old[:: len(old) // _SAMPLES + 1]).isdisjoint(new):
+        return []
     size = len(old) + len(new)
     steps = min(8 * size, 30_000) + size // 16
     runs = _cheapest(old, new, costs, steps)
@@ -142,7 +144,7 @@ def _common(old: Tokens, new: Tokens, at: int, other: int) -> int:
 
 
 def _sampled_anchors(old: Tokens, new: Tokens) -> list[Run]:
-    """Where few tokens are unique, a place is known by the stretch that starts there."""
+    """Where few tokens are unique, a place is known by the stretch that it starts."""
     places = range(0, len(old), len(old) // _SAMPLES + 1)
     firsts = {old[at] for at in places}
     width = 1 if 2 * len(firsts) > len(places) else 24

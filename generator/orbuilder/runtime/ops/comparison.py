@@ -100,8 +100,7 @@ class Search(NamedTuple):
                     m.getUnknownFields() if records_of(m) else None for m in (old, new)
                 )
                 leaf = Difference(path + name, *sets)
-                # A secret lies there if it is a newer enum value, or an unread extension.
-                secret = {f.number for f in [*layout.by_key.values()] if f.redacted}
+                secret = veils.secret_numbers(layout)
                 if any(record[0] in secret for side in records for record in side):
                     leaf = _redacted(leaf, leaf.path)
                 yield route + name, leaf, 1

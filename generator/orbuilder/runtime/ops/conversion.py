@@ -57,7 +57,7 @@ def binding(cls: type) -> Binding | None:
     return None
 
 
-def of_message(message: object) -> Binding:
+def of_message(message: Any) -> Binding:
     if (found := binding(type(message))) is None:
         raise TypeError(f"expected a message, got {type(message).__qualname__}")
     return found

@@ -64,7 +64,7 @@ def of_messages(
     content: Key,
     names: Sequence[Key],
 ) -> Pairs:
-    """Messages are matched by lineage, those in between by content, and then by name."""
+    """Messages are matched by lineage, those in between by content, then by name."""
     if len(old) == len(new):
         # Nothing has moved unless two items differ. Aligning would hash every item, and
         # so read all the weights again.

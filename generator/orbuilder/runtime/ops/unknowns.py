@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from .. import wire
 from ..binary.records import Record, addressed, encode_records, records_of, set_unknown
 from ..errors import InvalidProtocolBufferException
-from ..schema.layout import Layout
+from ..schema.layout import REDACTED, Field, Layout
 from ..state import layout_of
-from . import display
+from . import display, veils
 from .walking import step
 
 _OUR_OWN = frozenset({("onnx.StringStringEntryProto", 2047, wire.VARINT)})
@@ -27,37 +27,66 @@ class Unknown(NamedTuple):
     path: str
     value: Any
 
+    def _shown(self) -> tuple[str, str]:
+        return self.path, display.brief(self.value)
+
     def __str__(self) -> str:
-        return f"{self.path}: {display.brief(self.value)}"
+        return "{}: {}".format(*self._shown())
 
     def __repr__(self) -> str:
-        return f"Unknown(path={self.path!r}, value={display.brief(self.value)})"
+        return "Unknown(path={!r}, value={})".format(*self._shown())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = getattr(self, "__dict__", None)
+        return type(self), tuple(map(display.picklable, self)), state
+
+
+class RedactedUnknown(Unknown):
+    """One in or below a redacted field. Stored pickles name this class."""
+
+    field = REDACTED
+
+    def _shown(self) -> tuple[str, str]:
+        return self.field, REDACTED
+
+
+def _redacted(found: Unknown, path: str) -> Unknown:
+    redacted = RedactedUnknown(*found)
+    redacted.field = path
+    return redacted
 
 
 def unreadable(message: Any, reader: Layout, prefix: str = "") -> Iterator[Unknown]:
     """What the classes of `reader` cannot read. They may be the message's own."""
     layout = layout_of(message)
-    for declared in layout.present(message):
-        field, holder = declared.located(message)
-        theirs = field if reader is layout else _counterpart(declared, reader)
-        if theirs is None or not _reads(theirs, field, holder):
-            yield Unknown(prefix + declared.name, _whole_value(field, holder))
-        elif (field.key_type is None) != (theirs.key_type is None):
-            # On the wire, a map is a list of messages that hold a key and a value.
-            for index, entry in _entries(field, holder) if theirs.child else ():
-                path = f"{prefix}{step(declared, index)}."
-                yield from unreadable(entry, theirs.child, path)
-        elif field.type.layout is not None and theirs.type.layout is not None:
-            for index, child in field.children(holder):
-                path = f"{prefix}{step(declared, index)}."
-                yield from unreadable(child, theirs.type.layout, path)
-        elif field.type.wire_type == wire.VARINT and theirs.type.name == "enum":
-            for index, number in _items(field, holder):
-                if number not in theirs.type.members:
-                    path = prefix + step(declared, index)
-                    yield Unknown(path, display.public(field, number))
+    for field in layout.present(message):
+        for found in _in_field(field, message, reader, prefix):
+            yield _redacted(found, prefix + field.name) if field.redacted else found
     if records := _foreign(message):
         yield from _in_records(records, layout, reader, prefix)
+
+
+def _in_field(
+    declared: Field, message: Any, reader: Layout, prefix: str
+) -> Iterator[Unknown]:
+    field, holder = declared.located(message)
+    theirs = field if reader is declared.owner else _counterpart(declared, reader)
+    if theirs is None or not _reads(theirs, field, holder):
+        yield Unknown(prefix + declared.name, _whole_value(field, holder))
+    elif (field.key_type is None) != (theirs.key_type is None):
+        # On the wire, a map is a list of messages that hold a key and a value.
+        for index, entry in _entries(field, holder) if theirs.child else ():
+            path = f"{prefix}{step(declared, index)}."
+            yield from unreadable(entry, theirs.child, path)
+    elif field.type.layout is not None and theirs.type.layout is not None:
+        for index, child in field.children(holder):
+            path = f"{prefix}{step(declared, index)}."
+            yield from unreadable(child, theirs.type.layout, path)
+    elif field.type.wire_type == wire.VARINT and theirs.type.name == "enum":
+        for index, number in _items(field, holder):
+            if number not in theirs.type.members:
+                path = prefix + step(declared, index)
+                yield Unknown(path, display.public(field, number))
 
 
 def stripped(message: Any) -> Any:
@@ -136,4 +165,7 @@ def _in_records(
         number, payloads = addressed(layout, record)
         _, wire_type, value = payloads[0] if payloads else record
         is_group = wire_type == wire.GROUP
-        yield Unknown(f"{prefix}{number}", encode_records(value) if is_group else value)
+        value = encode_records(value) if is_group else value
+        found = Unknown(f"{prefix}{number}", value)
+        is_secret = number in veils.secret_numbers(layout)
+        yield _redacted(found, found.path) if is_secret else found

@@ -5,10 +5,15 @@ from __future__ import annotations
 import functools
 
 from ..backend import Descriptor
-from ..schema.layout import REDACTED, Field
+from ..schema.layout import REDACTED, Field, Layout
 from ..state import State
 
 ANY = "google.protobuf.Any"
+
+
+def secret_numbers(layout: Layout) -> set[int]:
+    """A newer enum value, or an extension that was not read, is unknown but secret."""
+    return {field.number for field in [*layout.by_key.values()] if field.redacted}
 
 
 def is_content(field: Field) -> bool:
@@ -17,7 +22,7 @@ def is_content(field: Field) -> bool:
 
 
 def over_content(field: Field, holder: State) -> str | None:
-    """None if those bytes cannot hold a secret, and only their size if we cannot tell."""
+    """None if those bytes cannot hold a secret, and their size if we cannot tell."""
     name = field.owner.fields[0].stored(holder).rpartition("/")[2]
     size = f"<{len(field.stored(holder)):,} bytes>"
     try:
