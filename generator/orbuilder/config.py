@@ -13,7 +13,7 @@ from .onnx import releases
 from .onnx.flavors import FLAVORS
 from .targets import Target, for_releases
 
-_LISTS = ("sources", "include", "onnx", "flavors", "extern")
+_LISTS = ("sources", "include", "onnx", "flavors", "extern", "exclude", "pb2")
 _STRINGS = ("output", "subpackage", "templates")
 _SWITCHES = ("grpc",)
 _KEYS = _LISTS + _STRINGS + _SWITCHES
@@ -117,8 +117,8 @@ def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
             raise InputError(f"'{key}' holds a NUL character: {value!r}")
     if not table.get("output"):
         raise InputError("a target has no 'output'")
-    if not table.get("sources") and not table.get("onnx"):
-        raise InputError("a target needs 'sources' or 'onnx'")
+    if not any(map(table.get, ("sources", "onnx", "pb2"))):
+        raise InputError("a target needs 'sources', 'onnx' or 'pb2'")
     if table.get("flavors") and not table.get("onnx"):
         raise InputError("'flavors' goes with 'onnx'")
     for flavor in table.get("flavors", ()):
@@ -135,7 +135,9 @@ def _targets(table: dict[str, Any], folder: Path) -> list[Target]:
         templates=folder / table["templates"] if "templates" in table else None,
         grpc=table.get("grpc", False),
         extern=tuple(table.get("extern", ())),
-    )
+        pb2=tuple(table.get("pb2", ())),
+        home=folder,
+    ).excluding(table.get("exclude", ()), folder)
     return for_releases(target, [_release(r, folder) for r in table.get("onnx", ())])
 
 

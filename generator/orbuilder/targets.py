@@ -18,7 +18,9 @@ from .model.comments import has_undecodable_comment
 from .model.schema import Schema
 from .onnx import flavors, releases
 from .onnx.subpackages import subpackages, version_of
-from .sources import clashes, discovery, protoc
+from .sources import clashes, discovery, imports, pb2, protoc
+from .sources.discovery import absolute
+from .sources.exclusion import Exclusion, exclusions, is_excluded, remaining
 
 Notify = Callable[[str], None]
 """Tells the user something that does not stop the run."""
@@ -35,14 +37,27 @@ class Target:
     templates: Path | None = None
     grpc: bool = False
     extern: tuple[str, ...] = ()
+    exclude: tuple[Exclusion, ...] = ()
+    pb2: tuple[str, ...] = ()
+    home: Path = Path()
+    """The folder of its config, or else the working folder."""
+    piped: bytes | None = None
+    """What came from standard input, if `-` is among the sources."""
+    last: tuple[Path, ...] = ()
+    """Folders for the imports that no other has. They decide no source's name."""
+
+    def excluding(self, patterns: Sequence[str], start: Path) -> Target:
+        more = exclusions(patterns, start, self.sources)
+        return replace(self, exclude=self.exclude + more)
 
 
 def for_releases(target: Target, wanted: Sequence[str]) -> list[Target]:
     """One release joins the target's sources. Several get a subpackage each."""
     if len(wanted) < 2:
         return [replace(target, onnx=wanted[0] if wanted else None)]
-    bare = replace(target, sources=(), include=())
-    return [replace(target, flavors=())] * bool(target.sources) + [
+    bare = replace(target, sources=(), include=(), pb2=(), piped=None)
+    has_own = bool(target.sources or target.pb2 or target.piped)
+    return [replace(target, flavors=())] * has_own + [
         replace(bare, onnx=each, subpackage=f"{target.subpackage}.{name}".lstrip("."))
         for name, each in subpackages(wanted).items()
     ]
@@ -91,70 +106,86 @@ def schema_of(
 
 
 def load_files(
-    target: Target, notify: Notify, externs: Externs | None = None
+    target: Target,
+    notify: Notify,
+    externs: Externs | None = None,
+    spare: Sequence[FileDescriptorProto] = (),
 ) -> list[FileDescriptorProto]:
-    groups = []
+    """Its schemas may import its compiled sources, and the files in `spare`."""
+    groups, compiled, plain = [], [], []
     if target.onnx is not None:
-        groups.append(flavors.compile_release(target.onnx, target.flavors, notify))
-    plain = []
+        release = flavors.compile_release(target.onnx, target.flavors, notify)
+        groups.append(remaining(release, target.exclude))
+    if target.pb2:
+        compiled += pb2.read_modules(target.pb2, target.home, target.exclude)
+    if target.piped is not None:
+        piped = target.piped
+        compiled += protoc.read_descriptor_set(piped, "standard input", target.exclude)
     for source in target.sources:
         discovery.require_existing(source)
         if releases.is_schema_folder(source):
-            groups.append(flavors.compile_release(_absolute(source), (), notify))
+            release = flavors.compile_release(absolute(source), (), notify)
+            groups.append(remaining(release, target.exclude))
         elif source.is_dir() or discovery.is_schema(source):
             plain.append(source)
-        else:
-            groups.append(_read_set(source))
+        elif not is_excluded(absolute(source), target.exclude):
+            compiled += _read_set(source, target.exclude)
     if plain:
-        groups.append(_compile(plain, target.include, notify, externs))
-    files = protoc.merged(groups)
+        only = replace(target, sources=tuple(plain))
+        groups.append(_compile(only, notify, externs, [*compiled, *spare]))
+    files = protoc.merged([*groups, compiled])
+    if not files:
+        raise InputError("every schema is excluded")
     for file in filter(has_undecodable_comment, files):
         notify(f"{file.name} has a comment that is not UTF-8; save the file as UTF-8")
     return files
 
 
-def search_path(
-    sources: Sequence[Path], include: Sequence[Path]
-) -> tuple[list[Path], list[Path]]:
+def search_path(target: Target, externs: Externs | None = None) -> imports.SearchPath:
     """The schema files among the sources, and the folders that they import from."""
-    for folder in include:
+    for folder in target.include:
         if not folder.is_dir():
             raise InputError(f"{folder}: no such folder to import from")
-    files: list[Path] = []
+    files: set[Path] = set()
     folders = []
-    for source in map(_absolute, sources):
+    for source in map(absolute, target.sources):
         if source.is_dir():
             folders.append(source)
-            files += discovery.schema_files(source, releases.is_template)
+            files.update(discovery.schema_files(source, releases.is_template))
         elif discovery.is_schema(source):
-            files.append(source)
-    files = sorted(set(files))
-    return files, discovery.import_roots(files, folders, list(map(_absolute, include)))
+            files.add(source)
+    return imports.search_path(
+        sorted(each for each in files if not is_excluded(each, target.exclude)),
+        folders,
+        list(map(absolute, target.include)),
+        list(map(absolute, target.last)),
+        externs.files if externs else (),
+    )
 
 
-def _read_set(path: Path) -> list[FileDescriptorProto]:
+def _read_set(path: Path, exclude: Sequence[Exclusion]) -> list[FileDescriptorProto]:
     try:
-        return protoc.read_descriptor_set(path)
+        return protoc.read_descriptor_set(path.read_bytes(), str(path), exclude)
     except protoc.UnknownFormat as error:
         hint = "for an ONNX wheel or source archive, use --onnx"
         raise InputError(f"{error} ({hint})") from None
 
 
 def _compile(
-    sources: Sequence[Path],
-    include: Sequence[Path],
+    target: Target,
     notify: Notify,
     externs: Externs | None,
+    compiled: Sequence[FileDescriptorProto],
 ) -> list[FileDescriptorProto]:
     try:
-        files, roots = search_path(sources, include)
-        given = list(map(_absolute, include))
-        for warning in discovery.doubtful_imports(files, roots, given):
+        search = search_path(target, externs)
+        for warning in search.doubts():
             notify(_from_here(warning))
-        if externs is None or not externs.named:
-            return protoc.compile_files(files, roots)
-        spare = externs.descriptors(discovery.missing_imports(files, roots))
-        return protoc.compile_files(files, roots, spare)
+        if not search.files:
+            return []
+        lent = externs.descriptors(search.missing) if externs else []
+        spare = {file.name: file for file in (*compiled, *lent)}
+        return protoc.compile_search(search, list(spare.values()))
     except InputError as error:
         raise InputError(_from_here(str(error))) from None
 
@@ -163,8 +194,3 @@ def _from_here(message: str) -> str:
     """With its paths relative to the working folder, where they lie in it."""
     here = re.escape(os.path.join(os.getcwd(), ""))
     return re.sub(rf"(?<!\S){here}", "", message)
-
-
-def _absolute(path: Path) -> Path:
-    # Links are not resolved: a linked file is imported under the link's name.
-    return Path(os.path.abspath(path))

@@ -52,7 +52,7 @@ def test_a_failed_first_run_makes_no_output_folder(project):
     ("arguments", "expected"),
     [
         ("protos", "say where to write with -o DIR"),
-        ("-o out", "-o goes with a SOURCE or --onnx"),
+        ("-o out", "-o goes with a SOURCE, --pb2 or --onnx"),
         ("-I protos", "-I goes with a SOURCE"),
         ("protos --flavor ml -o out", "--flavor goes with --onnx"),
         ("protos -I gone -o out", "gone: no such folder to import from"),

@@ -17,7 +17,7 @@ MISTAKES = [
     (config('sources = "protos"'), "'sources' must be a list of strings"),
     (config("onnx = 1.2"), "'onnx' must be a string, not 1.2"),
     (config('sources = ["protos"]'), "a target has no 'output'"),
-    (config('output = "out"'), "a target needs 'sources' or 'onnx'"),
+    (config('output = "out"'), "a target needs 'sources', 'onnx' or 'pb2'"),
     (config(TARGET + '\nflavors = ["ml"]'), "'flavors' goes with 'onnx'"),
     (config(TARGET + '\nonnx = "latest"\nflavors = ["mll"]'), "did you mean 'ml'?"),
     (config(TARGET + '\nsubpackage = "../up"'), "'subpackage' must be a Python name"),

@@ -163,3 +163,14 @@ def test_a_server_s_hook_reads_a_push_that_is_not_accepted_yet():
     with pytest.raises(subprocess.CalledProcessError) as rejected:
         git("-C", "origin", "push", "../bare.git", "HEAD")
     assert b"shop.Money.cents: breaks the wire" in rejected.value.stderr
+
+
+def test_a_revision_s_imports_are_searched_for_as_far_as_its_root(monkeypatch):
+    commit({"app/protos/shop.proto": SHOP, "units/money.proto": MONEY})
+    write_files(".", {"units/money.proto": NARROW})
+    monkeypatch.chdir("app")
+    assert outline(diff("git:HEAD:protos", "protos")) == NARROWED
+    commit({"shop.proto": SHOP.replace("units/", "inner/"), "money.proto": ""}, "inner")
+    for old in ("git:HEAD:inner", "inner"):
+        result = orbuilder("diff", old, "protos")
+        assert result.returncode == 2 and "outside the schema's" in result.stderr

@@ -263,3 +263,23 @@ def test_the_hook_passes_a_first_commit_and_stops_a_break_in_a_linked_worktree()
     with pytest.raises(subprocess.CalledProcessError) as stopped:
         git("-C", "../linked", "commit", "-am", "Narrow")
     assert b"shop.Money.cents: breaks the wire" in stopped.value.stderr
+
+
+def test_what_is_excluded_is_left_out_at_the_revision_too():
+    broken = dict.fromkeys(["protos/old/a.proto", "protos/b.proto"], "not a schema")
+    settings = config(API + 'exclude = ["protos/old"]')
+    commit(PLAIN | broken | {"pyproject.toml": settings})
+    write_files("protos", {"money.proto": NARROW})
+    for operands in (AGAINST, ("git:HEAD:protos", "protos")):
+        assert outline(diff(*operands, "--exclude", "protos/b.proto")) == NARROWED
+
+
+def test_an_extern_wins_over_a_guessed_root_at_the_revision_too():
+    commit(SHARED | {"units/money.proto": "not a schema"})
+    assert diff(*AGAINST) == []
+
+
+def test_pb2_modules_have_no_past_and_that_is_said():
+    commit({"pyproject.toml": config('pb2 = ["google.type.date_pb2"]\noutput = "api"')})
+    result = orbuilder("diff", *AGAINST)
+    assert result.returncode == 0 and "today's are taken" in result.stderr

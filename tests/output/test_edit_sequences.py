@@ -183,8 +183,8 @@ EDITS = sorted(name for name in vars(Editor) if name.startswith("edit_"))
 def _no_protoc(monkeypatch):
     """Starting it would take most of the time, and it only fills in these."""
 
-    def read(path):
-        files = FileDescriptorSet.FromString(path.read_bytes()).file
+    def read(data, *_):
+        files = FileDescriptorSet.FromString(data).file
         for each in (f for file in files for f in file.message_type[0].field):
             each.json_name = each.name
             if each.type_name:

@@ -1,3 +1,4 @@
+import io
 import sys
 
 import pytest
@@ -56,3 +57,36 @@ def test_a_type_name_that_is_no_identifier_is_refused(tmp_path):
     message = project.refused("set.binpb", "-o", "out")
     assert "set.binpb: Invalid symbol name: A:pass" in message
     assert "--include_imports" not in message
+
+
+def pipe(monkeypatch, data):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+
+
+def test_a_set_can_be_piped_in(tmp_path, monkeypatch):
+    project = with_set(tmp_path, "--include_imports", "--include_source_info")
+    data = (project / "set.binpb").read_bytes()
+    pipe(monkeypatch, data)
+    project.generate("-", "-o", "out")
+    project.generate("protos", "-o", "out", "--check")
+    pipe(monkeypatch, data)
+    project.write({"protos/sub/units.proto": schema("message B { bool b = 1; }")})
+    assert "added field shop.B.b" in project.run("diff", "-", "protos").out
+
+
+@pytest.mark.parametrize(
+    ("data", "arguments", "expected"),
+    [
+        (b"", "generate - -o out", "standard input is empty"),
+        (b"message A {}", "generate - -o out", "standard input: neither a .proto"),
+        (b"", "generate - -o out --watch", "--watch cannot read standard input"),
+        (b"", "diff - -", "only one of OLD and NEW"),
+        (b"", "generate ./- -o out", "no such file"),
+    ],
+)
+def test_a_pipe_without_a_set_is_refused(
+    tmp_path, monkeypatch, data, arguments, expected
+):
+    pipe(monkeypatch, data)
+    command, *rest = arguments.split()
+    assert expected in Project(tmp_path).refused(*rest, command=command)

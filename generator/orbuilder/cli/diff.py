@@ -28,7 +28,8 @@ def register(add_parser: options.AddParser) -> None:
         metavar="OLD",
         nargs="?",
         help="a .proto or .proto3 file, a folder of them, a descriptor set,"
-        " git:REV:PATH for one of those at a revision, or an ONNX release: a number"
+        " git:REV:PATH for one of those at a revision, - for a set on standard input,"
+        " or an ONNX release: a number"
         " from `orbuilder releases`, latest, installed, or the path of a wheel, source"
         " archive or checkout; RELEASE:FLAVOR takes one flavour of it",
     )
@@ -88,14 +89,22 @@ def _compare_operands(arguments: argparse.Namespace) -> list[Change]:
         raise InputError(
             "OLD and NEW are required, or --against; see `orbuilder diff --help`"
         )
+    operands = arguments.old, arguments.new
+    if set(operands) == {options.STANDARD_INPUT}:
+        raise InputError("only one of OLD and NEW can be -")
+    first, second = (
+        options.read_piped() if each == options.STANDARD_INPUT else each
+        for each in operands
+    )
     console.progress(f"comparing {arguments.old} with {arguments.new}")
     old, new = load_operands(
-        arguments.old,
-        arguments.new,
+        first,
+        second,
         arguments.include,
         arguments.flavor,
         notes := _Notes(),
         arguments.extern,
+        arguments.exclude,
     )
     changes = compare(old, new)
     notes.require_current(changes)
@@ -114,7 +123,7 @@ def _compare_targets(arguments: argparse.Namespace) -> list[Change]:
             " --flavor"
         )
     console.progress(f"comparing the targets with {arguments.against}")
-    outcomes = compare_targets(arguments.against, notes := _Notes())
+    outcomes = compare_targets(arguments.against, arguments.exclude, notes := _Notes())
     changes = [change for each in outcomes for change in each.changes]
     notes.require_current(changes)
     spell = report.targets_as_json if arguments.json else report.targets_as_text

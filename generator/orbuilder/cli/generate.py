@@ -9,11 +9,12 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import InputError
-from ..externs.finding import Outputs
+from ..model.schema import Schema
 from ..output import stamp
 from ..targets import Target, load_schemas
 from . import console, options
 from .publish import publish
+from .renames import renames
 
 
 def register(add_parser: options.AddParser) -> None:
@@ -31,7 +32,7 @@ def register(add_parser: options.AddParser) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     if options.uses_config(arguments) and arguments.output is not None:
-        raise InputError("-o goes with a SOURCE or --onnx")
+        raise InputError("-o goes with a SOURCE, --pb2 or --onnx")
     if not arguments.watch:
         return _generate(options.targets_of(arguments), arguments)
     from .watch import watch
@@ -45,6 +46,7 @@ def _generate(targets: Sequence[Target], arguments: argparse.Namespace) -> int:
     for target in targets:
         by_output[target.output.resolve()].append(target)
     outputs: dict[Path, dict[str, str]] = {}
+    schemas: dict[Path, list[Schema]] = {}
     started: set[Path] = set()
 
     def files_of(group: Sequence[Target]) -> dict[str, str]:
@@ -54,24 +56,30 @@ def _generate(targets: Sequence[Target], arguments: argparse.Namespace) -> int:
             if output in started:
                 raise InputError(f"{output} is an extern of one of its own externs")
             started.add(output)
-            outputs[output] = _render(group, arguments.grpc, run)
+            console.progress(f"compiling the schemas for {output}")
+            schemas[output] = load_schemas(group, console.note, run)
+            outputs[output] = _render(group, schemas[output], arguments.grpc)
         return outputs[output]
 
     run = {folder: partial(files_of, group) for folder, group in by_output.items()}
     for render in run.values():
         render()
-    return publish(outputs, check=arguments.check)
+    return publish(
+        outputs,
+        check=arguments.check,
+        explain=lambda root, changes: renames(root, schemas[root], changes),
+    )
 
 
-def _render(targets: Sequence[Target], grpc: bool, run: Outputs) -> dict[str, str]:
+def _render(
+    targets: Sequence[Target], schemas: Sequence[Schema], grpc: bool
+) -> dict[str, str]:
     """The files of one output folder."""
     from ..pipeline import render_bindings
 
     templates = {target.templates for target in targets}
     if len(templates) > 1:
         raise InputError(f"the targets for {targets[0].output} differ in 'templates'")
-    console.progress(f"compiling the schemas for {targets[0].output}")
-    schemas = load_schemas(targets, console.note, run)
     return render_bindings(
         schemas,
         templates.pop(),

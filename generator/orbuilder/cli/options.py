@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from ..targets import Target
 
 AddParser = Callable[..., argparse.ArgumentParser]
+STANDARD_INPUT = "-"
 
 
 class Parser(argparse.ArgumentParser):
@@ -50,9 +52,18 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
         "sources",
         metavar="SOURCE",
         nargs="*",
-        type=path,
-        help="a .proto or .proto3 file, a folder of them, or a descriptor set;"
-        " with no SOURCE or --onnx, the targets in the nearest pyproject.toml",
+        type=lambda text: text if text == STANDARD_INPUT else path(text),
+        help="a .proto or .proto3 file, a folder of them, a descriptor set, or - for"
+        " a set on standard input; with no SOURCE, --pb2 or --onnx, the targets in the"
+        " nearest pyproject.toml",
+    )
+    parser.add_argument(
+        "--pb2",
+        metavar="MODULE",
+        action="append",
+        default=[],
+        help="an installed _pb2 module, or a package of them, to take the schemas from;"
+        " may be repeated",
     )
     add_import_options(parser)
     parser.add_argument(
@@ -93,7 +104,23 @@ def path(text: str) -> Path:
     return Path(text)
 
 
+def read_piped() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise InputError("- reads a descriptor set from standard input; pipe one in")
+    if data := sys.stdin.buffer.read():
+        return data
+    raise InputError("standard input is empty; did the command before the pipe fail?")
+
+
 def add_import_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--exclude",
+        metavar="PATTERN",
+        action="append",
+        default=[],
+        help="leave out the schemas that match, as in .gitignore, unless another"
+        " imports them; may be repeated",
+    )
     parser.add_argument(
         "-I",
         "--include",
@@ -123,7 +150,7 @@ def add_type_option(parser: argparse.ArgumentParser) -> None:
 
 
 def uses_config(arguments: argparse.Namespace) -> bool:
-    return not arguments.sources and not arguments.onnx
+    return not (arguments.sources or arguments.onnx or arguments.pb2)
 
 
 def targets_of(arguments: argparse.Namespace) -> list[Target]:
@@ -141,17 +168,22 @@ def targets_of(arguments: argparse.Namespace) -> list[Target]:
                 "--extern goes with a SOURCE; a target has the key 'extern'"
             )
         return [
-            replace(target, templates=arguments.templates or target.templates)
+            replace(
+                target.excluding(arguments.exclude, Path()),
+                templates=arguments.templates or target.templates,
+            )
             for target in config.read_targets(config.nearest_pyproject())
         ]
     if arguments.output is None:
         raise InputError("say where to write with -o DIR")
     target = Target(
         output=arguments.output,
-        sources=tuple(arguments.sources),
+        sources=tuple(each for each in arguments.sources if each != STANDARD_INPUT),
         include=tuple(arguments.include),
         flavors=tuple(arguments.flavor),
         templates=arguments.templates,
         extern=tuple(arguments.extern),
-    )
+        pb2=tuple(arguments.pb2),
+        piped=read_piped() if STANDARD_INPUT in arguments.sources else None,
+    ).excluding(arguments.exclude, Path())
     return for_releases(target, arguments.onnx)

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ..errors import InputError
 from ..output import report, transaction
-from ..output.plan import State, plan
+from ..output.plan import Change, State, plan
 from . import console
 
 
-def publish(outputs: Mapping[Path, Mapping[str, str]], *, check: bool) -> int:
-    """The exit code."""
+def publish(
+    outputs: Mapping[Path, Mapping[str, str]],
+    *,
+    check: bool,
+    explain: Callable[[Path, Sequence[Change]], Iterable[str]] = lambda *_: (),
+) -> int:
+    """The exit code. `explain` gives the notes on a folder's changes."""
     _require_one_owner(outputs)
     changes = {root: plan(root, files) for root, files in outputs.items()}
     if not check:
@@ -32,6 +37,8 @@ def publish(outputs: Mapping[Path, Mapping[str, str]], *, check: bool) -> int:
                 if change.state is State.EDITED:
                     console.note(f"discarded the edits in {root / change.path}")
             console.result(report.summary(root, listed, len(outputs[root])))
+        for note in explain(root, listed):
+            console.note(note)
     return int(check and any(changes.values()))
 
 

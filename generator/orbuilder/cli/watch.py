@@ -27,6 +27,8 @@ def watch(
     arguments: argparse.Namespace, generate: Callable[[Sequence[Target]], object]
 ) -> None:
     """Until interrupted. A failed run is reported, and the last bindings stay."""
+    if options.STANDARD_INPUT in arguments.sources:
+        raise InputError("--watch cannot read standard input again; name a file")
     targets = options.targets_of(arguments)
     settings = [config.nearest_pyproject()] if options.uses_config(arguments) else []
     with contextlib.suppress(KeyboardInterrupt):
@@ -56,7 +58,7 @@ def _inputs(targets: Sequence[Target], settings: Sequence[Path]) -> set[Path]:
     for target in targets:
         paths.update(target.sources, target.include, filter(None, [target.templates]))
         with contextlib.suppress(InputError, OSError):
-            paths.update(search_path(target.sources, target.include)[1])
+            paths.update(search_path(target).roots)
         if target.onnx is not None:
             with contextlib.suppress(InputError):
                 paths.add(releases.locate(target.onnx))

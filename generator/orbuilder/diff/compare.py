@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from ..model.nodes import Enum, Extension, Message, Module, Service
-from . import notes, numbering, services, surface
+from . import notes, numbering, redaction, services, surface
 from .changes import Action, Change, Effect, Finding, Kind, Reason, merged
 from .code import CodeJudge
 from .json_format import JsonJudge
@@ -176,6 +176,7 @@ class _Comparison:
                 (
                     *notes.declared(*fields),
                     *(r for j in self._judges for r in j.field((old, new), *fields)),
+                    *redaction.changed(self._matching, *fields),
                 ),
                 _within(surface.of_field, (old, new), fields),
             )
@@ -224,6 +225,7 @@ class _Comparison:
                 text = f"extends {new.extendee_name} in place of {old.extendee_name}"
                 reasons.append(Reason(text, True, True))
             reasons += (r for j in self._judges for r in j.shape(old.shape, new.shape))
+            reasons += redaction.changed(self._matching, old, new)
         yield from self._finding(
             "extension",
             _either(old, new).full_name,

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..sources import lfs
 
 LINK, SUBMODULE = "120000", "160000"
 
@@ -77,6 +78,19 @@ class Repository:
             missing = {e[1:].decode() for e in listing.split(b"\n") if e[:1] == b"?"}
             return self._contents(set(object_ids) - missing)
 
+    def content(self, blob: bytes) -> bytes | None:
+        """The blob, or what it points to in Git LFS if this clone has that.
+
+        `git lfs smudge` would download what is missing, so the store is read directly.
+        """
+        name = lfs.object_id(blob)
+        if name is None:
+            return blob
+        setting = "config", "--type=path", "--default=lfs", "lfs.storage"
+        store = self._common_folder() / os.fsdecode(self._run(*setting)[:-1])
+        path = store / "objects" / name[:2] / name[2:4] / name
+        return path.read_bytes() if path.is_file() else None
+
     def submodules(self, tree: str, name: str) -> Iterator[Repository]:
         """Where the submodule at that path may be, even if it is not checked out."""
         top = self.top / name
@@ -85,15 +99,19 @@ class Repository:
         try:
             blob = f"--blob={tree}:.gitmodules"
             paths = self._run("config", "-z", blob, "--get-regexp", r"\.path$")
-            common = os.fsdecode(self._run("rev-parse", "--git-common-dir")[:-1])
+            common = self._common_folder()
         except InputError:
             return
         for setting in os.fsdecode(paths).split("\0"):
             key, _, path = setting.partition("\n")
             if path == name:
                 module = key.removeprefix("submodule.").removesuffix(".path")
-                for home in dict.fromkeys([self.folder, Path(common)]):
+                for home in dict.fromkeys([self.folder, common]):
                     yield Repository(home / "modules" / module, top)
+
+    def _common_folder(self) -> Path:
+        """What linked working trees share."""
+        return Path(os.fsdecode(self._run("rev-parse", "--git-common-dir")[:-1]))
 
     def _contents(self, object_ids: Collection[str]) -> dict[str, bytes]:
         request = "".join(f"{each}\n" for each in object_ids).encode()

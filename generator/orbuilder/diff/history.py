@@ -32,7 +32,9 @@ class _Package(NamedTuple):
     has_stubs: bool
 
 
-def compare_targets(against: str, notify: Notify) -> list[Outcome]:
+def compare_targets(
+    against: str, exclude: Sequence[str], notify: Notify
+) -> list[Outcome]:
     revision, path = revisions.parts(against)
     if not revision or path is not None:
         raise InputError(f"--against {against}: write git:REV, such as git:main")
@@ -49,7 +51,9 @@ def compare_targets(against: str, notify: Notify) -> list[Outcome]:
         if not former:
             notes.append(f"{against} has no targets in {file}, so today's are used")
             former = list(_as_far_as_they_existed(targets, snapshot))
+        former = [each.excluding(exclude, Path()) for each in former]
         old = list(_packages(Project(former, notes.append, snapshot)))
+    targets = [each.excluding(exclude, Path()) for each in targets]
     new = list(_packages(Project(targets, notes.append)))
     for note in dict.fromkeys(map(snapshot.spoken, notes)):
         notify(note)
@@ -87,7 +91,7 @@ def _as_far_as_they_existed(
         onnx = target.onnx
         if onnx and not releases.is_keyword(onnx) and is_new(Path(onnx)):
             onnx = None
-        if sources or onnx:
+        if sources or onnx or target.pb2:
             yield replace(target, sources=sources, onnx=onnx)
 
 

@@ -6,7 +6,7 @@ import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ from ..externs.finding import Finder
 from ..externs.selection import Externs
 from ..onnx import releases
 from ..onnx.flavors import FLAVORS, without_flavor
-from ..sources import discovery
+from ..sources import discovery, pb2
+from ..sources.discovery import absolute
+from ..sources.exclusion import exclusions
 from ..targets import Notify, Target, load_files, search_path
 from . import revisions
 from .projects import nearest_project, overlaps
@@ -52,21 +54,28 @@ class _Imports(NamedTuple):
 
     include: Sequence[Path]
     last: Sequence[Path]
-    """Folders for the imports that no other has. They decide no source's name."""
     externs: Externs
+    owners: Sequence[Target] = ()
+    """The targets of the config that the operands belong to."""
 
 
 def load_operands(
-    old: str,
-    new: str,
+    old: str | bytes,
+    new: str | bytes,
     include: Sequence[Path],
     flavors: Sequence[str],
     notify: Notify,
     extern: Sequence[str] = (),
+    exclude: Sequence[str] = (),
 ) -> tuple[Operand, Operand]:
+    """Bytes are a descriptor set that was piped in."""
     notes: list[str] = []
     with contextlib.ExitStack() as stack:
-        named = [_named(each, (*flavors,), stack, notes.append) for each in (old, new)]
+        named = [
+            _excluding(_named(each, (*flavors,), stack, notes.append), exclude)
+            for each in (old, new)
+        ]
+        old, new = (each if isinstance(each, str) else "-" for each in (old, new))
         if flavors and not any(each.target.onnx for each in named):
             raise InputError(f"--flavor goes with an ONNX release, not {old} or {new}")
         if unused := set(flavors).difference(*(n.target.flavors for n in named)):
@@ -84,13 +93,18 @@ def load_operands(
 
 
 def _named(
-    text: str, flavors: tuple[str, ...], stack: contextlib.ExitStack, notify: Notify
+    text: str | bytes,
+    flavors: tuple[str, ...],
+    stack: contextlib.ExitStack,
+    notify: Notify,
 ) -> _Named:
+    if isinstance(text, bytes):
+        return _Named(Target(Path(), piped=text), None)
     if text.startswith(revisions.PREFIX) and not os.path.exists(text):
         _, given = revisions.parts(text)
         if not given:
             raise InputError(f"{text}: write git:REV:PATH, such as git:HEAD:protos")
-        path = Path(os.path.abspath(given))
+        path = absolute(Path(given))
         snapshot = stack.enter_context(revisions.snapshot(text, path))
         copy = snapshot.find_release(path)
         if copy is None:
@@ -103,7 +117,13 @@ def _named(
         target = _target(str(copy), flavors)
         return _Named(target, path if target.sources else None, snapshot)
     target = _target(text, flavors)
-    return _Named(target, Path(os.path.abspath(text)) if target.sources else None)
+    return _Named(target, absolute(Path(text)) if target.sources else None)
+
+
+def _excluding(named: _Named, patterns: Sequence[str]) -> _Named:
+    """The patterns are about where the operand is on the disk, and not its copy."""
+    exclude = exclusions(patterns, Path(), [named.path] if named.path else [])
+    return named._replace(target=replace(named.target, exclude=exclude))
 
 
 def _target(text: str, flavors: tuple[str, ...]) -> Target:
@@ -142,41 +162,48 @@ def _imports(
             )
             first = given or _absolute(listed)
             last = [each for each in _absolute(listed + sources) if each not in first]
-            return _Imports(first, last, project.externs(targets, extern))
+            return _Imports(first, last, project.externs(targets, extern), targets)
         except InputError as error:
             notify(f"the config is not used: {error}")
     return _Imports(given, (), Externs(extern, Finder()))
 
 
 def _absolute(folders: Sequence[Path]) -> list[Path]:
-    return list(dict.fromkeys(Path(os.path.abspath(each)) for each in folders))
+    return list(dict.fromkeys(map(absolute, folders)))
 
 
 def _load(
     named: _Named, other: Path | None, imports: _Imports, notify: Notify
 ) -> Operand:
-    target = named.target
+    inherited = (each for owner in imports.owners for each in owner.exclude)
+    target = replace(named.target, exclude=(*inherited, *named.target.exclude))
     if named.path is None:
         files = load_files(target, notify)
         roles = _roles(files) if len(set(target.flavors)) == 1 else {}
-        return Operand(files, is_release=True, roles=roles)
-    path = Path(os.path.abspath(target.sources[0]))
-    if not path.is_dir() and not discovery.is_schema(path):
-        return Operand(load_files(target, notify))
+        return Operand(files, is_release=target.onnx is not None, roles=roles)
+    path = absolute(target.sources[0])
+    if not path.is_dir():
+        # A file that is named is meant, whatever a pattern says.
+        of_imports = (each for each in target.exclude if each.start is None)
+        target = replace(target, exclude=tuple(of_imports))
+        if not discovery.is_schema(path):
+            return Operand(load_files(target, notify))
     ours, theirs = _import_folders(named.path, other, imports.include)
-    theirs += imports.last
-    if snapshot := named.snapshot:
-        roots = snapshot.roots([path], ours, theirs, notify)
-        ours = list(map(snapshot.place, ours))
-    else:
-        roots = [*search_path([path], ours)[1], *theirs]
-    files = load_files(
-        Target(Path(), target.sources, (*roots,)), notify, imports.externs
-    )
+    target = replace(target, include=(*ours,), last=(*theirs, *imports.last))
+    if named.snapshot:
+        target = named.snapshot.placed(target, notify)
+    spare = [
+        file
+        for owner in imports.owners
+        if owner.pb2
+        for file in pb2.read_modules(owner.pb2, owner.home, owner.exclude)
+    ]
+    files = load_files(target, notify, imports.externs, spare)
+    roots = search_path(target, imports.externs).roots
     root = next((root for root in roots if path.is_relative_to(root)), path)
     name = path.relative_to(root).as_posix()
     if path.is_dir():
-        return Operand(files, prefix=f"{name}/" if root in ours else "")
+        return Operand(files, prefix=f"{name}/" if root in target.include else "")
     return Operand(files, main=name, roles=_roles(files))
 
 

@@ -16,7 +16,6 @@ from ..externs.finding import Finder
 from ..externs.selection import Externs
 from ..model.schema import Schema
 from ..onnx import releases
-from ..sources import discovery
 from ..targets import Notify, Target, load_schemas
 from .revisions import Snapshot
 
@@ -99,13 +98,11 @@ class Project:
 
     def _in_snapshot(self, snapshot: Snapshot, target: Target) -> Target:
         sources = [_required(snapshot, each, snapshot.find) for each in target.sources]
-        plain = [
-            each
-            for each in sources
-            if (each.is_dir() or discovery.is_schema(each))
-            and not releases.is_schema_folder(each)
-        ]
-        roots = snapshot.roots(plain, target.include, (), self._notify) if plain else []
+        if target.pb2:
+            self._notify(
+                f"'pb2' does not say which schemas {snapshot.name} had, so today's are"
+                " taken"
+            )
         onnx = target.onnx
         if onnx in ("installed", "latest"):
             self._notify(
@@ -114,7 +111,9 @@ class Project:
             )
         elif onnx and not releases.is_keyword(onnx):
             onnx = str(_required(snapshot, Path(onnx), snapshot.find_release))
-        return replace(target, sources=(*sources,), include=(*roots,), onnx=onnx)
+        return snapshot.placed(
+            replace(target, sources=(*sources,), onnx=onnx), self._notify
+        )
 
 
 def overlaps(source: Path, paths: Sequence[Path]) -> bool:

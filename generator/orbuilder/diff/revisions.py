@@ -7,13 +7,14 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from ..onnx import releases
 from ..sources import discovery
-from ..sources.text import imports_in, read_schema
-from ..targets import Notify, search_path
+from ..sources.imports import root_of
+from ..targets import Notify, Target, search_path
 from .git import LINK, SUBMODULE, Repository, repository_of
 
 PREFIX = "git:"
@@ -21,6 +22,10 @@ PREFIX = "git:"
 # A revision has colons only between braces, as in `main@{2024-01-02 03:04}`.
 _OPERAND = re.compile(PREFIX + r"((?:\{[^{}]*\}|[^:{])+)(?::(.*))?", re.S)
 _INCOMPLETE = "this clone lacks files of that revision; fetch them first"
+_NOT_FETCHED = (
+    "it is stored in Git LFS, and this clone lacks its content; run `git lfs fetch`"
+    " for that revision"
+)
 _NO_SUBMODULE = (
     "this clone lacks the submodule's commit {}; fetch it, as with"
     " `git submodule update --init --recursive` and then `git fetch` in the submodule"
@@ -30,7 +35,7 @@ _NO_SUBMODULE = (
 class Snapshot:
     """Each file of the revision lies under `scratch` as it would under the disk's root.
 
-    So a folder above the repository can start an import path, as it can on the disk.
+    So -I can name a folder above the repository, as it can on the disk.
     What cannot be read is a gap, which is an error as soon as a schema may lie in it.
     """
 
@@ -96,34 +101,35 @@ class Snapshot:
             return self.find(path / "onnx") and copy
         return self.find(path)
 
-    def roots(
-        self,
-        copies: Sequence[Path],
-        include: Sequence[Path],
-        last: Sequence[Path],
-        notify: Notify,
-    ) -> list[Path]:
-        """The search path for copied sources, with the folders in `last` at its end.
+    def placed(self, target: Target, notify: Notify) -> Target:
+        """A target whose sources are copies, with its other paths in the snapshot too.
 
         After the revision's own folders come those on the disk, for untracked files.
         """
-        folders = [*include, *last]
+        folders = [*target.include, *target.last]
         for folder in folders:
             if not self.knows_folder(folder):
                 raise InputError(f"{folder}: no such folder to import from")
-        files, roots = search_path(copies, self._folders(include))
-        roots += self._folders(last)
-        disk = [Path(os.path.abspath(f)) for f in folders if f.is_dir()]
-        reached = discovery.imports_reached(files, [*roots, *disk])
-        imported = {root / name: name for _, name, root in reached}
+        disk = [each for each in folders if each.is_dir()]
+        placed = replace(
+            target,
+            include=self._folders(target.include),
+            last=(*self._folders(target.last), *disk),
+            exclude=tuple(
+                each._replace(start=each.start and self.place(each.start))
+                for each in target.exclude
+            ),
+        )
+        plain = [each for each in target.sources if not releases.is_schema_folder(each)]
+        search = search_path(replace(placed, sources=tuple(plain)))
+        roots = [each for each in search.roots if self._is_copy(each)]
         places = list(map(self.place, folders))
-        for file in dict.fromkeys([*files, *imported]) if self._gaps else ():
-            for name in imports_in(read_schema(file)):
-                self._require_no_gap(name, [*places, *roots, *file.parents], roots)
-        if names := [n for file, n in imported.items() if not self._is_copy(file)]:
+        for file, name, _ in search.imports if self._gaps else ():
+            self._require_no_gap(name, [*places, *roots, *file.parents], roots)
+        if names := [n for n, f in search.imported.items() if not self._is_copy(f)]:
             more = f" and {len(names) - 1} more" * (len(names) > 1)
             notify(f"{self.name} imports {min(names)}{more} from today's disk")
-        return [*roots, *disk]
+        return placed
 
     def spoken(self, message: str) -> str:
         """With each path in the snapshot written as an operand."""
@@ -164,25 +170,31 @@ class Snapshot:
         for copy, entry in wanted.items():
             data = contents.get(entry.object_id)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            if data is None:
-                self._gaps[copy] = _INCOMPLETE
-            elif entry.mode == LINK:
+            if data is not None and entry.mode == LINK:
                 target = (repository.top / entry.name).parent / os.fsdecode(data)
                 links[copy] = Path(os.path.normpath(target))
             else:
-                copy.write_bytes(data)
+                self._write(copy, repository, data)
+        # The search for imports must end where it does on the disk.
+        if (top := self._mirrored(repository.top)).is_dir():
+            (top / ".git").touch()
+
+    def _write(self, copy: Path, repository: Repository, blob: bytes | None) -> None:
+        if blob is None:
+            self._gaps[copy] = _INCOMPLETE
+        elif (data := repository.content(blob)) is None:
+            self._gaps[copy] = _NOT_FETCHED
+        else:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(data)
 
     def _fetch(self, copy: Path) -> None:
         """Writes a file of any other kind, such as a descriptor set, on demand."""
         real = _real(copy)
         if real in self._files and not (os.path.lexists(real) or real in self._gaps):
             repository, tree, object_id = self._files[real]
-            data = repository.read(tree, [object_id]).get(object_id)
-            if data is None:
-                self._gaps[real] = _INCOMPLETE
-            else:
-                real.parent.mkdir(parents=True, exist_ok=True)
-                real.write_bytes(data)
+            blob = repository.read(tree, [object_id]).get(object_id)
+            self._write(real, repository, blob)
 
     def _require_tracked(self, copy: Path) -> None:
         """What a link leads to on today's disk would be compared with itself."""
@@ -195,7 +207,7 @@ class Snapshot:
         self, name: str, folders: Iterable[Path], roots: Sequence[Path]
     ) -> None:
         """An import from a gap must not be served by another file of that name."""
-        is_found = discovery.root_of(name, roots) or name.startswith("google/protobuf/")
+        is_found = root_of(name, roots) or name.startswith("google/protobuf/")
         for folder in folders:
             gap = self._gap_at(folder / name)
             if gap and (not is_found or gap == _real(folder / name)):
@@ -211,9 +223,9 @@ class Snapshot:
     def _unreadable(self, gap: Path) -> InputError:
         return InputError(f"{gap}: {self._gaps[gap]}")
 
-    def _folders(self, folders: Iterable[Path]) -> list[Path]:
+    def _folders(self, folders: Iterable[Path]) -> tuple[Path, ...]:
         """The places of those that the revision has."""
-        return [each for each in map(self.place, folders) if each.is_dir()]
+        return tuple(each for each in map(self.place, folders) if each.is_dir())
 
     def _mirrored(self, path: Path) -> Path:
         return self._scratch / path.relative_to(path.anchor)

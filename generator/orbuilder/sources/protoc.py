@@ -13,19 +13,28 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import grpc_tools
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from google.protobuf.message import DecodeError
 
 from ..errors import InputError
-from .discovery import imports_reached, root_of
+from . import advice, lfs
+from .exclusion import Exclusion, remaining
+from .imports import SearchPath, root_of
 from .text import without_lite_runtime
 
 _CLASH = re.compile(r'already defined.* in file "|already been used.* defined in ')
 _NOISE = re.compile(r"warning:|^WARNING:|^[IWE]\d{4} ")
 _LOGGED_ERROR = re.compile(r"(?m)^E\d{4} .*?\] (.+)")
-_MISSING_IMPORT = re.compile(r"(?m): File not found\.$")
+_MISSING_IMPORT = re.compile(r"(?m)^(.+): File not found\.$")
 _LATER_EDITION = re.compile(r"later than the .*maximum supported|Unknown edition")
 _SHOWN_ERRORS = 10
+_TOOLS = Path(grpc_tools.__path__[0])
+# What `python -m grpc_tools.protoc` runs, which takes three times as long to start.
+_PROGRAM = """import sys
+sys.path.append(sys.argv[1])
+from grpc_tools._protoc_compiler import run_main
+sys.exit(run_main([b"protoc", b"@arguments"]))"""
 
 
 class UnknownFormat(InputError):
@@ -33,14 +42,18 @@ class UnknownFormat(InputError):
 
 
 def compile_files(
-    paths: Sequence[Path],
-    roots: Sequence[Path],
-    compiled: Sequence[FileDescriptorProto] = (),
+    paths: Sequence[Path], roots: Sequence[Path]
 ) -> list[FileDescriptorProto]:
-    """The files and their imports, each named within the first root that has it.
+    """The files and their imports, each named within the first root that has it."""
+    return compile_search(SearchPath(paths, roots))
 
-    An import that no root has is taken from `compiled`.
-    """
+
+def compile_search(
+    search: SearchPath, compiled: Sequence[FileDescriptorProto] = ()
+) -> list[FileDescriptorProto]:
+    """An import that no root supplies is taken from `compiled`."""
+    paths, roots = search.files, search.roots
+    spare = FileDescriptorSet(file=[f for f in compiled if not search.root_of(f.name)])
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
         # protoc splits a search path at this sign, so such a folder goes by a link.
         links = {
@@ -55,20 +68,23 @@ def compile_files(
             root = _root_above(path, roots)
             return str(links.get(root, root) / path.relative_to(root))
 
-        # protoc lets no other file import a lite one, though to us they are all alike.
-        # So it is shown copies without that option, in a root before all others.
-        copies, lite = Path(scratch, "full"), _lite_files(paths, roots)
-        stand_ins = {}
-        for name, (path, text) in lite.items():
-            stand_ins[path] = copy = copies / name
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(text)
-        searched = [copies] * bool(lite) + [links.get(root, root) for root in roots]
+        # Two things are shown to protoc as copies, in a root before all others. It lets
+        # no other file import a lite one, though to us they are all alike, so those
+        # lose that option. And it would prefer a root's file to a compiled one, so a
+        # root with a hidden file gives way to copies of the files that are needed.
+        shown = [r for r in roots if not any(root_of(n, [r]) for n in search.hidden)]
+        lite_names = {file.name for file in spare.file if _made_full(file)}
+        copies, stand_ins = Path(scratch, "copies"), {}
+        for name, path in _by_name(search).items():
+            text = path.read_bytes()
+            if full := without_lite_runtime(text):
+                lite_names.add(name)
+            if full or shown != list(roots):
+                stand_ins[path] = copy = copies / name
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(full or text)
+        searched = [copies] * bool(stand_ins) + [links.get(r, r) for r in shown]
         options = [f"--proto_path=={root}" for root in searched]
-        spare = FileDescriptorSet(
-            file=[f for f in compiled if not root_of(f.name, roots)]
-        )
-        lite_names = {*lite, *(f.name for f in spare.file if _made_full(f))}
         if spare.file:
             Path(scratch, "spare").write_bytes(spare.SerializeToString())
             options.append(f"--descriptor_set_in={Path(scratch, 'spare')}")
@@ -83,8 +99,9 @@ def compile_files(
                 message = message.replace(f"{link}{os.sep}", f"{root}{os.sep}")
             for path, copy in stand_ins.items():
                 message = message.replace(str(copy), str(path))
-            if _MISSING_IMPORT.search(message):
-                message += "\nTo add a folder to those searched for imports, use -I."
+            if names := _MISSING_IMPORT.findall(message):
+                missing = {n: path for n, path in search.missing.items() if n in names}
+                message += f"\n{advice.for_missing(missing)}"
             raise InputError(message) from None
     for file in files:
         if file.name in lite_names:
@@ -100,46 +117,44 @@ def _made_full(file: FileDescriptorProto) -> bool:
     return was_lite
 
 
-def _lite_files(
-    paths: Sequence[Path], roots: Sequence[Path]
-) -> dict[str, tuple[Path, bytes]]:
-    """By name, each file for the lite runtime, and its text for the full one."""
-    found = {name: root / name for _, name, root in imports_reached(paths, roots)}
-    for path in paths:
-        name = path.relative_to(_root_above(path, roots)).as_posix()
-        if root := root_of(name, roots):
+def _by_name(search: SearchPath) -> dict[str, Path]:
+    """Each file that protoc will read from a root."""
+    found = search.imported
+    for path in search.files:
+        name = path.relative_to(_root_above(path, search.roots)).as_posix()
+        if root := search.root_of(name):
             found[name] = root / name
-    return {
-        name: (path, text)
-        for name, path in found.items()
-        if (text := without_lite_runtime(path.read_bytes()))
-    }
+    return found
 
 
 def _root_above(path: Path, roots: Sequence[Path]) -> Path:
     return next(root for root in roots if path.is_relative_to(root))
 
 
-def read_descriptor_set(path: Path) -> list[FileDescriptorProto]:
+def read_descriptor_set(
+    data: bytes, origin: str, exclude: Sequence[Exclusion] = ()
+) -> list[FileDescriptorProto]:
     """The set's files, once protoc has checked them: names end up in code."""
+    lfs.require_content(data, origin)
     try:
-        files = FileDescriptorSet.FromString(path.read_bytes()).file
+        files = list(FileDescriptorSet.FromString(data).file)
     except DecodeError:
-        files = FileDescriptorSet().file
+        files = []
     if not files or not all(isinstance(file.name, str) and file.name for file in files):
         raise UnknownFormat(
-            f"{path}: neither a .proto or .proto3 file nor a descriptor set"
+            f"{origin}: neither a .proto or .proto3 file nor a descriptor set"
         )
     for file in files:
         if re.search(r"^[-@/]|[\\\x00-\x1f]|(^|/)\.\.(/|$)", file.name):
-            raise InputError(f"{path}: {file.name!r} is not a valid schema file name")
+            raise InputError(f"{origin}: {file.name!r} is not a valid schema file name")
+    names = [file.name for file in remaining(files, exclude)]
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
         copy = Path(scratch, "input")
-        copy.write_bytes(path.read_bytes())
+        copy.write_bytes(data)
         try:
-            return _compile([f"--descriptor_set_in={copy}"], [f.name for f in files])
+            return _compile([f"--descriptor_set_in={copy}"], names) if names else []
         except InputError as error:
-            message = f"{path}: {error}"
+            message = f"{origin}: {error}"
             if _MISSING_IMPORT.search(message):
                 message += "\nMake the descriptor set with --include_imports."
             raise InputError(message) from None
@@ -183,12 +198,13 @@ def _run(options: list[str], inputs: list[str]) -> list[FileDescriptorProto]:
         if "\n" in argument:
             raise InputError(f"{argument!r}: protoc takes no line break in a path")
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as scratch:
-        arguments = [*options, "--include_imports", "--include_source_info", "-oset"]
+        arguments = [*options, f"--proto_path=={_TOOLS / '_proto'}"]
+        arguments += ["--include_imports", "--include_source_info", "-oset"]
         # In a file, because a folder of schemas can overflow a command line.
         listing = "\n".join([*arguments, *inputs])
         Path(scratch, "arguments").write_bytes(os.fsencode(listing))
         result = subprocess.run(
-            [sys.executable, "-m", "grpc_tools.protoc", "@arguments"],
+            [sys.executable, "-S", "-c", _PROGRAM, _TOOLS.parent],
             cwd=scratch,
             stdin=subprocess.DEVNULL,
             capture_output=True,

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from ..errors import InputError
+from . import lfs
 
 _STRING = rb""""(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?"""
 _COMMENT = re.compile(rb"%b|(//[^\n]*|/\*(?s:.*?)(?:\*/|\Z))" % _STRING)
@@ -20,6 +21,7 @@ _LITE = re.compile(rb"%b|\boption\s+optimize_for\s*=\s*(LITE_RUNTIME)\b" % _STRI
 
 def read_schema(path: Path) -> bytes:
     text = path.read_bytes()
+    lfs.require_content(text, path)
     if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path}:1: the file is UTF-16 or UTF-32; save it as UTF-8")
     if b"\r" in text and b"\n" not in text:
