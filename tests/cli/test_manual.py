@@ -11,8 +11,11 @@ from tests.support.bindings import ROOT
 from tests.support.project import PATH, Project, schema
 
 PAGE = (ROOT / "docs/command-line.md").read_text("utf-8")
+SHOP = """message Order { Money price = 1; }
+message Unused {}
+service Orders { rpc Place(Order) returns (Money); }"""
 READER_FILES = {
-    "protos/shop.proto": schema("message Order { Money price = 1; }", "units.proto"),
+    "protos/shop.proto": schema(SHOP, "units.proto"),
     "vendor/units.proto": schema("message Money {}"),
     "buf.yaml": "version: v2\nmodules:\n  - path: protos\n  - path: vendor\n",
 }
@@ -35,12 +38,19 @@ def test_every_sample_works_as_the_page_says(tmp_path):
     }
     project = Project(tmp_path, READER_FILES | samples)
     for program, *arguments in commands:
-        if program == "orbuilder":
+        if "|" in arguments:
+            line = shlex.join([program, *arguments]).replace("'|'", "|")
+            project.output_of("sh", "-c", line, BUF_CACHE_DIR=str(project / ".buf"))
+        elif program == "orbuilder":
             assert project.run(*arguments).code == 0
         else:
             project.output_of(program, *arguments, BUF_CACHE_DIR=str(project / ".buf"))
 
     assert project.modules("shop_builders") == {"Shop", "Units"}
+    assert project.modules("api") == {"Shop", "Units", "OrdersGrpc"}
+    script = "from api import Shop, OrdersGrpc; print(hasattr(Shop, 'Unused'))"
+    assert project.python(script) == "False"
+    assert "google/rpc/StatusProto" in project.modules("statuses")
     assert project.modules("onnx_ml") == {"OnnxData", "OnnxMl", "OnnxOperatorsMl"}
     assert {"v1_7/Onnx", "v1_16/Onnx"} <= project.modules("two_releases")
     assert {"Shop", "old_onnx/Onnx"} <= project.modules("app/builders")
