@@ -62,7 +62,7 @@ def pyright(folder, paths):
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     output = _run(folder, "pyright", "--outputjson", "--pythonpath", sys.executable)
     report = json.loads(output)
-    assert report["summary"]["filesAnalyzed"] > len(paths)
+    assert report["summary"]["filesAnalyzed"] >= len(paths)
     return [
         Finding(
             Path(each["file"]),

@@ -1,6 +1,10 @@
+import functools
+import gc
 import shutil
 from pathlib import Path
 
+import jedi
+import parso.grammar
 import pytest
 
 import onnx_builders
@@ -17,3 +21,21 @@ def project(tmp_path_factory):
     result = orbuilder("generate", "shop.proto", "-o", "shops", cwd=folder)
     assert result.returncode == 0, result.stderr
     return folder
+
+
+@pytest.fixture
+def quick_jedi(tmp_path, monkeypatch):
+    """Half of jedi's time goes on storing its trees and on searching them for garbage.
+
+    Parallel tests would also read each other's half-written files in its cache.
+    """
+    save = functools.partial(_without_pickling, parso.grammar.try_to_save_module)
+    monkeypatch.setattr(parso.grammar, "try_to_save_module", save)
+    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
+    gc.disable()
+    yield
+    gc.enable()
+
+
+def _without_pickling(save, *arguments, **options):
+    save(*arguments, **options | {"pickling": False})

@@ -7,13 +7,19 @@ import contextlib
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import jedi
+
+import onnx_builders
+
+SHIPPED = Path(onnx_builders.__file__).parents[1]
+"""jedi parses a file once for all tests, if they reach it by one path."""
 
 
 class Jedi:
     def __init__(self, folder):
-        self._project = jedi.Project(folder)
+        self._project = jedi.Project(SHIPPED, added_sys_path=[str(folder)])
         self._offered = {}
 
     def open(self, text):

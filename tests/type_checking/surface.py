@@ -37,6 +37,8 @@ class Call(NamedTuple):
     """The class of what it returns."""
     item: Any
     """The class of the items in that, if it is a list or an iterator."""
+    is_generated: bool
+    """Whether it is a method that the templates write for each message or field."""
 
     @property
     def code(self):
@@ -186,6 +188,7 @@ class Surface:
                 [doc.partition("\n")[0] for doc in docs if doc],
                 result,
                 class_of(inner[0], variables) if has_items else None,
+                "Self" in known and "_runtime" not in form.__module__,
             )
             self.calls.append(call)
             self._reach(call.code, returned, variables)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.support.bindings import write_files
@@ -9,6 +11,17 @@ SCRIPTS = {
     "misuses.py": cases.PRELUDE + "\n".join(cases.MISUSES) + "\n",
     "deprecated.py": cases.PRELUDE + "\n".join(cases.DEPRECATED_USES) + "\n",
 }
+_OF_THE_FILE = re.compile(r'(?m)^(# (Generated|Digest) |`onnx/| +b"| +"#).*\n')
+"""The lines that name a module's schema or spell its descriptor."""
+
+
+def distinct_files(project):
+    """The shipped package, less each flavour whose code is that of another."""
+    found = {}
+    for path in sorted((project / "onnx_builders").rglob("*.py")):
+        code = _OF_THE_FILE.sub("", path.read_text("utf-8"))
+        found.setdefault((path.parent, code), path.relative_to(project).as_posix())
+    return found.values()
 
 
 class Verdict:
@@ -17,7 +30,7 @@ class Verdict:
     def __init__(self, project, run):
         self._is_pyright = run is checkers.pyright
         self.sees_numpy = run is not checkers.mypy_without_stubs
-        paths = ["onnx_builders", "shops", *SCRIPTS]
+        paths = [*distinct_files(project), "shops", *SCRIPTS]
         self.findings = run(write_files(project, SCRIPTS), paths)
 
     def on(self, script, line=None):

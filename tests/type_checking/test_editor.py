@@ -1,26 +1,21 @@
 import tomllib
-from pathlib import Path
 
 import jedi
 import pytest
 
-import onnx_builders
 from orbuilder.onnx.releases import BUNDLED
+from tests.type_checking import editors
 
 NOTES = tomllib.loads((BUNDLED / "notes.toml").read_text("utf-8"))
 CHAIN = "Onnx.ModelProto.newBuilder().getGraphBuilder().addNodeBuilder()."
 
-
-@pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    """Parallel tests would read each other's half-written files in the shared one."""
-    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
+pytestmark = pytest.mark.usefixtures("quick_jedi")
 
 
 def script_for(code):
     return jedi.Script(
-        f"from onnx_builders import Onnx\n{code}",
-        project=jedi.Project(Path(onnx_builders.__file__).parents[1]),
+        f"from onnx_builders import OnnxMl as Onnx\n{code}",
+        project=jedi.Project(editors.SHIPPED),
         environment=jedi.InterpreterEnvironment(),
     )
 
@@ -46,5 +41,5 @@ def test_a_built_message_completes_to_getters_and_no_setter():
 
 def test_going_to_a_definition_finds_the_generated_method():
     (found,) = script_for(CHAIN + "setOpType").goto()
-    assert found.module_path.name == "Onnx.py"
+    assert found.module_path.name == "OnnxMl.py"
     assert found.get_line_code().strip().startswith("def setOpType(")

@@ -63,7 +63,7 @@ def test_every_field_is_answered_with_methods_that_exist():
                 assert f"`{field.name}`" in getattr(builder, name).__doc__
 
 
-def test_nothing_offers_a_habit():
+def test_nothing_offers_a_habit(quick_jedi):
     habits = {*METHODS, "FLOAT"}
     tensor = Onnx.TensorProto()
     for target in tensor, tensor.toBuilder(), Onnx.TensorProto:

@@ -28,7 +28,7 @@ def flagged(checker, project):
     scripts = {key: script(key[0], wrong=key[1]) for key in keys}
     paths = {key: "planted_{}_{}.py".format(*key) for key in keys}
     write_files(project, {paths[key]: text for key, (text, _) in scripts.items()})
-    findings = checker(project, ["onnx_builders", *paths.values()])
+    findings = checker(project, [*paths.values()])
     return {
         key: {
             names.get(f.line, f.message) for f in findings if f.path.name == paths[key]

@@ -63,8 +63,7 @@ def test_no_module_imports_itself(output):
                 assert path not in [folder / f"{each.name}.py" for each in node.names]
 
 
-def test_completion_offers_the_names_of_all_and_no_import(output, monkeypatch):
-    monkeypatch.setattr(jedi.settings, "cache_directory", str(output / "cache"))
+def test_completion_offers_the_names_of_all_and_no_import(output, quick_jedi):
     package = import_package(output / "linted1")
     for name in "Guests", "Three", "Two":
         script = jedi.Script(

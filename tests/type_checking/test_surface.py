@@ -1,11 +1,11 @@
-"""Completion, signature help and hover at every public call, in both editors."""
+"""Completion, signature help and hover at every kind of public call, in both editors."""
 
 import pkgutil
+import re
 import shutil
 from pathlib import Path
 from typing import Any
 
-import jedi
 import pytest
 
 import onnx_builders
@@ -90,13 +90,27 @@ def faults_in(editor, surface, calls):
     return [(call, each) for call, each in zip(calls, found, strict=True) if each]
 
 
+def distinct(calls):
+    """All but the generated methods that repeat another's form and give no new class.
+
+    A form is what the method does, its parameters, and how deep its class is nested.
+    """
+    seen = set()
+    for call in calls:
+        does = re.sub(r"`\w+`", "", call.summaries[0], count=1)
+        form = does, call.arguments.count("."), *call.parameters, call.name.count(".")
+        traits = {form if call.is_generated else call.code, call.result, call.item}
+        if not traits <= seen:
+            seen |= traits
+            yield call
+
+
 @pytest.mark.parametrize("start", [editors.jedi_in, editors.pyright_in])
-def test_an_editor_helps_at_every_call(start, surface, folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
-    faults = []
+def test_an_editor_helps_at_every_call(start, surface, folder, quick_jedi):
+    faults, calls = [], list(distinct(surface.calls))
     with start(folder) as editor:
-        for at in range(0, len(surface.calls), BATCH):
-            for call, _ in faults_in(editor, surface, surface.calls[at : at + BATCH]):
+        for at in range(0, len(calls), BATCH):
+            for call, _ in faults_in(editor, surface, calls[at : at + BATCH]):
                 # jedi gives up after so much work on one file, so only this one counts.
                 alone = faults_in(editor, surface, [call])
                 faults += (f"{call.code}: {fault}" for _, fault in alone)
