@@ -4,7 +4,6 @@ import struct
 
 import numpy as np
 import pytest
-from google.protobuf.internal import api_implementation
 
 from onnx_builders import OnnxMl
 from tests.support.wire import number, record
@@ -170,17 +169,5 @@ def test_names_that_break_the_back_ends_own_classes_round_trip(package):
     again = Awkward.parseFrom(bytes(message)).toBuilder().setClear("Clear").build()
     assert (again.a, again.a_, again.CopyFrom) == (1, 2, "CopyFrom")
     assert again == message
-    if api_implementation.Type() == "upb":
-        assert Awkward.parseJson(message.toJson()) == message
-        assert Awkward.parseText(str(message)) == message
-    else:
-        # Pure Python's JSON and text code cannot set a field with a method's name.
-        with pytest.raises(package.InvalidProtocolBufferException, match="'Clear'"):
-            Awkward.parseJson('{"Clear": "x"}')
-
-
-def test_a_name_that_protobufs_formats_cannot_handle_is_named(package):
-    message = package.Two.Unprintable(HasField="x")
-    assert message.parseFrom(bytes(message)).HasField == "x"
-    with pytest.raises(ValueError, match="no JSON or text form.*HasField"):
-        message.toJson()
+    assert Awkward.parseJson(message.toJson()) == message
+    assert Awkward.parseText(str(message)) == message

@@ -17,7 +17,7 @@ CHECKS = ("_runtime/pickles.py", "_runtime/packages.py", VERSION_FILE)
 """What a package needs to check its externs, before it borrows their runtime."""
 
 _RUNTIME = Path(runtime.__file__).parent
-_CORE = ("", "api", "binary", "fields", "ops", "schema", "state", "storage")
+_CORE = ("", *"api binary fields ops ops/formats schema state storage".split())
 _UNSORTED = "# ruff: noqa: I001 (an extern's imports)\n"
 
 

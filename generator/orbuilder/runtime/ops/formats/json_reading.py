@@ -1,0 +1,359 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""Turns JSON's values into the back end's messages, by one table for each type.
+
+A message is read as the keywords of its constructor, so that the back end makes a whole
+document in one call. One that keywords cannot describe is made on the spot.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+import numbers
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any, Final, TypeAlias
+
+from google import protobuf
+from google.protobuf.message_factory import GetMessageClass
+
+from ... import backend, limits
+from ...backend import Raw
+from ...schema.values import DOUBLE
+from . import json_scalars as scalars
+from .json_names import by_number, form_of, is_map, is_repeated
+from .json_scalars import Members, Read, Refusal, expected, members
+from .lookup import NULL_VALUE, current, extension_of, is_secret
+
+_STRUCT: Final = "google.protobuf.Struct"
+_TAKE_NULL: Final = (NULL_VALUE, "google.protobuf.Value")
+_EMPTY: Final = "google.protobuf.Empty"
+_NO_VALUE: Final[tuple[object, ...]] = (("value", {}), ("value", Members()))
+_EXTENSION: Final = re.compile(r"\[[\w.]+\]", re.ASCII)
+_TWICE: Final = "{path} has the field {value} twice"
+_MAPS_TAKE_KEYWORDS: Final = int(protobuf.__version__.partition(".")[0]) >= 7
+
+_Row: TypeAlias = tuple[str, Read, str | None, bool]
+"""A field's keyword, function and oneof, and whether null is a value of it."""
+
+
+@functools.cache
+def _reader(declared: Any, held: Any, ignore_unknown: bool) -> Read:
+    read: Read = getattr(Table(declared, held, ignore_unknown), form_of(declared))
+    return read
+
+
+class Table:
+    """Each of its forms takes a value, and the levels of nesting that are left."""
+
+    def __init__(self, declared: Any, held: Any, ignore_unknown: bool) -> None:
+        self._declared, self._held = declared, held
+        self._ignore_unknown = ignore_unknown
+        self._cls = GetMessageClass(held)
+        self._keywords = [field.name for field in by_number(held)]
+        self._names = [field.name for field in by_number(declared)]
+        self._form: Read = getattr(self, form_of(declared))
+        self._rows: dict[str, _Row] = {}
+
+    def _fill(self) -> dict[str, _Row]:
+        """On first use, as types hold each other. No thread sees only some rows."""
+        fields, held = self._declared.fields, self._held.fields_by_number
+        made = [_row(f, held[f.number], self._ignore_unknown) for f in fields]
+        rows = {field.name: row for field, row in zip(fields, made, strict=True)}
+        rows |= {field.json_name: row for field, row in zip(fields, made, strict=True)}
+        self._rows = rows
+        return rows
+
+    def document(self, value: object) -> Raw:
+        try:
+            return _made(self._cls, self._form(value, limits.MAX_DEPTH))
+        except Refusal as refusal:
+            raise refusal.within(self._declared.name) from None
+
+    def fields(self, document: object, room: int) -> Any:
+        if room < 0:
+            raise RecursionError
+        rows = self._rows or self._fill()
+        keywords: dict[str, Any] = {}
+        oneofs: tuple[str, ...] = ()
+        others = None
+        for key, value in members(document):
+            if key not in rows:
+                others = others or []
+                others.append((key, value))
+                continue
+            keyword, read, oneof, takes_null = rows[key]
+            if keyword in keywords:
+                raise Refusal(_TWICE, key)
+            if value is None and not takes_null:
+                keywords[keyword] = None
+                continue
+            if oneof is not None:
+                if oneof in oneofs:
+                    raise Refusal(
+                        f"{{path}} has {{value}} and another of the oneof {oneof}",
+                        key,
+                    )
+                oneofs += (oneof,)
+            try:
+                keywords[keyword] = read(value, room - 1)
+            except Refusal as refusal:
+                raise refusal.within(f".{key}") from None
+        return self._with_others(keywords, others, room) if others else keywords
+
+    def _with_others(
+        self, keywords: dict[str, Any], others: list[tuple[Any, Any]], room: int
+    ) -> Any:
+        """Read the keys that are no field's: extensions, and what may be ignored."""
+        extensions, ignored = {}, []
+        for key, value in others:
+            if (field := self._extension(key)) in extensions:
+                raise Refusal(_TWICE, key)
+            if field is not None:
+                _, read, _, takes_null = _row(field, field, self._ignore_unknown)
+                is_unset = value is None and not takes_null
+                try:
+                    extensions[field] = None if is_unset else read(value, room - 1)
+                except Refusal as refusal:
+                    raise refusal.within(f".{key}") from None
+            elif self._ignore_unknown and isinstance(key, str):
+                ignored.append((key, value))
+            else:
+                known = ", ".join(field.name for field in self._declared.fields)
+                raise Refusal(
+                    f"{self._declared.full_name} has no field named {{value}} at"
+                    f" {{path}}; it has {known or 'none'}",
+                    key,
+                )
+        _ignore(Members(ignored))
+        if not extensions:
+            return keywords
+        message = self._cls(**keywords)
+        for field, value in extensions.items():
+            if value is not None:
+                self._cls.MergeFromString(message, _encoded_extension(field, value))
+        return message
+
+    def _extension(self, key: object) -> Any:
+        declared = self._declared
+        if not (declared.extension_ranges and isinstance(key, str)):
+            return None
+        if not _EXTENSION.fullmatch(key):
+            return None
+        if declared is not self._held:
+            declared = current.get().extended(declared)
+        # The item of a MessageSet may go by its type's name, with any last part.
+        name = key[1:-1]
+        return extension_of(declared, name) or extension_of(
+            declared, name.rpartition(".")[0]
+        )
+
+    def _field(self, index: int, value: object, room: int) -> dict[str, Any]:
+        """The keywords of a well-known type that has just this field."""
+        if room < 0:
+            raise RecursionError
+        row = (self._rows or self._fill())[self._names[index]]
+        return {row[0]: row[1](value, room - 1)}
+
+    def wrapper(self, value: object, room: int) -> dict[str, Any]:
+        return self._field(0, value, room)
+
+    def value(self, value: Any, room: int) -> dict[str, Any]:
+        cls: type = type(value)
+        kind = _kind_of_value(cls)
+        if kind is None or (isinstance(value, float) and not math.isfinite(value)):
+            raise expected("a JSON value", value)
+        return self._field(kind, value, room)
+
+    def timestamp(self, value: object, room: int) -> dict[str, Any]:
+        return self._pair(scalars.timestamp(value), room)
+
+    def duration(self, value: object, room: int) -> dict[str, Any]:
+        return self._pair(scalars.duration(value), room)
+
+    def _pair(self, values: tuple[Any, Any], room: int) -> dict[str, Any]:
+        if room < 0:
+            raise RecursionError
+        return {self._keywords[0]: values[0], self._keywords[1]: values[1]}
+
+    def mask(self, value: object, room: int) -> dict[str, Any]:
+        if "_" in (text := scalars.string(value)):
+            raise expected("paths in camelCase", value)
+        text = re.sub("[A-Z]", lambda found: f"_{found[0].lower()}", text)
+        return self._field(0, text.split(",") if text else [], room)
+
+    def any(self, document: object, room: int) -> dict[str, Any]:
+        pairs = members(document)
+        rest = Members([pair for pair in pairs if pair[0] != "@type"])
+        if not pairs:
+            return self._pair((None, None), room)
+        if len(rest) != len(pairs) - 1:
+            raise Refusal("{path} must have the key '@type' once")
+        try:
+            url = scalars.string(dict(pairs)["@type"])
+        except Refusal as refusal:
+            raise refusal.within(".@type") from None
+        if (content := current.get().content(url)) is None:
+            raise Refusal(
+                "{path} holds the unknown type {value}; pass its class in types=[...]",
+                url,
+            )
+        cls, read = backend.class_for(content), _reader(
+            content, content, self._ignore_unknown
+        )
+        if form_of(content) != "fields":
+            inner = read(self._only_value(rest), room - 1)
+        elif content.full_name == _EMPTY:
+            # Some languages write it with an empty value, and the others do not.
+            inner = read(Members(p for p in rest if p not in _NO_VALUE), room)
+        else:
+            inner = read(rest, room)
+        try:
+            data = cls.SerializeToString(_made(cls, inner), deterministic=True)
+        except backend.EncodeError as error:
+            raise Refusal(f"{error} at {{path}}") from None
+        return self._pair((url, data), room)
+
+    def _only_value(self, rest: Members) -> object:
+        values = [value for key, value in rest if key == "value"]
+        if len(values) != 1 or (len(rest) > 1 and not self._ignore_unknown):
+            raise Refusal("{path} must have the one key 'value' beside '@type'")
+        return values[0]
+
+
+def _made(cls: Any, read: Any) -> Raw:
+    return cls(**read) if type(read) is dict else read
+
+
+def _ignore(value: object) -> None:
+    """Even what is ignored must be JSON with one meaning."""
+    if type(value) is Members:
+        if len(named := dict(value)) != len(value):
+            raise Refusal("{path} has an unknown field with a key that comes twice")
+        value = list(named.values())
+    for item in value if type(value) is list else ():
+        _ignore(item)
+
+
+@functools.cache
+def _kind_of_value(cls: type) -> int | None:
+    """The index of the field of a `Value` that holds an instance of the class."""
+    kinds: dict[Any, int] = {
+        type(None): 0,
+        bool: 3,
+        (Decimal, numbers.Real): 1,
+        str: 2,
+        (Members, Mapping): 4,
+        (list, tuple): 5,
+    }
+    return next((index for each, index in kinds.items() if issubclass(cls, each)), None)
+
+
+def _encoded_extension(field: Any, value: Any) -> bytes:
+    carrier = backend.class_for(field.containing_type)()
+    # Not as an attribute, because a field of the same name hides it.
+    extensions = object.__getattribute__(carrier, "Extensions")
+    if is_repeated(field):
+        extensions[field].extend(value)
+    elif field.message_type:
+        type(value).CopyFrom(extensions[field], value)
+        type(value).SetInParent(extensions[field])
+    else:
+        extensions[field] = value
+    return backend.serialize(carrier)
+
+
+@functools.cache
+def _row(declared: Any, held: Any, ignore_unknown: bool) -> _Row:
+    if is_map(held):
+        read = _map(declared, held, ignore_unknown)
+    else:
+        read = _item(declared, held, ignore_unknown)
+    if is_repeated(held) and not is_map(held):
+        read = _list(read, ignore_unknown and bool(declared.enum_type))
+    elif held.has_presence and not declared.has_presence:
+        read = functools.partial(_unless_zero, read)
+    if is_secret(declared):
+        read = functools.partial(_discreetly, read)
+    kind, oneof = declared.message_type or declared.enum_type, declared.containing_oneof
+    takes_null = bool(kind and kind.full_name in _TAKE_NULL) and not is_repeated(held)
+    return held.name, read, oneof and oneof.name, takes_null
+
+
+def _unless_zero(read: Read, value: object, room: int) -> float | None:
+    """Where the back end takes -0.0 for zero, it is we who leave zero out."""
+    number: float = read(value, room)
+    return None if DOUBLE.is_zero(number) else number
+
+
+def _discreetly(read: Read, value: object, room: int) -> Any:
+    try:
+        return read(value, room)
+    except Refusal as refusal:
+        raise refusal.redacted() from None
+
+
+def _item(declared: Any, held: Any, ignore_unknown: bool) -> Read:
+    if declared.enum_type:
+        closed = bool(held.enum_type and held.enum_type.is_closed)
+        return scalars.enum(declared.enum_type, closed, ignore_unknown)
+    if not declared.message_type:
+        return scalars.scalar(declared)
+    read = _reader(declared.message_type, held.message_type, ignore_unknown)
+    # Keywords cannot set an extension, and a Struct takes them for its members.
+    in_map = held.containing_type.GetOptions().map_entry
+    if (
+        held.is_extension
+        or held.message_type.full_name == _STRUCT
+        or (in_map and not _MAPS_TAKE_KEYWORDS)
+    ):
+        cls = GetMessageClass(held.message_type)
+        return lambda value, room: _made(cls, read(value, room))
+    return read
+
+
+def _list(read: Read, has_gaps: bool) -> Read:
+    def read_list(value: Any, room: int) -> list[Any]:
+        if type(value) is Members or not isinstance(value, (list, tuple)):
+            raise expected("an array", value)
+        items = []
+        try:
+            for item in value:
+                items.append(read(item, room))
+        except Refusal as refusal:
+            raise refusal.within(f"[{len(items)}]") from None
+        return [item for item in items if item is not None] if has_gaps else items
+
+    return read_list
+
+
+def _map(declared: Any, held: Any, ignore_unknown: bool) -> Read:
+    key, value = declared.message_type.fields
+    read_key = scalars.boolean_key if key.type == key.TYPE_BOOL else scalars.scalar(key)
+    read = _item(value, held.message_type.fields[1], ignore_unknown)
+    step = ".{}" if declared.containing_type.full_name == _STRUCT else "[{!r}]"
+
+    def read_map(document: object, room: int) -> dict[Any, Any]:
+        items = {}
+        for spelled, member in members(document):
+            if room < 0:  # An entry is a level too.
+                raise RecursionError
+            try:
+                key = read_key(spelled, room)
+            except Refusal as refusal:
+                refusal.complaint = refusal.complaint.replace(
+                    "{path}", "a key of {path}"
+                )
+                raise
+            if key in items:
+                raise Refusal("{path} has the key {value} twice", key)
+            try:
+                items[key] = read(member, room - 1)
+            except Refusal as refusal:
+                raise refusal.within(step.format(key)) from None
+        if ignore_unknown and value.enum_type:
+            return {key: item for key, item in items.items() if item is not None}
+        return items
+
+    return read_map

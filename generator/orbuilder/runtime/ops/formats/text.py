@@ -1,0 +1,109 @@
+# mypy: disable-error-code="import-untyped, import-not-found"
+"""Text format, by `text_format` on a back-end message that has the schema's names."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from google.protobuf import text_format
+
+from ... import backend
+from ...registry import ExtensionRegistry
+from ...schema.layout import Layout, Trait
+from ...state import State, layout_of
+from .lookup import ANY, Lookup
+from .text_types import MARK, Types
+from .text_walk import Walk
+
+_MARKED = re.compile(rf"^( *\w+){MARK}(?=[: ])", re.MULTILINE)
+
+
+def write(message: State, data: bytes, unknown_fields: bool, redact: bool) -> str:
+    """`data` is the message's encoding."""
+    layout = layout_of(message)
+    extended = _is_extendable(layout) and _has_unknown_fields(layout, data)
+    types: Any = Types(Lookup(message), _descriptor(layout), extended)
+    show = functools.partial(
+        text_format.MessageToString,
+        types.root.cls.FromString(data),
+        as_utf8=True,
+        print_unknown_fields=unknown_fields,
+    )
+    try:
+        text = str(show(descriptor_pool=types))
+    except (backend.DecodeError, UnicodeDecodeError):
+        # An Any holds corrupt bytes. With no type to look up, they print as bytes.
+        text = str(show(descriptor_pool=backend.new_pool()))
+    met = [types.root, *types.found.values()]
+    if any(each.is_marked for each in met):
+        text = _MARKED.sub(r"\1", text)
+    if redact and ("type_url: " in text or any(each.has_secrets for each in met)):
+        return Walk(text, types, ignore_unknown=True).redacted()
+    return text
+
+
+def read(
+    layout: Layout, text: str, ignore_unknown: bool
+) -> tuple[bytes, ExtensionRegistry | None]:
+    """The encoding, and the extensions that it may have."""
+    lookup = Lookup(layout.default)
+    types: Any = Types(
+        lookup, _descriptor(layout), _is_extendable(layout) and "[" in text
+    )
+    walk, message = Walk(text, types, ignore_unknown), types.root.cls()
+    try:
+        # The walk notes the unknown fields that are faults.
+        text_format.Parse(
+            walk.text(), message, allow_unknown_field=True, descriptor_pool=types
+        )
+    except (text_format.ParseError, ValueError, backend.EncodeError) as error:
+        raise ValueError(walk.complaint(error)) from None
+    if walk.fault:
+        raise ValueError(walk.complaint(None))
+    if types.found:
+        _sort_maps(message, types)
+    return backend.serialize(message), lookup.registry
+
+
+@functools.cache
+def _descriptor(layout: Layout) -> Any:
+    return layout.descriptor()
+
+
+@functools.cache
+def _is_extendable(layout: Layout) -> bool:
+    return Trait.EXTENSIONS in layout.traits
+
+
+def _has_unknown_fields(layout: Layout, data: bytes) -> bool:
+    """At any depth. Without any, the package's extensions need not be imported."""
+    try:
+        raw = layout.raw.FromString(data)
+    except (backend.DecodeError, UnicodeDecodeError):
+        return True
+    raw.DiscardUnknownFields()
+    return len(raw.SerializePartialToString()) != len(data)
+
+
+def _sort_maps(message: backend.Raw, types: Types) -> None:
+    """Encode each parsed `Any` as `pack` does: the back end shuffles its maps."""
+    if message.DESCRIPTOR.full_name == ANY:
+        # Text can spell an Any as its two fields, with any content.
+        if content := types.content(message.type_url):
+            try:
+                inner = content.cls.FromString(message.value)
+            except (backend.DecodeError, UnicodeDecodeError):
+                return
+            _sort_maps(inner, types)
+            message.value = backend.serialize(inner)
+        return
+    for field, value in message.ListFields():
+        if isinstance(value, backend.GoogleMessage):
+            _sort_maps(value, types)
+        elif field.message_type is not None:
+            for item in value.values() if isinstance(value, Mapping) else value:
+                if isinstance(item, backend.GoogleMessage):
+                    _sort_maps(item, types)
