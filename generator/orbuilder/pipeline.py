@@ -10,9 +10,9 @@ from .errors import InputError
 from .model.build import draft_package
 from .model.schema import Schema
 from .onnx.helper_files import PROTO_PACKAGE, helper_files
+from .output.lists import with_attributes
 from .render.bindings import BindingsRenderer
-from .render.linting import excused
-from .render.renderer import Earlier, Progress
+from .render.renderer import Existing, Progress, with_headers
 
 
 def render_bindings(
@@ -20,7 +20,7 @@ def render_bindings(
     templates: Path | None = None,
     progress: Progress = lambda number, total, path: None,
     grpc: bool = False,
-    earlier: Earlier = lambda path: None,
+    existing: Existing = lambda path: None,
 ) -> dict[str, str]:
     """Each file's text, without its stamp, by its path in the package."""
     package, drafts = draft_package(schemas)
@@ -36,5 +36,5 @@ def render_bindings(
     )
     helpers = helper_files(replace(package, modules=modules), renderer, schemas)
     extra = ("helpers",) if helpers else ()
-    files = renderer.files(package, drafts, extra, grpc, earlier, progress)
-    return files | excused(helpers)
+    files = renderer.files(package, drafts, extra, grpc, existing, progress)
+    return with_attributes(files | with_headers(helpers))

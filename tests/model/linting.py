@@ -28,4 +28,6 @@ def check_black_changes_nothing(folder):
     assert paths
     for path in paths:
         text = path.read_text("utf-8")
+        assert "\n# fmt: off\n" in text
+        text = text.replace("\n# fmt: off\n", "\n", 1)
         assert black.format_str(text, mode=black.Mode()) == text, path

@@ -106,7 +106,7 @@ def test_a_kill_after_any_rename_leaves_bindings_that_work(pending, tmp_path):
 
 def test_a_later_run_completes_a_killed_one_and_clears_up_after_it(project):
     project.spawn(sys.executable, STOPPED_RUN, "SIGKILL", 2)
-    (staging,) = (project / "out").glob(".*")
+    (staging,) = (project / "out").glob(".orbuilder*")
     project.generate()
     assert staging.exists(), "it is new, so it may belong to a run still going"
     os.utime(staging, (1000, 1000))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from orbuilder.output import stamp
-from orbuilder.render import seals
+from orbuilder.render import digests
 from orbuilder.render.environment import Templates
 from tests.support.project import Project, schema
 
@@ -102,8 +102,8 @@ def test_a_template_whose_name_is_computed_is_always_run(project, rendered):
 
 
 def test_another_generator_renders_everything(rendered, monkeypatch):
-    monkeypatch.setattr(seals, "CODE", seals.CODE[1:])
-    monkeypatch.setattr(seals, "_code", seals._code.__wrapped__)
+    monkeypatch.setattr(digests, "CODE", digests.CODE[1:])
+    monkeypatch.setattr(digests, "_code", digests._code.__wrapped__)
     assert rendered() == MODULES | {"DeskGrpc"}
 
 
@@ -114,9 +114,9 @@ def test_an_edit_is_found_even_if_the_checksum_was_made_to_fit(project):
     assert (result.code, result.out.split("\n")[0]) == (1, "stale: out/Base.py")
 
 
-def test_the_seal_covers_all_the_code_that_the_renderer_imports():
-    package = Path(seals.__file__).parents[1]
-    covered = {path for pattern in seals.CODE for path in package.glob(pattern)}
+def test_the_digest_covers_all_the_code_that_the_renderer_imports():
+    package = Path(digests.__file__).parents[1]
+    covered = {path for pattern in digests.CODE for path in package.glob(pattern)}
     imported = set()
     # The runtime's files are copied anew by every run.
     for path in {*package.glob("model/*.py"), *package.glob("render/*.py")} - {
@@ -126,4 +126,4 @@ def test_the_seal_covers_all_the_code_that_the_renderer_imports():
             if isinstance(node, ast.ImportFrom) and node.level == 2:
                 name = ".".join(filter(None, ["orbuilder", node.module]))
                 imported.add(Path(importlib.util.find_spec(name).origin))
-    assert imported - covered == {package / "errors.py"}
+    assert imported - covered == {package / "errors.py", package / "__init__.py"}

@@ -147,7 +147,9 @@ def test_an_extern_from_the_first_release_or_none_is_refused(project):
         archive.extractall(project / "old", filter="data")
     (project / "old/released").rename(project / "base")
     assert "regenerate base with this version" in project.refused(*SHOP)
-    assert "app needs a newer runtime than its extern base has" in import_error(project)
+    assert "shop and its extern base are from different versions" in import_error(
+        project
+    )
 
 
 def test_two_externs_may_each_have_a_file_unless_the_versions_disagree(project):

@@ -8,8 +8,8 @@ from google.protobuf.descriptor import FieldDescriptor
 
 
 def modules_of(package):
-    pools = importlib.import_module("._index", package.__name__).POOLS
-    names = [name for listed in pools.values() for name in listed]
+    entries = importlib.import_module("._index", package.__name__).MODULES
+    names = [f".{entry.split()[0]}" for entry in entries]
     return [importlib.import_module(name, package.__name__) for name in names]
 
 

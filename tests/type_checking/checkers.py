@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import google.protobuf
 
-_UNCHECKED = "\n# mypy: ignore-errors, "
+_UNCHECKED = "\n# mypy: ignore-errors\n"
 
 
 class Finding(NamedTuple):
@@ -30,7 +30,7 @@ def bodies_checked(folder):
             text = path.read_text("utf-8")
             if _UNCHECKED in text:
                 copy = Path(scratch, f"{number}.py")
-                copy.write_text(text.replace(_UNCHECKED, "\n# mypy: "), "utf-8")
+                copy.write_text(text.replace(_UNCHECKED, "\n#\n"), "utf-8")
                 options += ["--shadow-file", str(path.relative_to(folder)), str(copy)]
         yield options
 

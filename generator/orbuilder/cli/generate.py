@@ -85,5 +85,5 @@ def _render(
         templates.pop(),
         lambda number, total, path: console.progress(f"[{number}/{total}] {path}"),
         grpc=grpc or any(target.grpc for target in targets),
-        earlier=partial(stamp.unstamped, targets[0].output),
+        existing=partial(stamp.unstamped, targets[0].output),
     )

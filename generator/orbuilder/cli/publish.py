@@ -19,7 +19,7 @@ def publish(
 ) -> int:
     """The exit code. `explain` gives the notes on a folder's changes."""
     _require_one_owner(outputs)
-    changes = {root: plan(root, files) for root, files in outputs.items()}
+    changes = {root: plan(root, files, check) for root, files in outputs.items()}
     if not check:
         transaction.apply(changes)
     for root, listed in changes.items():

@@ -13,7 +13,7 @@ from .. import config
 from ..errors import InputError
 from ..externs.finding import Finder
 from ..onnx import releases
-from ..render.runtime_copy import CONTENTS
+from ..runtime_files import CONTENTS
 from ..sources.discovery import is_schema
 from ..targets import Target, search_path
 from . import console, options

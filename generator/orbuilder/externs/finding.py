@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import importlib
 import sys
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
 from ..model.schema import is_dotted_name
-from ..output import stamp
-from .reading import GeneratedPackage, Read
+from .reading import GeneratedPackage
 
 Outputs = Mapping[Path, Callable[[], Mapping[str, str]]]
 """By its resolved folder, how to get the files of each package that this run writes."""
@@ -39,10 +38,9 @@ class Finder:
                 " can be its own extern"
             )
         if root not in self._found:
-            read: Read = functools.partial(stamp.unstamped, _opened(folder))
-            if folder in self._run:
-                read = self._run[folder]().get
-            self._found[root] = GeneratedPackage(root, read)
+            run = self._run.get(folder)
+            files = run() if run else dict(_python_files(_opened(folder)))
+            self._found[root] = GeneratedPackage(root, files)
         return self._found[root], name[len(root) + 1 :]
 
     def locate(self, name: str) -> tuple[Path, str]:
@@ -90,6 +88,15 @@ def _installed(name: str) -> Iterator[Path]:
         with contextlib.suppress(KeyError):
             spec = finder.find_spec(name, [] if "." in name else None)
             yield from map(Path, spec and spec.submodule_search_locations or ())
+
+
+def _python_files(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for each in folder.iterdir():
+        if each.name.endswith(".py") and each.is_file():
+            text = each.read_bytes().decode("utf-8-sig", "replace")
+            yield prefix + each.name, text.replace("\r\n", "\n")
+        elif each.name.isidentifier() and (each / "__init__.py").is_file():
+            yield from _python_files(each, f"{prefix}{each.name}/")
 
 
 def _opened(folder: Path) -> Any:

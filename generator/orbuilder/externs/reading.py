@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -14,12 +14,9 @@ from google.protobuf.message import DecodeError
 
 from ..errors import InputError
 from ..model.schema import is_dotted_name
-from ..render.linting import excused
-from ..render.runtime_copy import CONTENTS, VERSION_FILE, core_digest, core_files
-from ..runtime.version import VERSION
-
-Read = Callable[[str], str | None]
-"""A file's text without its stamp, by its path. None if it is missing."""
+from ..model.uses import alias_of
+from ..runtime.schema.files import Entry, is_generated
+from ..runtime_files import CONTENTS, core_digest, core_files
 
 _INDEX = "_index.py"
 _FILE = "\n_FILE = _rt.File"
@@ -53,66 +50,72 @@ class Provided:
 
 
 class GeneratedPackage:
-    """One from any version of orbuilder that numbers its runtime."""
+    """`files` has the text of each Python file, by its path in the package."""
 
-    def __init__(self, name: str, read: Read) -> None:
-        self.name, self._read, self.version = name, read, 0
-        with self._reading(VERSION_FILE) as text:
-            self.version = int(_literals(text).get("VERSION", 0))
-        if not self.version:
-            raise self.outdated()
+    def __init__(self, name: str, files: Mapping[str, str]) -> None:
+        self.name, self._files = name, files
         with self._reading(CONTENTS) as text:
             values = _literals(text)
-            self.runtime: str = values["RUNTIME"]
-            self.externs: Mapping[str, Mapping[str, str]] = {
-                extern: dict(used) for extern, used in values["EXTERNS"].items()
-            }
-        if self.runtime == core_digest() and not self.externs:
-            for path, ours in excused(core_files()).items():
-                if read(path) != ours:
-                    raise self.damaged(path)
+            if values.get("RUNTIME") != core_digest():
+                raise InputError(
+                    f"--extern {name}: another version of orbuilder generated it;"
+                    f" regenerate {name} with this version"
+                )
+            self.externs: dict[str, dict[str, str]] = {e: {} for e in values["EXTERNS"]}
+            """By extern, the pool of each module that it imports from there."""
+        for path, ours in () if self.externs else core_files().items():
+            if not files.get(path, "").endswith(ours):
+                raise self.damaged(path)
         with self._reading(_INDEX) as text:
-            pools = {
-                module.removeprefix("."): pool
-                for pool, modules in _literals(text)["POOLS"].items()
-                for module in modules
-            }
+            listed = sorted(Entry.of(e).module for e in _literals(text)["MODULES"])
         # These names go into paths, and into the code that we write.
-        if not all(map(is_dotted_name, pools)):
+        if not all(map(is_dotted_name, listed)):
             raise self.damaged(_INDEX)
-        self.modules = {m: self._provided(m, pool) for m, pool in pools.items()}
+        self.modules = {module: self._provided(module) for module in listed}
+        self._add_unlisted()
+        for module in self.modules if self.externs else ():
+            self._add_uses(module)
 
-    def _provided(self, module: str, pool: str) -> Provided:
+    def _add_unlisted(self) -> None:
+        """buf leaves modules out of the index, and protoc leaves outdated ones."""
+        known = {(each.subpackage, each.file) for each in self.modules.values()}
+        for path in sorted(self._files):
+            module = path.removesuffix(".py").replace("/", ".")
+            if module in self.modules or path.startswith("_runtime/"):
+                continue
+            text = self._files[path]
+            if is_dotted_name(module) and is_generated(path, text) and _FILE in text:
+                found = self._provided(module)
+                if (found.subpackage, found.file) not in known:
+                    self.modules[module] = found
+
+    def _add_uses(self, module: str) -> None:
+        with self._reading(f"_runtime/uses/{alias_of(module)}.py") as text:
+            for call in ast.walk(ast.parse(text)):
+                if isinstance(call, ast.Call):
+                    extern, name, _, pool = map(ast.literal_eval, call.args[1:5])
+                    self.externs.setdefault(extern, {})[name] = pool
+
+    def _provided(self, module: str) -> Provided:
         path = PurePosixPath(module.replace(".", "/") + ".py")
         with self._reading(str(path)) as text:
             # One statement only: a module can have tens of thousands of lines.
             start = text.rindex(_FILE) + len(_FILE)
             call: Any = ast.parse("f" + text[start : text.index("\n)", start) + 2])
-            data = ast.literal_eval(call.body[0].value.args[-1])
+            pool, data = map(ast.literal_eval, call.body[0].value.args[1::2])
             descriptor = FileDescriptorProto.FromString(data)
             stubs = (path.with_name(f"{s.name}Grpc.py") for s in descriptor.service)
-            has_stubs = all(self._read(str(each)) for each in stubs)
+            has_stubs = all(str(each) in self._files for each in stubs)
         return Provided(self, module, pool, descriptor, has_stubs)
 
     @contextlib.contextmanager
     def _reading(self, path: str) -> Iterator[str]:
         try:
-            yield self._read(path) or ""
+            yield self._files.get(path, "")
         except _MALFORMED:
             raise self.damaged(path) from None
 
-    def outdated(self) -> InputError:
-        return InputError(
-            f"--extern {self.name}: an earlier version of orbuilder generated it, so"
-            f" its runtime is too old; regenerate {self.name} with this version"
-        )
-
     def damaged(self, path: str) -> InputError:
-        if self.version > VERSION:
-            return InputError(
-                f"--extern {self.name}: a later version of orbuilder generated it, and"
-                f" this one cannot read its {path}; upgrade orbuilder"
-            )
         return InputError(
             f"--extern {self.name}: its {path} is missing or has been edited;"
             f" regenerate {self.name}"

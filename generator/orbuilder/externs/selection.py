@@ -12,7 +12,6 @@ from ..errors import InputError
 from ..model.embedding import embedded
 from ..model.schema import ExternModule, Schema
 from ..runtime.schema.files import lacking
-from ..runtime.version import VERSION
 from .finding import Finder
 from .linking import Linked, Linker
 from .reading import GeneratedPackage, Provided
@@ -82,33 +81,9 @@ class Externs:
             name: ExternModule(p.package.name, p.module, p.pool, p.has_stubs)
             for name, p in ((name, each.provided) for name, each in taken.items())
         }
-        # An earlier version of an extern's file may import what nothing else does.
+        # An older copy of an extern's file may import what nothing else does.
         needed = [f for n, f in files.items() if n in taken or n not in self._offers]
-        return replace(
-            schema, files=needed, externs=modules, lenders=self._lenders(notify)
-        )
-
-    def _lenders(self, notify: Callable[[str], None]) -> tuple[str, ...]:
-        """The named externs, but first one that has the newest runtime."""
-        carriers = [each for each in self._packages.values() if not each.externs]
-        if not carriers:
-            return ()
-        newest = max(carriers, key=lambda package: package.version)
-        if newest.version < VERSION:
-            raise newest.outdated()
-        for each in carriers:
-            if each.runtime != newest.runtime:
-                notify(
-                    f"{each.name} and {newest.name} are from different versions of"
-                    " orbuilder, so a program must import this package before them;"
-                    f" regenerate {each.name} to lift that"
-                )
-        lends = self._runtime_version
-        return tuple(sorted(self.named, key=lambda name: -lends(name)))
-
-    def _runtime_version(self, name: str) -> int:
-        package = self._packages[name]
-        return max(map(self._runtime_version, package.externs), default=package.version)
+        return replace(schema, files=needed, externs=modules, lenders=self.named)
 
     def _choice(self, file: str) -> Provided:
         first, *others = self._offers[file][0]

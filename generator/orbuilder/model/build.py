@@ -100,6 +100,7 @@ def draft_package(
         externs,
         {module.name: module.imports[0] for module in aliases},
         forwarded_stubs,
+        tuple(dict.fromkeys(name for each in schemas for name in each.lenders)),
     )
     return package, drafts
 

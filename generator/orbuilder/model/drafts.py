@@ -18,6 +18,7 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
+from ..runtime.schema.files import scopes
 from . import reserved, symbols
 from .comments import Path
 from .embedding import for_programs
@@ -63,6 +64,8 @@ class Draft(NamedTuple):
     outline: Module
     """The module, but with no message, enum, extension or member."""
     types: _Types
+    extends: bool
+    """Whether it declares an extension."""
 
     def finished(self) -> Module:
         return replace(self.outline, **_built(self.types))
@@ -82,7 +85,7 @@ def draft(
         tuple(sorted(pair for pair in comments.items() if _is_of_a_type(*pair))),
         tuple(_imported(file, outline.name, visible)),
     )
-    return Draft(outline, types)
+    return Draft(outline, types, any(scope.extension for _, scope in scopes(file)))
 
 
 def _is_of_a_type(path: Path, comment: str) -> bool:

@@ -313,6 +313,8 @@ class Package:
     """By its name here, the full name of each extern's module that it offers too."""
     forwarded_stubs: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The same for the modules of services, if it is generated with stubs."""
+    lenders: tuple[str, ...] = ()
+    """The externs that it was given, as against those that they have."""
 
     @property
     def lender(self) -> str | None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from google.protobuf.descriptor_pb2 import FeatureSet, FileDescriptorProto
 
 from ..runtime.schema.files import scopes
 from .drafts import Draft
-from .nodes import Module, Package
-from .types import EXTERN, TypeRef
+from .nodes import Package, Service
+from .types import EXTERN
 
 
 class UsedType(NamedTuple):
@@ -45,29 +45,37 @@ def alias_of(module: str) -> str:
 
 def used_modules(
     package: Package, drafts: Mapping[str, Draft], with_stubs: bool
-) -> list[UsedModule]:
-    """Those that the package's own modules import, by name."""
-    types: dict[str, dict[str, UsedType]] = defaultdict(dict)
-    imported = {name for module in package.modules for name in module.references}
-    for module in package.borrowed if with_stubs else ():
-        imported |= {module.name} if module.services else set()
-        for ref, full_name in _method_types(module):
-            types[ref.module][full_name] = UsedType(full_name, ref.name, "stub", {})
-    for module in package.modules:
-        for home, used in _types(drafts[module.name]) if module.externs else ():
-            known = types[home].get(used.full_name, used)
-            numbers = dict(sorted({**known.numbers, **used.numbers}.items()))
-            types[home][used.full_name] = used._replace(numbers=numbers)
-    imported.update(types)
+) -> dict[str, list[UsedModule]]:
+    """For each of the package's modules that imports some of an extern's, those."""
     files = {module.name: module.file for module in package.borrowed}
-    return sorted(
-        UsedModule(
-            alias_of(key), extern, name, files[key], pool, sorted(types[key].values())
-        )
+    homes = {
+        key: UsedModule(alias_of(key), extern, name, files[key], pool, [])
         for extern, modules in package.externs.items()
         for name, pool in modules.items()
-        if (key := f"{EXTERN}{extern}.{name}") in imported
-    )
+        for key in [f"{EXTERN}{extern}.{name}"]
+    }
+
+    def used(
+        imported: Iterable[str], types: Iterable[tuple[str, UsedType]]
+    ) -> list[UsedModule]:
+        by_home: dict[str, dict[str, UsedType]] = {key: {} for key in imported}
+        for home, each in types:
+            by_home.setdefault(home, {})[each.full_name] = each
+        return sorted(
+            homes[key]._replace(types=sorted(named.values()))
+            for key, named in by_home.items()
+            if key in homes
+        )
+
+    found = {
+        module.name: used(module.references, _types(drafts[module.name]))
+        for module in package.modules
+        if module.externs
+    }
+    for module in (*package.modules, *package.borrowed) if with_stubs else ():
+        for service in module.services:
+            found[service.module] = used([module.name], _method_types(service, "stub"))
+    return {user: modules for user, modules in found.items() if modules}
 
 
 def _types(draft: Draft) -> Iterator[tuple[str, UsedType]]:
@@ -76,17 +84,18 @@ def _types(draft: Draft) -> Iterator[tuple[str, UsedType]]:
     for prefix, scope in scopes(FileDescriptorProto.FromString(draft.types.file)):
         for each in scope.extension:
             extensions[each.extendee[1:]][prefix + each.name] = each.number
-    for ref, full_name in _method_types(draft.outline):
-        yield ref.module, UsedType(full_name, ref.name, "message", {})
+    for service in draft.outline.services:
+        yield from _method_types(service, "message")
     for used in draft.types.imported:
         need, numbers = "message", extensions[used.full_name]
         if used.reader is None:
             need = "open enum" if used.enum_type == FeatureSet.OPEN else "enum"
             numbers = dict(used.defaults)
+        numbers = dict(sorted(numbers.items()))
         yield used.ref.module, UsedType(used.full_name, used.ref.name, need, numbers)
 
 
-def _method_types(module: Module) -> Iterator[tuple[TypeRef, str]]:
-    for method in (each for service in module.services for each in service.methods):
-        yield method.request, method.request_name
-        yield method.response, method.response_name
+def _method_types(service: Service, need: str) -> Iterator[tuple[str, UsedType]]:
+    for m in service.methods:
+        for ref, name in (m.request, m.request_name), (m.response, m.response_name):
+            yield ref.module, UsedType(name, ref.name, need, {})

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
-from . import stamp
-from .spelling import Spellings, differences
+from . import lists, stamp
+from .letter_case import LetterCase, differences
 
 
 class State(enum.StrEnum):
@@ -19,6 +19,7 @@ class State(enum.StrEnum):
     STALE = "stale"
     """As we wrote it, but the schema has changed since."""
     EDITED = "edited"
+    CONFLICTED = "conflicted"
     FOREIGN = "not ours"
 
 
@@ -33,17 +34,25 @@ class Change:
     """The path as the disk spells it, which may be in another case."""
 
 
-def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
-    """The changes in a safe order: that of `files`, and then the removals."""
+def plan(root: Path, files: Mapping[str, str], check: bool = False) -> list[Change]:
+    """The changes in a safe order: that of `files`, and then the removals.
+
+    A check lets a list pass in any order that a merge has left it in.
+    """
     _require_room(root, files)
     changes = []
-    spellings, kept = Spellings(root), set()
+    cases, kept = LetterCase(root), set()
     for path, text in files.items():
-        found = spellings.on_disk(path)
+        found = cases.on_disk(path)
         kept.add(found)
         old, new = stamp.read(root / path), stamp.stamped(path, text)
         if old != new or found != path:
-            changes.append(Change(path, _state(old, path, found), old, new, found))
+            state = _state(old, path, found)
+            if check and old and found == path and lists.are_alike(path, old, new):
+                continue
+            # The package works without ours, so users may have one of their own.
+            if not (path == lists.ATTRIBUTES and state is State.FOREIGN):
+                changes.append(Change(path, state, old, new, found))
     for path in _leftovers(root, kept):
         old = stamp.read(root / path)
         if old is not None and stamp.is_ours(path, old):
@@ -52,18 +61,20 @@ def plan(root: Path, files: Mapping[str, str]) -> list[Change]:
     return changes
 
 
-def _state(old: str | None, *spellings: str) -> State:
+def _state(old: str | None, *paths: str) -> State:
     if old is None:
         return State.MISSING
-    for path in spellings:
+    for path in paths:
         if stamp.is_ours(path, old):
-            return State.EDITED if stamp.is_edited(path, old) else State.STALE
+            if not stamp.is_edited(path, old):
+                return State.STALE
+            return State.CONFLICTED if stamp.is_conflicted(old) else State.EDITED
     return State.FOREIGN
 
 
 def _require_own_folders(root: Path, changes: Sequence[Change]) -> None:
     """Only a folder that holds a file of ours may be given another case."""
-    held = [c.found for c in changes if c.state in (State.STALE, State.EDITED)]
+    held = [c.found for c in changes if c.state not in (State.MISSING, State.FOREIGN)]
     folders = {str(each) for path in held for each in PurePosixPath(path).parents}
     for change in changes:
         for found, wanted in differences(change.found, change.path):
@@ -98,7 +109,7 @@ def _require_room(root: Path, paths: Collection[str]) -> None:
 
 def _leftovers(root: Path, files: Collection[str]) -> Iterator[str]:
     """Other files of the same kinds, so bindings and a site can share a folder."""
-    suffixes = tuple({os.path.splitext(path)[1] for path in files})
+    suffixes = tuple({os.path.splitext(path)[1] for path in files} - {""})
     for parent, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         prefix = "".join(f"{part}/" for part in Path(parent).parts[len(root.parts) :])

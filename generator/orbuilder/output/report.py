@@ -7,7 +7,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..render.seals import is_seal
+from ..render import digests
 from .plan import Change
 
 _DIFF_LINES = 12
@@ -27,8 +27,8 @@ def drift(root: Path, changes: Sequence[Change]) -> Iterator[str]:
 def _short_diff(old: str, new: str) -> Iterator[str]:
     # Past the stamps, which always differ, and past the diff's own header.
     before, after = old.split("\n")[1:], new.split("\n")[1:]
-    if before[1:] != after[1:] and all(map(is_seal, before[:1] + after[:1])):
-        before[:1] = after[:1] = [""]  # So do the seals, if anything below them does.
+    if before[1:] != after[1:] and all(map(digests.is_line, before[:1] + after[:1])):
+        before[:1] = after[:1] = [""]  # So do the digests, if anything below them does.
     diff = itertools.islice(
         difflib.unified_diff(before, after, n=0, lineterm=""), 2, None
     )

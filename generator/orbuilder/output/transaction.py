@@ -13,8 +13,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..errors import InputError
+from .letter_case import differences
 from .plan import Change, State
-from .spelling import differences
 
 _STAGING_PREFIX = ".orbuilder-staging-"
 _STAGED = re.compile(r"\d+\.(new|old)")
@@ -52,12 +52,12 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
         replacing = [new for change, _, new, _ in moves if change.old and change.new]
         for folder in staging.values():
             _flush([new for new in replacing if new.parent == folder])
-        respellings = {
+        renames = {
             root / found: root / wanted
             for root, change in located
             for found, wanted in differences(change.found, change.path)
         }
-        for found, wanted in respellings.items():
+        for found, wanted in renames.items():
             undo.callback(os.rename, wanted, found)
             os.rename(found, wanted)
         for change, target, new, old in moves:
@@ -105,7 +105,8 @@ def _make_folders(folder: Path, cleanup: contextlib.ExitStack) -> None:
     """Make the folder, and have it removed again if it ends up empty."""
     if not folder.exists() and folder != folder.parent:
         _make_folders(folder.parent, cleanup)
-        if not folder.exists():  # `new/..` is there as soon as `new` is.
+        # `new/..` is there as soon as `new` is, and another run may be at work too.
+        with contextlib.suppress(FileExistsError):
             folder.mkdir()
             cleanup.callback(_remove_if_empty, folder)
 

@@ -7,16 +7,22 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from .. import runtime_files
 from ..model.drafts import Draft
 from ..model.nodes import Module, Package
-from ..model.uses import UsedModule, used_modules
+from ..model.uses import UsedModule, alias_of, used_modules
+from ..runtime.schema.files import Entry
 from . import literals, runtime_copy
-from .linting import excused
-from .renderer import Earlier, Job, Progress, Renderer
+from .renderer import Existing, Job, Progress, Renderer, with_headers
 from .services import service_context
 from .spelling import Spelling
 
 _MODULE = "module.py.j2"
+_USES = '''\
+"""Checks all that this package uses of its externs, when it is imported."""
+
+from .. import extern_module as extern_module
+'''
 
 
 class BindingsRenderer(Renderer):
@@ -26,11 +32,11 @@ class BindingsRenderer(Renderer):
         drafts: Mapping[str, Draft],
         extra_modules: tuple[str, ...],
         grpc: bool,
-        earlier: Earlier,
+        existing: Existing,
         progress: Progress,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
-        jobs = [self._module_job(drafts[each.name]) for each in package.modules]
+        jobs = [self._module_job(package, drafts[m.name]) for m in package.modules]
         stubs = list(_stub_jobs(package)) if grpc else []
         forwarded = {**package.forwarded, **(package.forwarded_stubs if grpc else {})}
         files = self._runtime(package, used_modules(package, drafts, grpc))
@@ -39,29 +45,34 @@ class BindingsRenderer(Renderer):
         for name, target in forwarded.items():
             path = _path(name)
             files[path] = self.render("forwarded.py.j2", path, {"target": target})
-        files = excused(files) | self.modules(jobs + stubs, earlier, progress)
+        files = with_headers(files) | self.modules(jobs + stubs, existing, progress)
         paths = [job.path for job in jobs + stubs]
         paths += map(_path, (*forwarded, *extra_modules))
-        return files | excused(dict(self._listings(package, paths))) | {"py.typed": ""}
+        listings = dict(self._listings(package, drafts, paths))
+        return files | with_headers(listings) | {"py.typed": ""}
 
-    def _module_job(self, draft: Draft) -> Job:
+    def _module_job(self, package: Package, draft: Draft) -> Job:
         if not self.is_overridden(_MODULE):
-            # Our templates print none of these, so a change to one leaves the seal.
+            # Our templates print none of these, so a change to one leaves the digest.
             shown = replace(
                 draft.outline, services=(), header=(), comments={}, unnested=()
             )
             draft = draft._replace(outline=shown)
+        # With externs, to import a file may be what makes its extensions known to them.
+        if not package.externs:
+            references = sorted({each.ref.module for each in draft.types.imported})
+            outline = replace(draft.outline, references=tuple(references))
+            draft = draft._replace(outline=outline)
         path, size = _path(draft.outline.name), len(draft.outline.descriptor)
         return Job(path, _MODULE, _module_context, (draft,), size)
 
     def _listings(
-        self, package: Package, paths: list[str]
+        self, package: Package, drafts: Mapping[str, Draft], paths: list[str]
     ) -> Iterator[tuple[str, str]]:
         """The files that name the modules at these paths."""
-        pools = defaultdict(list)
-        for module in package.modules:
-            pools[module.pool].append(module.name)
-        yield "_index.py", self.render("index.py.j2", "_index.py", {"pools": pools})
+        modules = sorted(package.modules, key=lambda each: each.name)
+        entries = [Entry(m.name, m.pool, drafts[m.name].extends) for m in modules]
+        yield "_index.py", self.render("index.py.j2", "_index.py", {"entries": entries})
         shortcuts: dict[str, dict[str, str]] = defaultdict(dict)
         for ref in package.shortcuts:
             *parents, home = ref.module.split(".")
@@ -78,22 +89,26 @@ class BindingsRenderer(Renderer):
             }
             yield path, self.render("package.py.j2", path, context)
 
-    def _runtime(self, package: Package, used: list[UsedModule]) -> dict[str, str]:
-        files = dict(runtime_copy.core_files())
-        if package.lender is not None:
-            path = "_runtime/__init__.py"
-            facade = self.render("borrowed.py.j2", path, {"lender": package.lender})
-            files = {name: files[name] for name in runtime_copy.CHECKS} | {path: facade}
-            if used:
-                path = "_runtime/uses.py"
-                files[path] = self.render("uses.py.j2", path, {"modules": used})
-        externs = {
-            extern: {each.name: each.pool for each in used if each.extern == extern}
-            for extern in package.externs
-        }
-        context = {"runtime": runtime_copy.core_digest(), "externs": externs}
-        path = runtime_copy.CONTENTS
-        return {path: self.render("contents.py.j2", path, context)} | files
+    def _runtime(
+        self, package: Package, used: Mapping[str, list[UsedModule]]
+    ) -> dict[str, str]:
+        path = runtime_files.CONTENTS
+        context = {"runtime": runtime_files.core_digest(), "externs": package.lenders}
+        files = {path: self.render("contents.py.j2", path, context)}
+        core = runtime_files.core_files()
+        if package.lender is None:
+            return files | dict(core)
+        # It checks its externs with code of its own, before it borrows their runtime.
+        files |= {p: core[p] for p in ("_runtime/pickles.py", "_runtime/packages.py")}
+        listing = _USES
+        for user, modules in sorted(used.items()):
+            path = f"_runtime/uses/{alias_of(user)}.py"
+            files[path] = self.render("uses.py.j2", path, {"modules": modules})
+            line = f"from . import {alias_of(user)}"
+            listing += f"{line}{'  # fmt: skip' * (len(line) > literals.WIDTH)}\n"
+        files["_runtime/uses/__init__.py"] = listing
+        path, lender = "_runtime/__init__.py", {"lender": package.lender}
+        return files | {path: self.render("borrowed.py.j2", path, lender)}
 
 
 def _module_context(draft: Draft) -> dict[str, Any]:

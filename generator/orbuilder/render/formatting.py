@@ -17,7 +17,7 @@ from .literals import WIDTH
 from .wrapping import wrapped
 
 _SEPARATOR = "# next\n"
-_LONG_LINE = re.compile(rf"\n.{{{WIDTH + 1}}}")
+_LONG_LINE = re.compile(rf"\n(?=.{{{WIDTH + 1}}})(?!.*  # fmt: skip$)", re.MULTILINE)
 _STATEMENT = re.compile(
     rf"""
     \n(\ *+)(?:
@@ -45,10 +45,10 @@ def format_whole(source: str, name: str) -> str:
 
 
 def format_overflow(source: str) -> str:
-    return with_black(*without_black(source))
+    return _with_black(*_without_black(source))
 
 
-def without_black(source: str) -> tuple[list[str], list[int]]:
+def _without_black(source: str) -> tuple[list[str], list[int]]:
     """The source in pieces, and the places of the statements that still overflow."""
     source = "\n" + source
     pieces: list[str] = []
@@ -65,7 +65,7 @@ def without_black(source: str) -> tuple[list[str], list[int]]:
     return [*pieces, source[done:]], left
 
 
-def with_black(pieces: list[str], left: list[int]) -> str:
+def _with_black(pieces: list[str], left: list[int]) -> str:
     by_indent: dict[int, list[int]] = defaultdict(list)
     for at in left:
         by_indent[len(pieces[at]) - len(pieces[at].lstrip())].append(at)

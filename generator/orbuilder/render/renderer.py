@@ -7,12 +7,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import formatting, literals, seals
+from . import digests, formatting, literals
 from .environment import Templates
-from .linting import HEADER
 
-Earlier = Callable[[str], str | None]
-"""What an earlier run wrote at a path, without its stamp."""
+HEADER = """\
+# flake8: noqa
+# fmt: off
+# isort: skip_file
+# mypy: ignore-errors
+# pylint: skip-file
+"""
+"""Tells a project's tools to leave a generated file alone. ruff obeys the first two."""
+
+Existing = Callable[[str], str | None]
+"""What the output folder has at a path, without its stamp."""
 
 Progress = Callable[[int, int, str], None]
 """Is told the number of the module that is next, how many there are, and its path."""
@@ -59,10 +67,10 @@ class Renderer:
         return formatting.format_overflow(source)
 
     def modules(
-        self, jobs: Sequence[Job], earlier: Earlier, progress: Progress
+        self, jobs: Sequence[Job], existing: Existing, progress: Progress
     ) -> dict[str, str]:
         """Each job's text by its path, in their order."""
-        kept = {job.path: self._kept(job, earlier(job.path)) for job in jobs}
+        kept = {job.path: self._kept(job, existing(job.path)) for job in jobs}
         texts = {}
         with self._rendering([job for job in jobs if not kept[job.path]]) as rendered:
             for number, job in enumerate(jobs, 1):
@@ -72,16 +80,14 @@ class Renderer:
 
     def _kept(self, job: Job, text: str | None) -> str | None:
         inputs = text and self._inputs(job)
-        return text if text and inputs and seals.is_sealed(inputs, text) else None
+        return text if text and inputs and digests.is_current(inputs, text) else None
 
     def _inputs(self, job: Job) -> str | None:
         if job.template not in self._tools:
-            texts, overridden = self._templates.sources(job.template)
-            self._tools[job.template] = (
-                seals.tools(texts, overridden) if texts else None
-            )
+            texts = self._templates.sources(job.template).texts
+            self._tools[job.template] = digests.tools(texts) if texts else None
         tools = self._tools[job.template]
-        return tools and seals.digest([tools, job.arguments])
+        return tools and digests.digest([tools, job.arguments])
 
     def _rendering(
         self, jobs: Sequence[Job]
@@ -99,14 +105,9 @@ class Renderer:
 
     def _module(self, job: Job) -> str:
         inputs = self._inputs(job)
-        source = self._templates.render(job.template, job.context(*job.arguments))
-        if self.is_overridden(job.template):
-            text = formatting.format_whole(source, job.path)
-        else:
-            pieces, left = formatting.without_black(source)
-            text = formatting.with_black(pieces, left)
-            if left:
-                # A seal would have to cover black's version, and `--check` would then
-                # fail wherever another is installed. So this rare module has none.
-                inputs = None
-        return seals.sealed(inputs, HEADER + text) if inputs else HEADER + text
+        text = HEADER + self.render(job.template, job.path, job.context(*job.arguments))
+        return digests.with_line(inputs, text) if inputs else text
+
+
+def with_headers(files: Mapping[str, str]) -> dict[str, str]:
+    return {path: HEADER + text for path, text in files.items()}

@@ -110,7 +110,8 @@ class Spelling:
         if module in self._runtimes.values():
             return folder.removeprefix(EXTERN), name
         if module.startswith(EXTERN):
-            return f"{self.root}_runtime.uses", alias_of(module)
+            uses = f"{self.root}_runtime.uses.{alias_of(self._module.name)}"
+            return uses, alias_of(module)
         return self.root + folder, name
 
     def module(self, name: str) -> str:

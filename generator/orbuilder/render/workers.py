@@ -1,28 +1,24 @@
-"""Shares out calls among processes, one for each core.
-
-Each is a new Python that reads calls from a pipe, and so ends when its parent does.
-`multiprocessing` would either fork, which is unsafe beside the threads of `--watch`,
-or run the caller's main module again.
-"""
+"""Shares out calls among processes, one for each core."""
 
 from __future__ import annotations
 
 import contextlib
 import gc
+import multiprocessing
 import os
-import pickle
-import queue
-import subprocess
-import sys
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
-_PROGRAM = f"import sys; sys.path = sys.argv[1:]; import {__name__} as w; w.serve()"
+
+_function: Callable[[Any], Any]
+"""In a worker, what it calls."""
 
 
 def cores() -> int:
@@ -38,66 +34,53 @@ def mapped(
 ) -> Iterator[Iterator[R]]:
     """`map`, by so many processes. None of them outlives the block.
 
-    A call that fails in one is made again here, to raise what it would have raised
-    without them. The same makes up for a process that was killed.
+    This process makes the calls that are left if one is killed, or if none can start.
     """
-    idle: queue.SimpleQueue[_Worker] = queue.SimpleQueue()
 
-    def attempt(item: T) -> list[R]:
-        worker = idle.get()
-        try:
-            return [worker.call(item)]
-        except (EOFError, OSError, pickle.UnpicklingError):
-            return []
-        finally:
-            idle.put(worker)
+    def results() -> Iterator[R]:
+        done = 0
+        with contextlib.suppress(BrokenExecutor):
+            for future in futures:
+                yield future.result()
+                done += 1
+        yield from map(function, items[done:])
 
+    futures: list[Future[R]] = []
     with contextlib.ExitStack() as cleanup:
-        workers = [cleanup.enter_context(_Worker(function)) for _ in range(count)]
-        threads = ThreadPoolExecutor(count)
-        cleanup.callback(threads.shutdown, cancel_futures=True)
-        for worker in workers:
-            # First of all, so that no thread is left waiting for an answer.
-            cleanup.callback(worker.process.kill)
-            idle.put(worker)
-        answers = zip(items, threads.map(attempt, items), strict=True)
-        yield (answer[0] if answer else function(item) for item, answer in answers)
+        with contextlib.suppress(BrokenExecutor, NotImplementedError, OSError):
+            # A fork is not safe beside the threads of `--watch`.
+            context = multiprocessing.get_context("spawn")
+            pool = ProcessPoolExecutor(min(count, 61), context, _start, (function,))
+            cleanup.callback(pool.shutdown, cancel_futures=True)
+            with _interrupts_held():
+                futures += (pool.submit(_call, item) for item in items)
+        yield results()
 
 
-class _Worker:
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._unsent = pickle.dumps(function)
-        flags = ["-B"] * sys.dont_write_bytecode
-        self.process: Any = subprocess.Popen(
-            [sys.executable, *flags, "-c", _PROGRAM, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C reaches every process of a terminal, and only the parent reports.
-            stderr=subprocess.DEVNULL,
-        )
-
-    def call(self, item: object) -> Any:
-        self.process.stdin.write(self._unsent + pickle.dumps(item))
-        self.process.stdin.flush()
-        self._unsent = b""
-        return pickle.load(self.process.stdout)
-
-    def __enter__(self) -> _Worker:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.process.stdout.close()
-        with contextlib.suppress(OSError):  # What it has not read cannot be flushed.
-            self.process.stdin.close()
+@contextlib.contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Workers inherit this, so Ctrl-C gets no traceback from one that is starting."""
+    with contextlib.ExitStack() as cleanup:
+        if hasattr(signal, "pthread_sigmask"):
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
 
 
-def serve() -> None:
-    """A worker's life. It ends at the first error, as at the end of its input."""
-    requests, answers = sys.stdin.buffer, sys.stdout.buffer
+def _start(function: Callable[[Any], Any]) -> None:
+    global _function
+    _function = function
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    function = pickle.load(requests)
-    while True:
-        pickle.dump(function(pickle.load(requests)), answers)
-        answers.flush()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """Even if that is killed outright."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(item: object) -> Any:
+    return _function(item)

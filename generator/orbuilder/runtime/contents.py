@@ -1,4 +1,4 @@
 """How one package was generated. Each has this module with values of its own."""
 
 RUNTIME = ""
-EXTERNS: dict[str, dict[str, str]] = {}
+EXTERNS: list[str] = []

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from types import ModuleType
-from typing import Any, Final
+from typing import Any
 
 from .. import backend, packages
 from ..schema import files
+from .folders import files_of
+from .schema_file import SchemaFile, taken, with_imports
 
 Use = tuple[str, str, str, Mapping[str, int]]
 """A type's full name, its name in its module, what it has to be, and some numbers.
@@ -23,34 +25,36 @@ the stubs of an extern's service take. The numbers are those of the extensions t
 declared for a message, or of the values of an enum that are defaults.
 """
 
-_taken: Final[dict[ModuleType, dict[Any, None]]] = {}
-"""By package, the files of its externs that it imports or has types from."""
-
 
 def extern_module(
     user: str, extern: str, name: str, file_name: str, pool: str, *uses: Use
 ) -> ModuleType:
     """The module that has those types, or a stand-in if they are now elsewhere."""
     package = packages.package_of(user)
+    contents = packages.contents_of(package)
+    if extern not in contents.EXTERNS:  # It was an extern's extern, and may not be now.
+        packages.require_extern(package, extern, contents.RUNTIME)
+        contents.EXTERNS.append(extern)
     module = packages.imported(f"{extern}.{name}")
     file = getattr(module, "_FILE", None) or next(
         (each for each in _around(extern, None, pool) if each.proto.name == file_name),
         None,
     )
     around = functools.partial(_around, extern, file, pool)
-    taken = _taken.setdefault(sys.modules[package], {})
-    taken |= dict.fromkeys([file] if file else [])
-    members, refusals = {"_FILE": file}, {}
+    theirs = taken.setdefault(sys.modules[package], {})
+    theirs |= dict.fromkeys([file] if file else [])
+    members: dict[str, object] = {"_FILE": file}
+    refusals = {}
     for use in uses:
         full_name, path, need, _ = use
-        home: Any = next((each for each in around() if full_name in each.types), None)
+        home = next((each for each in around() if full_name in each.types), None)
         outer = path.partition(".")[0]
         if problem := _problem(use, home):
             refusals[outer] = refusal(package, f"uses {full_name}", extern, problem)
             if need != "stub":
                 raise refusals[outer]
-        else:
-            taken[home] = None
+        elif home:
+            theirs[home] = None
             members[outer] = home.types[full_name.rsplit(".", path.count("."))[0]]
     if module and not refusals and members.items() <= vars(module).items():
         return module
@@ -64,28 +68,22 @@ def refusal(package: str, does: str, extern: str, problem: str) -> ImportError:
     )
 
 
-def require_free_number(file: Any, slot: Any) -> None:
+def require_free_number(file: SchemaFile, slot: Any) -> None:
     """Refuse an extension whose number a file among the imports has since taken."""
-    for other in _with_imports([file])[1:]:
+    for other in with_imports([file])[1:]:
         for name, extension in other.extensions.items():
-            taken = extension._field
-            if taken.owner is slot.owner and taken.number == slot.number:
+            rival = extension._field
+            if rival.owner is slot.owner and rival.number == slot.number:
                 raise refusal(
-                    packages.package_of(file.module),
+                    file.package.__name__,
                     f"declares {slot.full_name} as extension {slot.number} of"
                     f" {slot.owner.full_name}",
-                    packages.package_of(other.module),
+                    other.package.__name__,
                     f"where {name} has now taken that number",
                 )
 
 
-def new_homes(package: ModuleType, file: Any, imports: Sequence[Any]) -> list[Any]:
-    """The files that have those of its types that its imports no longer offer."""
-    unseen = files.unseen_types(file.proto, imports)
-    return [next(f for f in _taken[package] if name in f.types) for _, name in unseen]
-
-
-def later_copy(package: ModuleType, file: Any) -> Any:
+def later_copy(package: ModuleType, file: SchemaFile) -> SchemaFile | None:
     """An extern's copy of the file that has more in it, or None.
 
     An extern can start to import a file that the package, or another extern, has too.
@@ -99,14 +97,14 @@ def later_copy(package: ModuleType, file: Any) -> Any:
 
 
 @functools.cache
-def _copies(package: ModuleType) -> dict[str, list[Any]]:
-    found: dict[str, list[Any]] = {}
-    for file in _with_imports(list(_taken.get(package, ()))):
+def _copies(package: ModuleType) -> dict[str, list[SchemaFile]]:
+    found: dict[str, list[SchemaFile]] = {}
+    for file in with_imports(taken.get(package, ())):
         found.setdefault(file.proto.name, []).append(file)
     return found
 
 
-def add_to_pool(package: ModuleType, pool: Any, file: Any) -> Any:
+def add_to_pool(package: ModuleType, pool: Any, file: SchemaFile) -> Any:
     """The file's descriptor, or that of the copy of it that the pool has already."""
     try:
         found = pool.FindFileByName(file.proto.name)
@@ -126,37 +124,29 @@ def lacking_in(pooled: backend.FileDescriptor, proto: Any) -> str | None:
     return files.lacking(proto, backend.file_proto.FromString(pooled.serialized_pb))
 
 
-def _misfit(package: ModuleType, file: Any, why: str) -> ImportError:
+def _misfit(package: ModuleType, file: SchemaFile, why: str) -> ImportError:
     return ImportError(
         f"{file.proto.name} clashes with a file of an extern of {package.__name__}"
-        f" ({why}); regenerate {packages.package_of(file.module)}"
+        f" ({why}); regenerate {file.package.__name__}"
     )
 
 
-def _around(extern: str, file: Any, pool: str) -> Iterator[Any]:
+def _around(extern: str, file: SchemaFile | None, pool: str) -> Iterator[SchemaFile]:
     """Where a type of that file may be, with the files that need importing last."""
     if file is not None:
         yield file
-        yield from _with_imports([file])
+        yield from with_imports([file])
         pool = file.pool_key
-    yield from packages.files_of(extern, [pool])
+    yield from files_of(extern, [pool])
     for each in packages.externs_of(extern):
-        yield from packages.files_of(each, [])
+        yield from files_of(each, [])
 
 
-def _with_imports(files: list[Any]) -> list[Any]:
-    seen = set(files)
-    for file in files:
-        files += [each for each in file.imports if each not in seen]
-        seen.update(file.imports)
-    return files
-
-
-def _problem(use: Use, home: Any) -> str | None:
+def _problem(use: Use, home: SchemaFile | None) -> str | None:
     full_name, path, need, numbers = use
     if home is None:
         return "which has gone"
-    cls = home.types[full_name]
+    cls: Any = home.types[full_name]
     is_enum = issubclass(cls, int)
     if is_enum != need.endswith("enum"):
         return f"which is now {'an enum' if is_enum else 'a message'}"

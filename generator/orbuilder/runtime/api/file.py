@@ -2,55 +2,47 @@
 
 from __future__ import annotations
 
-import functools
 import sys
-import threading
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, Final, cast
 
-from .. import backend, fast_paths, packages, state
+from .. import backend, fast_paths, state
 from ..ops import conversion
-from ..registry import ExtensionRegistry, extensions
+from ..registry import ExtensionRegistry
 from ..schema import enums, raw_schema
 from ..schema.layout import Field, Layout, cache_of
-from . import entries, externs, habits
+from . import entries, externs, habits, pools
 from .builder import Builder
 from .message import Message
 from .reader import MessageOrBuilder
+from .schema_file import SchemaFile
 
-_lock: Final = threading.RLock()
-
-_PoolName = tuple[ModuleType, str, tuple["File", ...]]
-"""A generated package, one of the keys of its index, and any guests."""
-
-_pools: Final[dict[_PoolName, tuple[Any, dict[File, backend.FileDescriptor]]]] = {}
-"""Each private pool by its name, with the files that it holds so far."""
-
-_loaded: Final[dict[_PoolName, ExtensionRegistry]] = {}
-"""The extensions of each pool that holds all of its files."""
-
-_guests: Final[dict[ModuleType, dict[File, None]]] = {}
-"""By package, the imported files of other packages that extend its messages."""
+_linked: Final[dict[tuple[ModuleType, str], dict[str, Any]]] = {}
+"""By its package and its name, the members that each module had when it was linked."""
 
 
-class File:
+class File(SchemaFile):
     """One `.proto` file. Its descriptor joins a pool only when it is first needed."""
 
     def __init__(
-        self, module: str, pool: str, imports: Sequence[File | None], data: bytes
+        self,
+        module: str,
+        pool: str,
+        imports: Sequence[SchemaFile | str | None],
+        data: bytes,
     ) -> None:
-        """None stands for a file that an extern no longer has."""
-        self.module, self.pool_key = module, pool
-        self.types: dict[str, type] = {}
-        self.extensions: dict[str, Any] = {}
-        self._pool_name: _PoolName = sys.modules[packages.package_of(module)], pool, ()
-        self._imports = [each for each in imports if each is not None]
-        self._is_on_externs = bool(self._pool_name[0]._runtime.contents.EXTERNS)
-        self._homes: list[File] | None = None
-        self.data = data
+        super().__init__(module, pool, imports, data)
         self._layouts: list[Layout] = []
-        self._pool: Any = None
+        self._pool: pools.Pool | None = None
+        before = _linked.get((self.package, module))
+        if before and before["_FILE"].data != data:
+            # A reload has already replaced its classes, and the program needs the old.
+            vars(sys.modules[module]).update(before)
+            raise ImportError(
+                f"the schema of {module} has changed since it was imported, and other"
+                " modules and messages still use its old classes, so restart Python"
+            )
 
     def enum(self, full_name: str, cls: type[enums.ProtocolMessageEnum]) -> None:
         self.types[full_name] = cls
@@ -117,143 +109,46 @@ class File:
 
     def link(self) -> None:
         """Make the classes usable, once all have been declared."""
-        with _lock:
+        with pools.lock:
             raw_schema.link(self._layouts)
-            for extension in self.extensions.values():
-                host = extension._field.owner.file._pool_name[0]
-                if host is not self._pool_name[0]:
-                    externs.require_free_number(self, extension._field)
-                    _guests.setdefault(host, {})[self] = None
+        for extension in self.extensions.values():
+            extended = extension._field.owner.file.package
+            if extended is not self.package:
+                externs.require_free_number(self, extension._field)
+                pools.add_extender(extended, self)
+        _linked[self.package, self.module] = vars(sys.modules[self.module]).copy()
 
-    @functools.cached_property
-    def proto(self) -> Any:
-        """The descriptor as it was generated, for comparing with other packages'."""
-        return backend.file_proto.FromString(self.data)
-
-    @property
-    def imports(self) -> Sequence[File]:
-        """With the files that the types of its externs have moved to."""
-        if self._is_on_externs and self._homes is None:
-            self._homes = externs.new_homes(self._pool_name[0], self, self._imports)
-        return [*self._imports, *(self._homes or ())]
+    def _own_pool(self) -> pools.Pool:
+        if self._pool is None:
+            self._pool = pools.Pool.of(self)
+        return self._pool
 
     def pool(self) -> Any:
         """The descriptor pool, with this file and its imports in it."""
-        if self._pool is None:
-            with _lock:
-                self._pool = self._join(self._pool_name)
-        return self._pool
-
-    def _join(self, pool_name: _PoolName) -> Any:
-        if pool_name not in _pools:
-            _pools[pool_name] = backend.new_pool(), {}
-        pool, members = _pools[pool_name]
-        if self not in members:
-            for file in self.imports:
-                file._join(pool_name)
-            package, _, guests = pool_name
-            if not (guests or package._runtime.contents.EXTERNS):
-                members[self] = pool.AddSerializedFile(self.data)
-            else:
-                if later := externs.later_copy(package, self):
-                    later._join(pool_name)
-                members[self] = externs.add_to_pool(package, pool, self)
-            for name, extension in self.extensions.items():
-                extensions.setdefault(pool.FindExtensionByName(name), extension)
-        return pool
+        return self._own_pool().descriptors
 
     def descriptor(self) -> backend.FileDescriptor:
         # Not FindFileByName: upb's misses a name that is not ASCII.
-        self.pool()
-        return _pools[self._pool_name][1][self]
+        return self._own_pool().members[self]
 
-    def register(self, registry: ExtensionRegistry) -> None:
-        if not isinstance(registry, ExtensionRegistry):
-            raise TypeError(f"expected this package's ExtensionRegistry: {registry!r}")
-        for extension in self.extensions.values():
-            registry.add(extension)
+    def known_extensions(self) -> ExtensionRegistry:
+        """The extensions that JSON knows, in a shared, read-only registry."""
+        return pools.known_extensions(self)
 
     def load_pool(self) -> ExtensionRegistry:
-        """Import every file of the pool, the externs' too, and return their extensions.
-
-        JSON and text look up `Any` types and extensions by name, and what they find
-        must not depend on what the program happens to have imported.
-        """
+        """Import all the pool's files, the externs' too, and give their extensions."""
         registry = ExtensionRegistry()
-        registry._slots |= _filled(self._pool_name)._slots
+        registry._slots |= self._own_pool().filled()._slots
         return registry
 
-    def widest_pool(self, message: Any) -> tuple[Any, ExtensionRegistry]:
+    def widest_pool(self, message: state.State) -> tuple[Any, ExtensionRegistry]:
         """The loaded pool, or a twin that also knows how other packages extend it.
 
         Of two such extensions with one number, the one that `message` has is taken.
         """
-        package, key, _ = self._pool_name
-        guests: list[File] = []
-        if _guests:
-            family = [package.__name__, *packages.externs_of(package.__name__)]
-            with _lock:
-                known = [f for h in _guests if h.__name__ in family for f in _guests[h]]
-            guests = [f for f in known if f._pool_name[0].__name__ not in family]
-        if len(guests) > 1:
+        extenders = pools.extenders_of(self.package)
+        if len(extenders) > 1:
             used = dict(conversion.extensions_in(message))
-            guests.sort(key=lambda file: (file.module not in used, file.module))
-        name = package, key, tuple(guests)
-        registry = _filled(name)
-        return _pools[name][0], registry
-
-    def _fits(self, pool: Any, members: Container[File]) -> bool:
-        """Whether it can join a pool that was not planned with it in mind."""
-        if self in members:
-            return True
-        file = self.proto
-        if _has(pool.FindFileByName, file.name):
-            return not externs.lacking_in(pool.FindFileByName(file.name), file)
-        values = [value for enum in file.enum_type for value in enum.value]
-        named = [*file.message_type, *file.enum_type, *file.service, *file.extension]
-        names = (f"{file.package}.{each.name}".lstrip(".") for each in named + values)
-        slots = (extension._field for extension in self.extensions.values())
-        return (
-            not any(_has(pool.FindFileContainingSymbol, name) for name in names)
-            and not any(_has(_extension_like, pool, slot) for slot in slots)
-            and all(each._fits(pool, members) for each in self.imports)
-        )
-
-
-def _filled(name: _PoolName) -> ExtensionRegistry:
-    """The extensions of a pool, once all of its files have joined it."""
-    if name in _loaded:
-        return _loaded[name]
-    package, key, guests = name
-    own = packages.files_of(package.__name__, [key])
-    with _lock:
-        for file in own:
-            file._join(name)
-        pool, members = _pools[name]
-        used = {file._pool_name for file in members}
-    others = list(guests)
-    for extern in packages.externs_of(package.__name__):
-        # Take the extern's flavours whose types this pool uses, or else its first one.
-        keys = sorted(k for p, k, _ in used if p.__name__ == extern)
-        others += packages.files_of(extern, keys)
-    registry = ExtensionRegistry()
-    with _lock:
-        for file in others:
-            if file._fits(pool, members):
-                file._join(name)
-        for file in members:
-            file.register(registry)
-    return _loaded.setdefault(name, registry.getUnmodifiable())
-
-
-def _extension_like(pool: Any, slot: Any) -> None:
-    extendee = pool.FindMessageTypeByName(slot.owner.full_name)
-    pool.FindExtensionByNumber(extendee, slot.number)
-
-
-def _has(find: Callable[..., object], *arguments: object) -> bool:
-    try:
-        find(*arguments)
-    except KeyError:
-        return False
-    return True
+            extenders.sort(key=lambda file: file.module not in used)
+        pool = pools.Pool.of(self, tuple(extenders)) if extenders else self._own_pool()
+        return pool.descriptors, pool.filled()

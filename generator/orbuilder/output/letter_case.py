@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 
-class Spellings:
+class LetterCase:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._listed = functools.cache(self._list)
@@ -38,7 +38,7 @@ class Spellings:
 
 
 def differences(found: str, path: str) -> Iterator[tuple[str, str]]:
-    """Both spellings of each folder or file that has two, the outermost first."""
+    """Both names of each folder or file that has two, the outermost first."""
     have, want = found.split("/"), path.split("/")
     for end in range(1, len(want) + 1):
         if have[end - 1] != want[end - 1]:

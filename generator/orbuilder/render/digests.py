@@ -37,9 +37,12 @@ def _plain(value: Any) -> object:
     return sorted(value) if isinstance(value, frozenset) else vars(value)
 
 
-def tools(templates: Mapping[str, str], with_black: bool) -> str:
-    """The digest of what turns a model into text."""
-    return digest([_code(), templates, with_black and _black_style()])
+def tools(templates: Mapping[str, str]) -> str:
+    """The digest of what turns a model into text.
+
+    It leaves out black, whose versions only lay out the same code in other ways.
+    """
+    return digest([_code(), templates])
 
 
 @functools.cache
@@ -49,25 +52,17 @@ def _code() -> str:
     return digest(sorted(path.read_text("utf-8") for path in paths))
 
 
-@functools.cache
-def _black_style() -> str:
-    """Its year. black keeps one style through the releases of a year."""
-    from importlib.metadata import version  # Quicker to import than black.
-
-    return version("black").partition(".")[0]
-
-
-def sealed(inputs: str, text: str) -> str:
+def with_line(inputs: str, text: str) -> str:
     return _line(inputs, text) + text
 
 
-def is_sealed(inputs: str, text: str) -> bool:
-    """Whether `sealed` gave this text for these inputs."""
+def is_current(inputs: str, text: str) -> bool:
+    """Whether `with_line` gave this text for these inputs."""
     first, end, rest = text.partition("\n")
     return first + end == _line(inputs, rest)
 
 
-def is_seal(line: str) -> bool:
+def is_line(line: str) -> bool:
     return line.startswith(_LINE.partition("{")[0])
 
 
