@@ -19,7 +19,12 @@ SCHEMAS = {
           rpc count_up(stream Word) returns (Count);
           rpc Chat(stream Word) returns (stream Word);
           rpc Import(Word) returns (Word);
-        }""",
+        }
+        service Aged {
+          rpc Whisper(Word) returns (Word) { option deprecated = true; }
+          rpc Speak(Word) returns (Word);
+        }
+        service Gone { option deprecated = true; }""",
 }
 
 

@@ -1,6 +1,7 @@
 """Reflection and rich errors, judged by grpcio-reflection and grpcio-status."""
 
 import asyncio
+import functools
 import sys
 from unittest import mock
 
@@ -127,6 +128,78 @@ def test_grpcio_status_reads_the_details_that_we_send(vault, ours, theirs):
     for detail in theirs.Count(n=2), RETRY:
         expected.details.add().Pack(detail)
     assert rpc_status.from_call(caught.value) == expected
+
+
+def failing(style, Word, fail):
+    """A handler for each kind of call. Those of streams answer once, then fail."""
+
+    def unary(self, request, context):
+        fail(context)
+
+    def stream(self, request, context):
+        yield Word()
+        fail(context)
+
+    async def unary_async(self, request, context):
+        fail(context)
+
+    async def stream_async(self, request, context):
+        yield Word()
+        fail(context)
+
+    async def writing(self, request, context):
+        await context.write(Word())
+        fail(context)
+
+    if style == "async def":
+        return unary_async, stream_async, unary_async, writing
+    return unary, stream, unary, stream
+
+
+@pytest.mark.parametrize(
+    "style, way",
+    [(style, "raise") for style in ("blocking", "def", "async def")]
+    + [(style, "abort_with_status") for style in ("blocking", "def")],
+)
+def test_every_kind_of_handler_fails_with_details(package, ours, style, way, caplog):
+    def fail(context):
+        status = package.EchoGrpc.errorStatus(StatusCode.ABORTED, "é", ours.Count(n=2))
+        if way == "raise":
+            raise status
+        context.abort_with_status(status)
+        pytest.fail("the handler went on")
+
+    handlers = failing(style, ours.Word, fail)
+
+    def call(address, answers):
+        with grpc.insecure_channel(address, DIRECT) as channel:
+            stub, word = ours.blocking(channel), ours.Word()
+            calls = (stub.sayBack, word), (stub.repeat, ours.Count())
+            for method, request in (
+                *calls,
+                (stub.countUp, iter([])),
+                (stub.chat, iter([])),
+            ):
+                received = []
+                with fails(StatusCode.ABORTED, "é") as caught:
+                    received.extend(method(request, timeout=20))
+                details = package.EchoGrpc.errorDetails(caught.value, ours.Count)
+                assert details == [ours.Count(n=2)]
+                assert len(received) == answers * (method in (stub.repeat, stub.chat))
+
+    async def run(prepare, answers):
+        async with serving_asyncio(prepare) as address:
+            await asyncio.to_thread(call, address, answers)
+
+    # The handler of a stream may also fail before it has made an iterator.
+    for methods, answers in (handlers, 1), ([handlers[0]] * 4, 0):
+        prepare = functools.partial(ours.add, implemented(ours, *methods))
+        if style == "blocking":
+            with serving(prepare) as address:
+                call(address, answers)
+        else:
+            asyncio.run(run(prepare, answers))
+    assert caplog.records == []
 
 
 def test_we_read_the_details_that_grpcio_status_sends(package, ours, theirs):

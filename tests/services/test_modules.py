@@ -1,9 +1,11 @@
 import inspect
 import re
+from types import SimpleNamespace
 
 import pytest
 
 from tests.model import linting
+from tests.services.servers import blocking_channel
 from tests.support.bindings import generate, write_files
 from tests.support.project import TARGET, Project, config, schema
 from tests.type_checking import checkers
@@ -35,7 +37,7 @@ PROGRAM = """
 from collections.abc import AsyncIterator, Iterator
 from typing import Any, assert_type
 
-from talks import EchoGrpc
+from talks import AgedGrpc, EchoGrpc, GoneGrpc
 from talks.TalkWords import Count, Word
 
 
@@ -92,8 +94,40 @@ async def run(channel: Any) -> None:
     print((await stub.repeat(Count()).read()).n)  # wrong
 
 
-def fail(error: Exception) -> None:
+def fail(error: Exception, code: Any) -> None:
     assert_type(EchoGrpc.errorDetails(error, Count), list[Count])
+    raise EchoGrpc.errorStatus(code, "no", Word())
+
+
+class Pb2:  # As the stubs of protobuf declare it. One checker here runs without them.
+    def SerializePartialToString(self, *, deterministic: bool = False) -> bytes:
+        return b""
+
+
+class Mixed(EchoGrpc.EchoImplBase):
+    def sayBack(self, request: Word, context: Any) -> Pb2:
+        return Pb2()
+
+    async def repeat(self, request: Count, context: Any) -> AsyncIterator[Pb2 | Word]:
+        yield Pb2()
+
+
+async def mixed(channel: Any) -> None:
+    assert_type(EchoGrpc.newBlockingStub(channel).sayBack(Pb2()), Word)
+    assert_type(await EchoGrpc.newStub(channel).countUp([Pb2()]), Count)
+    await EchoGrpc.newStub(channel).chat().write(Pb2())
+    EchoGrpc.newBlockingStub(channel).sayBack(Word.newBuilder())  # wrong
+
+
+async def aged(channel: Any, impl: AgedGrpc.AgedImplBase) -> None:
+    stub = AgedGrpc.newBlockingStub(channel)
+    word = stub.whisper(Word())  # wrong
+    assert_type(word, Word)
+    stub.whisper.future(Word())  # wrong
+    await AgedGrpc.newStub(channel).whisper(Word())  # wrong
+    print(impl.whisper(Word(), None))  # wrong
+    stub.speak(Word())
+    GoneGrpc.newStub(channel)  # wrong
 """
 
 
@@ -126,6 +160,20 @@ def test_comments_become_docstrings(package):
     assert inspect.getdoc(package.EchoGrpc.EchoImplBase.sayBack).strip() == (
         "One for one.\n\n`rpc SayBack(talk.Word) returns (talk.Word);`"
     )
+
+
+def test_a_deprecated_rpc_says_so_and_still_works(package, ours):
+    module, said = package.AgedGrpc, "Deprecated in the schema."
+    assert (
+        said in module.AgedImplBase.whisper.__doc__ and said in package.GoneGrpc.__doc__
+    )
+    assert said not in module.AgedImplBase.speak.__doc__
+    for stub in module.AgedBlockingStub, module.AgedStub:
+        whisper, speak = inspect.getsource(stub).split("speak =")
+        assert said in whisper and said not in speak
+    impl = type("Aged", (module.AgedImplBase,), {"whisper": lambda _, word, c: word})()
+    with blocking_channel(SimpleNamespace(add=module.addToServer), impl) as channel:
+        assert module.newBlockingStub(channel).whisper(ours.Word(text="a")).text == "a"
 
 
 def test_awkward_names_stay_reachable_typed_and_formatted(tmp_path):

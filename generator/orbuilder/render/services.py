@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..model.names import Namespace
-from ..model.nodes import Module, Service
+from ..model.nodes import Method, Module, Service
+from . import literals
 from .spelling import Spelling
 
 
@@ -30,4 +31,9 @@ def service_context(module: Module, service: Service) -> dict[str, Any]:
         "py": py,
         "rpc": rpc,
         "home": py.module(module.name),
+        "docstring": _docstring,
     }
+
+
+def _docstring(node: Service | Method) -> str:
+    return literals.docstring(node.comment, node.declaration, node.deprecation)

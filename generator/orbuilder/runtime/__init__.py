@@ -61,7 +61,6 @@ if share(__name__):
     )
     from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
     from .hints import ABSENT, Buffer, Strings, deprecated
-    from .ops import any_content
     from .ops.comparison import Difference
     from .ops.report import Differences
     from .ops.unknowns import Unknown
@@ -152,7 +151,6 @@ __all__ = [
     "Unknown",
     "UnknownFieldSet",
     "WrapperMessage",
-    "any_content",
     "datetime",
     "deprecated",
     "differences",

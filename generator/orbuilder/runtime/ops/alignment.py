@@ -164,7 +164,7 @@ def _unique(tokens: Iterable[tuple[int, Hashable]]) -> dict[Hashable, int | None
 
 def _runs(trail: _Trail) -> list[Run]:
     found = []
-    while trail:
-        run, trail = trail
-        found.append(run)
+    while trail is not None:
+        found.append(trail[0])
+        trail = trail[1]
     return found[::-1]

@@ -57,9 +57,10 @@ def binding(cls: type) -> Binding | None:
     return None
 
 
-def of_message(message: Any) -> Binding:
-    if (found := binding(type(message))) is None:
-        raise TypeError(f"expected a message, got {type(message).__qualname__}")
+def of_message(message: object) -> Binding:
+    cls: type = type(message)
+    if (found := binding(cls)) is None:
+        raise TypeError(f"expected a message, got {cls.__qualname__}")
     return found
 
 
@@ -79,7 +80,8 @@ def encoded_as(full_name: str, other: object) -> bytes:
 
 
 def converted(message: Any, cls: type[T]) -> T:
-    target, known = of_class(cls), getattr(cls, "convertFrom", None)
+    target = of_class(cls)
+    known: Callable[[Any], T] | None = getattr(cls, "convertFrom", None)
     result: T
     if callable(known):  # Unlike its `parseFrom`, this takes a partial message.
         result = known(message)

@@ -225,7 +225,7 @@ def contrasted(old: Any, new: Any) -> list[str]:
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
         spell = ascii if _look_alike(_seen_at(old, at), _seen_at(new, at)) else repr
         return [spell(_excerpt(each, start)) for each in (old, new)]
-    is_unknown = hasattr(old, "toByteArray") and not isinstance(old, State)
+    is_unknown = hasattr(old, "toByteArray") and not hasattr(old, "_layout")
     if sides[0] == sides[1] and is_unknown:
         encodings = contrasted(old.toByteArray(), new.toByteArray())
         return [" ".join(pair) for pair in zip(sides, encodings, strict=True)]

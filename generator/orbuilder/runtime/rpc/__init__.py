@@ -3,11 +3,13 @@
 Nothing else imports it, so nothing else needs `grpcio`.
 """
 
+from ..hints import deprecated
 from .methods import (
     AioStreamStream,
     AioStreamUnary,
     AioUnaryStream,
     AioUnaryUnary,
+    Deprecated,
     StreamStream,
     StreamUnary,
     UnaryStream,
@@ -23,6 +25,7 @@ __all__ = [
     "AioStreamUnary",
     "AioUnaryStream",
     "AioUnaryUnary",
+    "Deprecated",
     "Requests",
     "Response",
     "Responses",
@@ -32,6 +35,7 @@ __all__ = [
     "UnaryStream",
     "UnaryUnary",
     "connect",
+    "deprecated",
     "describe",
     "enable_reflection",
     "error_details",

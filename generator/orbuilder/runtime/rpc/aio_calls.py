@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable, Generator
 from typing import Any, Generic, TypeVar
 
 from .grpcio import grpc
+from .sendable import Sendable
 
 In = TypeVar("In")
 Out = TypeVar("Out")
@@ -87,7 +88,7 @@ class Call:
 
 
 class _Sending(Call, Generic[In]):
-    async def write(self, request: In) -> None:
+    async def write(self, request: Sendable[In]) -> None:
         await self._guard.outcome(lambda: self._call.write(request))
 
     async def done_writing(self) -> None:

@@ -15,20 +15,26 @@ from typing import (
     Generic,
     NoReturn,
     Protocol,
+    TypeAlias,
     TypedDict,
     TypeVar,
     Unpack,
 )
 
+from ..hints import deprecated
 from . import aio_calls
 from .grpcio import grpc
+from .sendable import Sendable, writer
 
 if TYPE_CHECKING:
     import grpc as typed
 
 In = TypeVar("In")
 Out = TypeVar("Out")
+Declared = TypeVar("Declared")
 Given = TypeVar("Given", covariant=True)
+
+_Requests: TypeAlias = Iterable[Sendable[In]] | AsyncIterable[Sendable[In]]
 
 
 class Options(TypedDict, total=False):
@@ -60,12 +66,7 @@ class Method(Generic[In, Out]):
         self.name = name
         self.request: Any = request
         self.response: Any = response
-
-    def write_request(self, message: object) -> bytes:
-        return _encoded(message, self.request)
-
-    def write_response(self, message: object) -> bytes:
-        return _encoded(message, self.response)
+        self.write_request, self.write_response = writer(request), writer(response)
 
     def on(self, channel: Any, service: str) -> Any:
         """The callable that a stub has for this method."""
@@ -106,30 +107,43 @@ def connect(stub: object, channel: Any, service: str) -> None:
         setattr(stub, attribute, method.on(channel, service))
 
 
-def _encoded(message: Any, cls: Any) -> bytes:
-    # The other side would read the bytes of any type without complaint.
-    if not isinstance(message, cls):
-        raise TypeError(f"expected {cls!r}, not {type(message)!r}")
-    return bytes(message)
+if TYPE_CHECKING:
+
+    class Deprecated(Generic[Declared]):
+        """A method whose every use a type checker flags."""
+
+        def __init__(self, method: Declared) -> None: ...
+
+        @deprecated("This rpc is deprecated in the schema.")
+        def __get__(self, stub: object, owner: type | None = None) -> Declared: ...
+
+else:
+
+    def Deprecated(method):
+        return method
 
 
 class UnaryUnary(Method[In, Out]):
     kind = "unary_unary"
 
-    def __call__(self, request: In, **options: Unpack[Options]) -> Out:
+    def __call__(self, request: Sendable[In], **options: Unpack[Options]) -> Out:
         self._unconnected()
 
-    def with_call(self, request: In, **options: Unpack[Options]) -> tuple[Out, Call]:
+    def with_call(
+        self, request: Sendable[In], **options: Unpack[Options]
+    ) -> tuple[Out, Call]:
         self._unconnected()
 
-    def future(self, request: In, **options: Unpack[Options]) -> Future[Out]:
+    def future(self, request: Sendable[In], **options: Unpack[Options]) -> Future[Out]:
         self._unconnected()
 
 
 class UnaryStream(Method[In, Out]):
     kind = "unary_stream"
 
-    def __call__(self, request: In, **options: Unpack[Options]) -> Stream[Out]:
+    def __call__(
+        self, request: Sendable[In], **options: Unpack[Options]
+    ) -> Stream[Out]:
         self._unconnected()
 
 
@@ -137,17 +151,17 @@ class StreamUnary(Method[In, Out]):
     kind = "stream_unary"
 
     def __call__(
-        self, request_iterator: Iterator[In], **options: Unpack[Options]
+        self, request_iterator: Iterator[Sendable[In]], **options: Unpack[Options]
     ) -> Out:
         self._unconnected()
 
     def with_call(
-        self, request_iterator: Iterator[In], **options: Unpack[Options]
+        self, request_iterator: Iterator[Sendable[In]], **options: Unpack[Options]
     ) -> tuple[Out, Call]:
         self._unconnected()
 
     def future(
-        self, request_iterator: Iterator[In], **options: Unpack[Options]
+        self, request_iterator: Iterator[Sendable[In]], **options: Unpack[Options]
     ) -> Future[Out]:
         self._unconnected()
 
@@ -156,7 +170,7 @@ class StreamStream(Method[In, Out]):
     kind = "stream_stream"
 
     def __call__(
-        self, request_iterator: Iterator[In], **options: Unpack[Options]
+        self, request_iterator: Iterator[Sendable[In]], **options: Unpack[Options]
     ) -> Stream[Out]:
         self._unconnected()
 
@@ -165,7 +179,7 @@ class AioUnaryUnary(Method[In, Out]):
     kind = "unary_unary"
 
     def __call__(
-        self, request: In, **options: Unpack[Options]
+        self, request: Sendable[In], **options: Unpack[Options]
     ) -> aio_calls.UnaryUnaryCall[Out]:
         self._unconnected()
 
@@ -183,7 +197,7 @@ class AioUnaryStream(Method[In, Out]):
     kind = "unary_stream"
 
     def __call__(
-        self, request: In, **options: Unpack[Options]
+        self, request: Sendable[In], **options: Unpack[Options]
     ) -> aio_calls.UnaryStreamCall[Out]:
         self._unconnected()
 
@@ -193,7 +207,7 @@ class AioStreamUnary(Method[In, Out]):
 
     def __call__(
         self,
-        request_iterator: Iterable[In] | AsyncIterable[In] | None = None,
+        request_iterator: _Requests[In] | None = None,
         **options: Unpack[Options],
     ) -> aio_calls.StreamUnaryCall[In, Out]:
         """Without `request_iterator`, the call takes requests through its `write`."""
@@ -213,7 +227,7 @@ class AioStreamStream(Method[In, Out]):
 
     def __call__(
         self,
-        request_iterator: Iterable[In] | AsyncIterable[In] | None = None,
+        request_iterator: _Requests[In] | None = None,
         **options: Unpack[Options],
     ) -> aio_calls.StreamStreamCall[In, Out]:
         """Without `request_iterator`, the call takes requests through its `write`."""

@@ -9,6 +9,8 @@ from typing import Any, NoReturn, Protocol, TypeAlias, TypeVar
 
 from .grpcio import grpc
 from .methods import declared_by
+from .sendable import Sendable
+from .status import reporting
 
 T = TypeVar("T", covariant=True)
 
@@ -19,13 +21,16 @@ class Requests(Iterator[T], AsyncIterable[T], Protocol[T]):
     def __anext__(self) -> Awaitable[T]: ...
 
 
-Response: TypeAlias = T | Awaitable[T]
-Responses: TypeAlias = Iterator[T] | AsyncIterator[T] | Awaitable[None]
+Response: TypeAlias = Sendable[T] | Awaitable[Sendable[T]]
+Responses: TypeAlias = (
+    Iterator[Sendable[T]] | AsyncIterator[Sendable[T]] | Awaitable[None]
+)
 
 
 def serve(impl: object, server: Any, service: str, stub: type, base: type) -> None:
     """`stub` declares the service's methods, and `base` has their default handlers."""
     methods, handlers = declared_by(stub), {}
+    is_asyncio = isinstance(server, grpc.aio.Server)
     for attribute, method in methods.items():
         if wrong := _misspelling(impl, base, attribute, methods):
             advice = f"rename {type(impl).__name__}.{wrong} to {attribute}"
@@ -37,8 +42,9 @@ def serve(impl: object, server: Any, service: str, stub: type, base: type) -> No
             handler = _refusal(service, method.name, advice)
         else:
             handler = getattr(impl, attribute)
-        read = method.request.parseFrom
-        if method.kind.startswith("stream") and not isinstance(server, grpc.aio.Server):
+        read, streams = method.request.parseFrom, method.kind.endswith("stream")
+        handler = reporting(handler, streams=streams, is_asyncio=is_asyncio)
+        if method.kind.startswith("stream") and not is_asyncio:
             handler, read = _failing_on_damage(handler, read)
         handlers[method.name] = getattr(grpc, f"{method.kind}_rpc_method_handler")(
             handler, read, method.write_response
