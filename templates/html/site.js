@@ -18,32 +18,26 @@ function currentAnchor() {
   return named ? "" : location.hash;
 }
 
-// A release may lack the reader's flavour or class. The address then says which page they
-// came from, so that the way back leads to that page and not to its nearest kin.
+// A release may lack the reader's flavour or class. The address then carries the menu of
+// the last page that they chose, so that other releases lead where they did from there.
 function keepPlace(menu) {
   const pathOf = (address) => address.pathname.split("/").slice(-2).join("/");
   const releaseOf = (path) => path.replace(/[^.]*\/.*/, "");
   const withinRelease = (path) => path.slice(releaseOf(path).length);
   const here = pathOf(location);
-  const origin = new URLSearchParams(location.search).get("from")?.match(/^\w[\w.-]*\/[\w.-]+$/)?.[0];
-  const start = origin ?? here;
+  const isElsewhere = (link) => releaseOf(pathOf(link)) !== releaseOf(here);
+  const carried = new URLSearchParams(location.search).get("from")?.match(/\w[\w.-]*\/[\w.-]+/g);
+  const paths = carried ?? [here, ...[...menu.querySelectorAll("a")].filter(isElsewhere).map(pathOf)];
   // A user's own layout may give a link an anchor, which stays.
-  const links = [...menu.querySelectorAll("a")].filter((link) => !link.hash);
-  for (const link of links) {
-    const path = pathOf(link);
-    if (releaseOf(path) === releaseOf(here)) continue;
-    if (releaseOf(path) === releaseOf(start)) {
-      link.href = document.body.dataset.root + start;
-      link.firstChild.textContent = `${start.split("/")[0]} `;
-    } else if (withinRelease(path) !== withinRelease(start)) {
-      link.search = `from=${start}`;
+  for (const link of document.querySelectorAll(":is(.switch, .elsewhere) a:not([href*='#'])")) {
+    for (const type of ["click", "auxclick", "contextmenu"]) {
+      link.addEventListener(type, () => (link.hash = currentAnchor()));
     }
-  }
-  for (const type of ["click", "auxclick", "contextmenu"]) {
-    menu.addEventListener(type, ({ target }) => {
-      const link = target.closest("a");
-      if (links.includes(link)) link.hash = currentAnchor();
-    });
+    const path = isElsewhere(link) && paths.find((each) => releaseOf(each) === releaseOf(pathOf(link)));
+    if (!path) continue;
+    link.href = document.body.dataset.root + path;
+    link.firstChild.textContent = link.firstChild.textContent.replace(/\S+/, path.split("/")[0]);
+    if (withinRelease(path) !== withinRelease(paths[0])) link.search = `from=${paths}`;
   }
 }
 
@@ -125,6 +119,22 @@ function revealField() {
   if (needed < room) group.scrollIntoView();
 }
 
+// A long page is laid out only near the reader, so the browser's own record of their
+// place, in pixels, leads elsewhere. Ours is a part of the page and its height on screen.
+const parts = document.querySelectorAll("h1, main h2, .group, .rows > div, h2 + ul > li, .diagram");
+
+function notePlace() {
+  const at = [...parts].findIndex((each) => each.getBoundingClientRect().bottom > innerHeight / 4);
+  if (at >= 0) history.replaceState({ at, top: parts[at].getBoundingClientRect().top }, "");
+}
+
+function arrive() {
+  const part = parts[history.state?.at];
+  if (!part) return revealField();
+  part.style.contentVisibility = "visible";
+  scrollBy(0, part.getBoundingClientRect().top - history.state.top);
+}
+
 async function copyLink(event) {
   const link = event.target.closest("a.link");
   if (!link || !navigator.clipboard || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -140,12 +150,15 @@ async function copyLink(event) {
 }
 
 addEventListener("hashchange", reportMissing);
-addEventListener("hashchange", revealField);
 reportMissing();
-// After a reload or Back, the browser returns to where the reader was.
-if (performance.getEntriesByType("navigation")[0]?.type === "navigate") {
-  addEventListener("load", revealField);
-}
+history.scrollRestoration = "manual";
+for (const type of ["hashchange", "load"]) addEventListener(type, arrive);
+for (const type of ["beforeunload", "click"]) addEventListener(type, notePlace);
+let pause;
+addEventListener("scroll", () => {
+  clearTimeout(pause);
+  pause = setTimeout(notePlace, 300);
+});
 document.addEventListener("click", copyLink);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && say(""));
 document.querySelectorAll(".switch").forEach(enhanceSwitch);

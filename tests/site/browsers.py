@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
+import types
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _CHROMIUM_OFFLINE = [
@@ -19,6 +20,26 @@ _CHROMIUM_OFFLINE = [
 _FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True}
 _PATIENCE = 90
 
+UNCOVERED = """element => {
+  const { left, top } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(left + 12, top + 8));
+}"""
+
+_SEARCH = """async (query) => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const [box] = all("#search-input");
+  box.value = query;
+  box.dispatchEvent(new Event("input"));
+  const [note] = all("#search-note");
+  while (/^Loading/.test(note.textContent)) await new Promise((f) => setTimeout(f));
+  return {
+    note: note.textContent,
+    advice: all("#search-advice p").map((each) => each.textContent),
+    texts: all("[role=option]").map((each) => each.textContent),
+    addresses: all("[role=option]").map((a) => a.href.split("/").slice(-2).join("/")),
+  };
+}"""
+
 
 @contextlib.contextmanager
 def chromium(give_up):
@@ -30,6 +51,11 @@ def chromium(give_up):
     with sync_playwright() as playwright:
         launch = playwright.chromium.launch
         yield launch(executable_path=CHROMIUM, args=_CHROMIUM_OFFLINE)
+
+
+def search(page, query):
+    """All that the box shows for it, in one exchange with the browser."""
+    return types.SimpleNamespace(**page.evaluate(_SEARCH, query))
 
 
 def expect_address(page, ending):

@@ -34,27 +34,45 @@ def outdated(tmp_path_factory):
     return build_site(scratch, write_files(scratch / "in", {"old.proto": OUTDATED}))
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def every(tmp_path_factory):
+    """The site of every bundled release."""
+    return build_site(tmp_path_factory.mktemp("every"), "--onnx", "all")
+
+
+# Not for the session: Playwright runs an event loop, and other tests start their own.
+@pytest.fixture(scope="package")
+def tab():
+    """One for all tests, since a new tab costs more than most of them do."""
     with chromium(pytest.skip) as launched:
-        yield launched
+        yield launched.new_page()
 
 
 @pytest.fixture
-def visit(browser, shipped):
+def visit(tab, shipped):
     """Opens a page. A console message or a request beyond the site fails the test."""
-    page = browser.new_page()
     roots, faults, requests = {"data:"}, [], []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("request", lambda request: requests.append(request.url))
+    listeners = {
+        "console": lambda message: faults.append(message.text),
+        "pageerror": lambda error: faults.append(str(error)),
+        "request": lambda request: requests.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
-    def visit(path, site=shipped):
+    def visit(path, site=shipped, size=(1280, 720)):
+        address = f"{site.folder.as_uri()}/{path}"
+        # A test begins with a new document, even on the page where the last one ended.
+        if not requests and tab.url.partition("#")[0] == address.partition("#")[0]:
+            tab.goto("about:blank")
         roots.add(site.folder.as_uri())
-        page.goto(f"{site.folder.as_uri()}/{path}")
-        return page
+        if tuple(tab.viewport_size.values()) != size:
+            tab.set_viewport_size({"width": size[0], "height": size[1]})
+        tab.goto(address)
+        return tab
 
     yield visit
-    page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert faults == []
     assert [url for url in requests if not url.startswith(tuple(roots))] == []

@@ -1,5 +1,6 @@
 """Builds a site with the real command, and reads its pages back."""
 
+import functools
 import html
 import posixpath
 import re
@@ -21,6 +22,10 @@ class Site:
 
     def class_pages(self):
         """The path of each module's and class's page, by the names in its title."""
+        return dict(self._class_pages)
+
+    @functools.cached_property
+    def _class_pages(self):
         found = {}
         for path, page in self.pages.items():
             title = re.search(r"<title>(.*?)</title>", page)[1]
@@ -88,15 +93,25 @@ class Site:
         known |= {f"assets/{path.name}" for path in (self.folder / "assets").iterdir()}
         for path, page in self.pages.items():
             for href in set(re.findall(r' (?:href|src)="([^"]*)"', page)) - {"data:,"}:
-                if _resolve(path, href) not in known:
+                # A comment may link to the web. `visit` checks that nothing loads.
+                if _resolve(path, href) not in known and not _is_on_the_web(href):
                     broken.append((path, href))
         return broken
+
+
+def _is_on_the_web(href):
+    return href.startswith(("http://", "https://"))
 
 
 def _resolve(path, href):
     if href.startswith("#"):
         return path + href
-    return posixpath.normpath(posixpath.join(posixpath.dirname(path), href))
+    return _joined(path.rpartition("/")[0], href)
+
+
+@functools.lru_cache(maxsize=4096)
+def _joined(folder, href):
+    return posixpath.normpath(posixpath.join(folder, href))
 
 
 def build_site(scratch, *arguments, **options):

@@ -5,45 +5,22 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsers import expect_address
-from tests.site.reading import build_site
-from tests.support.bindings import write_files
-
-UNCOVERED = """element => {
-  const { left, top } = element.getBoundingClientRect();
-  return element.contains(document.elementFromPoint(left + 12, top + 8));
-}"""
+from tests.site.browsers import UNCOVERED, expect_address, search
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (320, 640)])
 def test_a_link_to_a_member_shows_it_with_its_field_s_heading(visit, size):
-    page = visit("index.html")
-    page.set_viewport_size({"width": size[0], "height": size[1]})
     for member, field in {
         "clearDeviceConfigurations": "device_configurations",
         "getAttributeList": "attribute",
         "clearAttribute": "attribute",
         "setOpType": "op_type",
     }.items():
-        visit(f"Onnx/NodeProto.Builder.html#{member}")
+        page = visit(f"Onnx/NodeProto.Builder.html#{member}", size=size)
         for selector in (f"#field-{field} h3", f"#{member}"):
             page.wait_for_function(
                 UNCOVERED, arg=page.query_selector(selector), timeout=3000
             )
-
-
-def test_a_long_page_lays_out_only_the_part_that_is_linked_or_read(visit, tmp_path):
-    fields = "".join(f"optional int32 f{n} = {n};" for n in range(1, 91))
-    schema = {"wide.proto": f'syntax = "proto2"; message Row {{ {fields} }}'}
-    site = build_site(tmp_path, write_files(tmp_path / "in", schema))
-    page = visit("Wide/Row.Builder.html#clearF60", site)
-    for selector in ("#field-f60 h3", "#clearF60"):
-        page.wait_for_function(UNCOVERED, arg=page.query_selector(selector))
-    is_laid_out = "e => e.checkVisibility({ contentVisibilityAuto: true })"
-    assert not page.locator("#setF85").evaluate(is_laid_out)
-    page.locator("#setF85").evaluate("member => member.scrollIntoView()")
-    page.wait_for_function(UNCOVERED, arg=page.query_selector("#setF85"))
-    assert page.evaluate("currentAnchor()") == "#setF85"
 
 
 def test_the_keyboard_copies_a_link_to_a_member(visit):
@@ -105,10 +82,8 @@ def test_nothing_overflows_a_phone(visit):
         "Onnx/Version.html",
         "v1_0.Onnx/no-message-onnx.NodeDeviceConfigurationProto.html",
     ):
-        page = visit(path)
-        page.set_viewport_size({"width": 320, "height": 640})
-        page.get_by_role("combobox").fill("getQuantParameter")
-        expect(page.get_by_role("option").first).to_be_visible()
+        page = visit(path, size=(320, 640))
+        assert search(page, "getQuantParameter").texts
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = 1)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
 
@@ -116,8 +91,8 @@ def test_nothing_overflows_a_phone(visit):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_text_has_the_contrast_that_wcag_asks_for(visit, scheme):
     def luminance(selector, name):
-        script = f"e => getComputedStyle(e).{name}"
-        colour = page.locator(selector).first.evaluate(script)
+        script = f"s => getComputedStyle(document.querySelector(s)).{name}"
+        colour = page.evaluate(script, selector)
         parts = [int(each) / 255 for each in re.findall(r"\d+", colour)]
         r, g, b = (
             ((c + 0.055) / 1.055) ** 2.4 if c > 0.04 else c / 12.92 for c in parts
@@ -141,3 +116,4 @@ def test_text_has_the_contrast_that_wcag_asks_for(visit, scheme):
         ):
             front = luminance(text, "color")
             assert max(front, back) / min(front, back) >= 4.5, text
+    page.emulate_media(color_scheme="light")

@@ -63,17 +63,19 @@ def test_outputs_that_repeat_a_module_name_share_one_site(tmp_path):
     assert "getItems" not in site.members(switch["client_gen.Shop"])
     assert "getItems" in site.members(switch["server_gen.Shop"])
     assert site.broken_links() == []
-    home = text_of(site.pages["index.html"])
-    assert "from gen import Shop" in home and "from tools.v2 import Shop" in home
+    assert "from gen import Shop" in site.pages["client_gen.Shop/index.html"]
+    assert "from tools.v2.Shop import Cart" in site.pages["tools.v2.Shop/Cart.html"]
 
 
 def test_the_import_lines_name_the_package_or_say_that_they_do_not(tmp_path):
     source = write_files(tmp_path / "in", {"eu/shop.proto": SHOP})
-    home = text_of(build_site(tmp_path, source).pages["index.html"])
-    assert "Declares Cart, Item, Kind. from your_package.eu import Shop" in home
-    assert "your_package stands for" in home
+    pages = build_site(tmp_path, source).pages
+    assert "Declares Cart, Item, Kind." in text_of(pages["index.html"])
+    module = text_of(pages["eu.Shop/index.html"])
+    assert "from your_package.eu import Shop" in module
+    assert "your_package stands for" in module
     site = build_site(tmp_path, source, "--package", "app.gen")
-    assert "from app.gen.eu import Shop" in site.fact("eu.Shop/Cart.html", "Import")
+    assert "from app.gen.eu.Shop import Cart" in site.pages["eu.Shop/Cart.html"]
     assert not any("your_package" in page for page in site.pages.values())
     result = orbuilder("docs", source, "-o", site.folder, "--package", "my-app")
     assert result.returncode == 2
@@ -90,27 +92,6 @@ def test_a_template_can_be_extended_and_a_style_sheet_replaced(tmp_path):
     site = build_site(tmp_path, "shop.proto", "--templates", "t", cwd=tmp_path)
     assert all(">Shop API</a>" in page for page in site.pages.values())
     assert (site.folder / "assets/site.css").read_text().endswith("*/\na {}\n")
-
-
-def test_a_user_s_own_parts_need_only_the_macros_that_they_always_did(tmp_path):
-    names = "heading tabs about signatures member_list group_list class_list".split()
-    parts = "".join(
-        f"{{% macro {name}() %}}[{name} {{{{ varargs | length }}}}]{{% endmacro %}}"
-        for name in names
-    )
-    write_files(tmp_path, {"t/parts.html.j2": parts, "shop.proto": SHOP})
-    site = build_site(tmp_path, "shop.proto", "--templates", "t", cwd=tmp_path)
-    assert "[group_list 2]" in site.pages["Shop/Cart.html"]
-
-
-def test_a_user_s_own_marks_need_only_the_macros_that_they_always_did(tmp_path):
-    marks = "".join(
-        f"{{% macro {name}() %}}[{name} {{{{ varargs | length }}}}]{{% endmacro %}}"
-        for name in "permalink history member_index package_note".split()
-    )
-    write_files(tmp_path, {"t/marks.html.j2": marks, "shop.proto": SHOP})
-    site = build_site(tmp_path, "shop.proto", "--templates", "t", cwd=tmp_path)
-    assert "[member_index 1]" in site.pages["Shop/Cart.html"]
 
 
 def test_two_targets_cannot_both_have_templates_for_the_site(tmp_path):

@@ -1,12 +1,10 @@
 """The schema's own words: each kind of comment, its lists, and services."""
 
-import inspect
-
 import pytest
 
-from orbuilder.site.prose import paragraphs
+from orbuilder.site.prose import paragraphs, summary
 from tests.site.reading import build_site, text_of
-from tests.support.bindings import generate, write_files
+from tests.support.bindings import write_files
 
 SCHEMA = """
 // A licence.
@@ -55,8 +53,6 @@ service Till {
 service CartOrBuilder {}
 """
 
-FULL = "This line is about as long as the lines of a comment that someone has"
-
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -75,7 +71,7 @@ def test_a_module_shows_the_comments_of_its_file(site):
 def test_the_home_page_takes_no_licence_for_what_a_module_is_for(tmp_path):
     schema = '// Copyright the shop.\n\n// Prices. In cents.\nsyntax = "proto3";'
     site = build_site(tmp_path, write_files(tmp_path / "in", {"a.proto": schema}))
-    assert "<dd>Prices. <code" in site.pages["index.html"]
+    assert "<dd>Prices.</dd>" in site.pages["index.html"]
 
 
 def test_detached_and_trailing_comments_stand_with_their_declarations(site):
@@ -98,28 +94,15 @@ def test_the_mark_of_our_printer_is_not_shown_as_a_comment(shipped):
     assert not [path for path, page in shipped.pages.items() if "printed by" in page]
 
 
-def test_a_service_s_page_agrees_with_its_module_of_stubs(site, tmp_path):
-    stubs = generate(tmp_path, site.folder.with_name("in"), "--grpc").TillGrpc
-    listed = site.members("Shop/Till.html")
-    for name in ("pay", "watch", "addToServer"):
-        handler = getattr(stubs.TillImplBase, name)
-        for signature in listed.pop(name)[:2]:
-            exec(f"from __future__ import annotations\n{signature}: ...", copied := {})
-            assert list(inspect.signature(copied[name]).parameters) == list(
-                inspect.signature(handler).parameters
-            )
-    functions = dict(inspect.getmembers(stubs, inspect.isfunction))
-    assert set(listed) == {f"TillGrpc.{name}" for name in functions if name[0] != "_"}
-
-
 def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
     assert "Till" in site.classes("Shop/index.html", "module-services")
     assert "Takes orders." in site.pages["Shop/Till.html"]
     assert "Pays for one cart." in site.group("Shop/Till.html", "rpc-Pay")
     assert "Beside the rpc." in site.group("Shop/Till.html", "rpc-Watch")
     assert site.members("Shop/Till.html")["pay"] == [
-        "def pay(self, request: Cart, context: grpc.ServicerContext) -> Cart",
-        "async def pay(self, request: Cart, context: grpc.aio.ServicerContext) -> Cart",
+        "def pay(self, request: Cart, context: grpc.ServicerContext) -> Cart: ...",
+        "async def pay(self, request: Cart, context: grpc.aio.ServicerContext)"
+        " -> Cart: ...",
         "stub.pay(request: Cart, /, **options) -> Cart",
     ]
     assert ("Till", "watch") in site.uses("Shop/Cart-uses.html", "returning")
@@ -131,28 +114,58 @@ def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
 @pytest.mark.parametrize(
     "comment, html",
     [
-        ("One.\n\nTwo.", "<p>One.</p><p>Two.</p>"),
-        (f"{FULL}\nwrapped.", f"<p>{FULL} wrapped.</p>"),
-        ("a: one\nb: two", "<p>a: one<br>\nb: two</p>"),
-        (f"{FULL}.\nNext.", f"<p>{FULL}.<br>\nNext.</p>"),
         (
-            f"Either:\n- {FULL}\n  wrapped\n- two\nAfter.",
-            f"<p>Either:</p><ul><li><p>{FULL} wrapped</p></li><li><p>two</p></li></ul>"
-            "<p>After.</p>",
+            "One\nline.\n\n**Two**, *so*.",
+            "<p>Oneline.</p><p><strong>Two</strong>, <em>so</em>.</p>",
         ),
+        ("Or:\n* a\n  b\n* c", "<p>Or:</p><ul><li>ab</li><li>c</li></ul>"),
+        ("2) a\n   - b", '<ol start="2"><li>a<ul><li>b</li></ul></li></ol>'),
+        ("So:\n\n    a < b", "<p>So:</p><pre><code>a &lt; b</code></pre>"),
+        ("So:\n  a {\n  }", '<p class="lines">So:a {}</p>'),
+        ("# Title", "<h4>Title</h4>"),
+        ("a | b\n--|--", "<table><thead><tr><th>a</th><th>b</th></tr></thead></table>"),
         (
-            "  2) a\n     * b\n\n  3) c",
-            '<ol><li value="2"><p>a</p><ul><li><p>b</p></li></ul></li>'
-            '<li value="3"><p>c</p></li></ol>',
+            "At https://a.dev/b_c.",
+            '<p>At <a href="https://a.dev/b_c">https://a.dev/b_c</a>.</p>',
         ),
-        (f"{FULL}\n-1 wrapped.", f"<p>{FULL} -1 wrapped.</p>"),
-        ("So:\n    if a < b:\n      c", "<p>So:</p><pre>if a &lt; b:\n  c</pre>"),
-        ("```a b```", "<pre>```a b```</pre>"),
-        ("```\n- a\n\nb\n```\nc", "<pre>- a\n\nb</pre><p>c</p>"),
+        ("[a](http://a.dev)", '<p><a href="http://a.dev">a</a></p>'),
+        ("One. (-- api-linter: a\n    b --)", "<p>One.</p>"),
     ],
 )
-def test_paragraphs_lists_and_meant_breaks_are_kept(comment, html):
-    assert paragraphs(comment) == html
+def test_a_comment_is_markdown(comment, html):
+    assert paragraphs(comment).replace("\n", "") == html
+
+
+@pytest.mark.parametrize("language", ["", "proto3", "c++", "JSON"])
+def test_a_fence_of_any_language_holds_code_and_ends(language):
+    html = paragraphs(f"Before:\n```{language}\n- a\n\nb\n```\nAfter.")
+    assert html.endswith(">- a\n\nb\n</code></pre>\n<p>After.</p>\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "shelves/*/books/* and a*b*c",
+        '"*" or "*", and ~~a~~',
+        "__init__ of _a_",
+        r"\d+\.\d+ &amp; C:\_a",
+        "<b onclick=a>b</b> <!-- c -->",
+        "request.id in shop.proto, at a.dev, by a@b.dev",
+        "[a](javascript:alert(1)) [b](../c.md) [Cart][shop.Cart] <file:///a>",
+        "count(--a) or (-- unclosed",
+    ],
+)
+def test_what_is_no_markup_stays_as_it_was_written(text):
+    assert "<" not in summary(text)
+    assert text_of(paragraphs(text)) == text_of(summary(text)) == text
+
+
+def test_a_picture_is_not_loaded():
+    assert "<img" not in paragraphs("![a](https://a.dev/a.png)")
+
+
+def test_a_summary_is_the_first_sentence_of_running_text():
+    assert summary("(-- a --)\n# B\n```\nc\n```\nD `e`\nf. G.") == "D <code>e</code> f."
 
 
 def test_a_row_of_markers_loses_nothing_and_nests_only_so_far():

@@ -68,7 +68,7 @@ def test_an_extension_has_an_arrow_from_the_message_that_it_extends(tmp_path):
     }
     site = build_site(tmp_path, write_files(tmp_path / "in", files))
     page = site.pages["More/index.html"]
-    assert pairs_on(page) == [("BaseOuterClass.Base", "Box"), ("Box", "Lid")]
+    assert pairs_on(page) == [("Base", "Box"), ("Box", "Lid")]
     assert page.count('class="arrow extension"') == 1
     assert "Box: lid, the extension spare" in page
     assert len(pairs_on(site.pages["Only/index.html"])) == 1

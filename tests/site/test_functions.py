@@ -122,7 +122,11 @@ def test_the_home_page_has_the_release_and_import_lines_that_work(shipped):
     home = shipped.pages["index.html"]
     assert f">ONNX {onnx.__version__}</h2>" in home
     rows = re.findall(r'<dd>(.*?)<code class="import">(.*?)</code>', home)
-    assert len(rows) == 2 + sum(not name for _, name in shipped.class_pages())
-    for purpose, line in rows:
-        assert len(text_of(purpose).split()) > 4
+    assert len(rows) == 2
+    for _, line in rows:
         exec(line, {})
+    for purpose in re.findall("<dd>(.*?)</dd>", home.partition('id="home-shared"')[2]):
+        assert len(text_of(purpose).split()) > 4
+    for (module, name), path in shipped.class_pages().items():
+        exec(text_of(shipped.fact(path, "Import")), scope := {})
+        eval(name or module.rpartition(".")[2], scope)

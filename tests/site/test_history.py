@@ -10,11 +10,6 @@ from orbuilder.onnx import releases
 from tests.site.reading import build_site, text_of
 
 
-@pytest.fixture(scope="module")
-def every(tmp_path_factory):
-    return build_site(tmp_path_factory.mktemp("every"), "--onnx", "all")
-
-
 def events(markup):
     return list(map(text_of, re.findall(r'<p class="event.*?</p>', markup)))
 
@@ -83,8 +78,23 @@ def test_one_site_covers_each_bundled_release_once_and_the_newest_first(every):
     assert every.broken_links() == []
 
 
+def test_the_site_of_all_releases_has_imports_for_a_package_of_one(every):
+    exec(text_of(every.fact("index.html", "Import")), scope := {})
+    assert scope["OnnxMl"].__name__ == "onnx_builders.OnnxMl"
+    for line in re.findall(
+        '<code class="import">(.*?)</code>', every.pages["index.html"]
+    ):
+        exec(line, {})
+    line = every.fact("v1_7.OnnxMl/NodeProto.html", "Import")
+    assert text_of(line) == "from your_package.OnnxMl import NodeProto"
+
+
 @pytest.mark.parametrize("release", ["latest", "installed"])
 def test_a_release_that_a_word_names_is_shown_by_its_number(tmp_path, release):
     site = build_site(tmp_path, "--onnx", release, "--flavor", "ml")
     minor = onnx.__version__.rpartition(".")[0]
     assert f">ONNX {minor}" in site.pages["index.html"]
+    assert "as <code>onnx_builders</code>" in site.pages["index.html"]
+    assert ("onnx_builders" in site.fact("index.html", "Import")) == (
+        release == "latest"
+    )

@@ -30,11 +30,14 @@ def test_the_matching_page_lists_every_public_entry(shipped, name):
     assert set(map(tuple, page["members"])) - listed == set()
 
 
-def test_a_uses_page_lists_no_more_than_javadoc_does(shipped):
+def test_a_uses_page_adds_to_javadoc_only_what_takes_the_interface(shipped):
     page = JAVADOC["uses-of-OnnxMlProto3.TensorProtoOrBuilder"]
     listed = entries_on(shipped, page["module"], page["kind"], page["subject"])
     helpers = {each for each in listed if each[0] == "../helpers/index"}
-    assert listed - helpers == set(map(tuple, page["members"]))
+    assert listed - helpers - set(map(tuple, page["members"])) == {
+        ("AttributeProto.Builder", "addAllTensors"),
+        ("GraphProto.Builder", "addAllInitializer"),
+    }
 
 
 def test_returning_a_type_is_told_from_taking_it(shipped):

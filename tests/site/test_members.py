@@ -145,7 +145,7 @@ def test_maps_and_extensions_have_the_signatures_of_the_classes(kinds):
 def test_an_extension_is_a_use_of_both_its_types(kinds):
     site, _ = kinds
     for path in ("Kinds/Box-uses.html", "Kinds/Box.Lid-uses.html"):
-        assert ("index", "spares") in site.uses(path, "holding")
+        assert ("index", "spares") in site.uses(path, "extensions")
 
 
 def test_awkward_names_are_shown_as_python_has_them(tmp_path):

@@ -33,6 +33,7 @@ class Outline(HTMLParser):
 def test_no_link_is_broken_or_leaves_the_site(shipped):
     assert len(shipped.pages) > 1000
     assert shipped.broken_links() == []
+    assert not [path for path, page in shipped.pages.items() if '="http' in page]
 
 
 def test_every_class_has_a_uses_page(shipped):

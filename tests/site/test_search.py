@@ -3,7 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsers import expect_address
+from onnx_builders.OnnxMl import NodeProto
+from tests.site.browsers import expect_address, search
 
 
 def test_search_finds_classes_accessors_and_fields_in_this_flavour_first(visit):
@@ -13,12 +14,11 @@ def test_search_finds_classes_accessors_and_fields_in_this_flavour_first(visit):
         "setOpT": "NodeProto.Builder.setOpType OnnxMl",
         "raw_data": "TensorProto.raw_data OnnxMl",
         "GraphProto.getName": "GraphProto.getName OnnxMl",
-        "v1_0 ModelProto": "ModelProto message, v1_0.Onnx",
+        "v1_0 ModelProto": "ModelProto message, v1_0.Onnx, ONNX 1.0.1",
         "DenotationConst": "DenotationConstProto message, v1_2.Onnx",
         "parseJson": "Message.parseJson runtime",
     }.items():
-        page.get_by_role("combobox").fill(query)
-        expect(page.get_by_role("option").first).to_have_text(best)
+        assert search(page, query).texts[0] == best
     page.get_by_role("combobox").fill("<img src=x>[")
     expect(page.locator("#search-status")).to_have_text("No results")
 
@@ -80,11 +80,8 @@ SEARCHES = {
 
 @pytest.mark.parametrize("path", SEARCHES)
 def test_search_opens_that_member_on_that_class_in_this_flavour(visit, path):
-    page, found = visit(path), {}
-    for query in SEARCHES[path]:
-        page.get_by_role("combobox").fill(query)
-        address = page.get_by_role("option").first.get_attribute("href", timeout=5000)
-        found[query] = address.removeprefix("../")
+    page = visit(path)
+    found = {query: search(page, query).addresses[0] for query in SEARCHES[path]}
     assert found == SEARCHES[path]
 
 
@@ -142,6 +139,8 @@ def test_each_name_of_another_library_finds_ours(visit):
           })""")
     assert len(found) > 20
     for ours, first in found:
+        if "Extension" in ours:
+            continue  # ONNX has none.
         assert str(first).split(".")[-1] == ours.split(".")[-1]
 
 
@@ -171,7 +170,47 @@ def test_a_deprecated_result_is_marked(visit, outdated):
         "setNewBox": "Shelf.Builder.setNewBox Old",
         "Hook": "Shelf.Hook deprecated message, Old",
         "ELM": "Wood.ELM deprecated Old",
-        "fetch": "Store.fetch deprecated Old",
+        "fetch": "Store.fetch deprecated rpc, Old",
     }.items():
-        page.get_by_role("combobox").fill(query)
-        expect(page.get_by_role("option").first).to_have_text(best)
+        assert search(page, query).texts[0] == best
+
+
+def test_a_habit_gets_the_advice_of_the_runtime_s_error_and_no_false_lead(visit):
+    def error_of(subject, name):
+        with pytest.raises(AttributeError) as caught:
+            getattr(subject, name)
+        return str(caught.value)
+
+    page, node = visit("index.html"), NodeProto()
+    for name, leads in {
+        "CopyFrom": set(),
+        "HasField": set(),
+        "WhichOneof": set(),
+        "ClearField": {"replace"},
+    }.items():
+        found = search(page, f"node.{name}('name')")
+        errors = (error_of(each, name) for each in (node, node.toBuilder()))
+        assert [text.partition(" ")[2] for text in found.advice] == [
+            text.partition(" ")[2] for text in errors
+        ]
+        assert {address.partition("#")[2] for address in found.addresses} == leads
+    assert search(page, "copyfrom").advice == search(page, "CopyFrom").advice
+    found = search(page, "node.input.append('x')")
+    assert found.advice[0].endswith(error_of(node.input, "append")) and not found.texts
+    expect(page.locator("#search-advice")).to_be_visible()
+    found = search(page, "hasField")
+    assert found.addresses[0].endswith("#hasField") and not found.advice
+
+
+def test_a_release_s_number_finds_the_pages_that_stand_for_it(visit, every):
+    page = visit("index.html", every)
+    for release, folder in {
+        "1.17": "v1_16",
+        "v1_17": "v1_16",
+        "ONNX 1.16.2": "v1_16",
+        "1.7": "v1_7",
+        "1.10": "v1_10",
+    }.items():
+        found = search(page, f"{release} NodeProto")
+        assert found.addresses[0] == f"{folder}.OnnxMl/NodeProto.html"
+    assert search(page, "1.99 NodeProto").note == "No results"

@@ -10,7 +10,7 @@ from tests.site.browsers import expect_address
 
 def switch_to(page, module):
     page.locator(".switch summary").click()
-    page.locator(".switch").get_by_role("link", name=re.compile(f"^{module} ")).click()
+    page.locator(".switch a", has_text=re.compile(f"^{module} ")).first.click()
     page.wait_for_url(re.compile(f"/{module}/"))
 
 
@@ -79,10 +79,23 @@ def test_what_a_release_lacks_opens_again_on_the_way_back(visit, start, lacking)
     expect(page.locator("body")).not_to_contain_text("There is no ")
 
 
+def test_the_flavour_outlasts_a_release_that_lacks_it(visit):
+    page = visit("OnnxMlProto3/NodeProto.html#getName")
+    switch_to(page, "v1_2.Onnx")
+    switch_to(page, "v1_0.OnnxMlProto3")
+    expect_address(page, "v1_0.OnnxMlProto3/NodeProto.html#getName")
+
+
+def test_the_links_of_a_page_that_says_there_is_none_keep_the_member(visit):
+    page = visit("OnnxMl/TensorAnnotation.html#getTensorName")
+    switch_to(page, "v1_0.Onnx")
+    page.locator(".elsewhere a").first.click()
+    expect_address(page, "OnnxMl/TensorAnnotation.html#getTensorName")
+
+
 @pytest.mark.parametrize("width", [1280, 320])
 def test_the_switch_keeps_the_member_that_the_reader_scrolled_to(visit, width):
-    page = visit("Onnx/NodeProto.Builder.html#getInputList")
-    page.set_viewport_size({"width": width, "height": 640})
+    page = visit("Onnx/NodeProto.Builder.html#getInputList", size=(width, 640))
     page.locator("#setOpType").evaluate("member => member.scrollIntoView()")
     # Playwright's own click may scroll first, as a reader's does not.
     for selector in (".switch summary", '.switch a[href*="/v1_0.Onnx/"]'):
@@ -94,8 +107,7 @@ def test_the_switch_keeps_the_member_that_the_reader_scrolled_to(visit, width):
 
 def test_the_menu_fits_a_phone(visit):
     for path in ("Onnx/index.html", "v1_0.OnnxOperatorsMlProto3/OperatorProto.html"):
-        page = visit(path)
-        page.set_viewport_size({"width": 320, "height": 640})
+        page = visit(path, size=(320, 640))
         page.locator(".switch summary").click()
         faults = page.locator(".switch :is(summary, nav, a)").evaluate_all("""all =>
               all.filter((each) => {

@@ -8,9 +8,12 @@ from pathlib import Path
 from ..model.nodes import Module, Package
 from ..model.types import TypeRef
 from ..onnx.helper_files import helper_files
+from ..onnx.releases import bundled_versions
 from ..render.bindings import BindingsRenderer
 from ..site.background import Lead, SourceModule
 from ..site.entries import folder_of
+
+SHIPPED = "onnx_builders"
 
 _SYNONYMS = {
     "convert_model_to_external_data": "helpers.save",
@@ -106,6 +109,10 @@ def lead(default: str, ours: Sequence[Module]) -> Lead:
             "Then pass its class to the helpers as `cls=`, or convert a message with"
             " `convertTo`."
         )
+    advice += (
+        f"\n\norbuilder installs ONNX {bundled_versions()[-1]} as `{SHIPPED}`. For"
+        " another release, run `orbuilder generate --onnx RELEASE -o your_package`."
+    )
     warning = (
         f"`helpers` return the classes of `{default}`, which do not mix with these,"
         " unless you pass `cls=`."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -32,6 +33,7 @@ def distinct_releases() -> dict[str, str]:
     return {versions[0]: versions[-1] for versions in runs.values()}
 
 
+@functools.cache
 def history(flavor: str) -> dict[str, tuple[Event, ...]]:
     """By full name. `flavor` is `proto2` or `ml`, which every release has."""
     versions = distinct_releases()

@@ -12,8 +12,9 @@ from ..model.nodes import Module, Package
 from ..onnx import releases
 from ..onnx.subpackages import subpackages
 from ..site.background import Background
+from ..site.scope import Imports
 from ..targets import Target
-from .helpers import helpers_of, lead, synonyms
+from .helpers import SHIPPED, helpers_of, lead, synonyms
 from .history import distinct_releases, history
 
 _ALL = "all"
@@ -73,7 +74,19 @@ def background(
         source_modules=(helpers,) if helpers else (),
         lead=lead(helpers.beside, ours) if helpers else None,
         synonyms=synonyms(helpers.beside) if helpers else {},
+        packages=dict(_packages(targets, is_all)),
     )
+
+
+def _packages(targets: Sequence[Target], is_all: bool) -> Iterator[tuple[str, str]]:
+    """A program uses one release, so a site of all shows the imports of each alone."""
+    for target in targets:
+        version = releases.bundled_version(target.onnx or "")
+        if version and not target.sources and (is_all or len(targets) == 1):
+            *_, newest = distinct_releases().items()
+            yield target.subpackage, (
+                SHIPPED if version in newest else Imports.PLACEHOLDER
+            )
 
 
 def _title(release: str, is_all: bool) -> str:

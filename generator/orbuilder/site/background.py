@@ -60,3 +60,5 @@ class Background:
     lead: Lead | None = None
     synonyms: Mapping[str, str] = field(default_factory=dict)
     """What to search for in place of each name that another library uses."""
+    packages: Mapping[str, str] = field(default_factory=dict)
+    """By folder, the package to import its modules from, if the user names none."""

@@ -50,6 +50,7 @@ class Member(NamedTuple):
         "constant",
         "rpc",
         "alias",
+        "class",
     ]
     calls: tuple[Call, ...] = ()
     type: TypeRef | None = None

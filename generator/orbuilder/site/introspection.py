@@ -167,7 +167,8 @@ def _declared(cls: type) -> Iterator[Member]:
             member = _function(name, function, resolve, receivers)
             if isinstance(value, property):
                 returned = member.calls[0].returns
-                yield member._replace(kind="property", calls=(), type=returned)
+                if returned.name != "NoReturn":  # As a list's `append` only refuses.
+                    yield member._replace(kind="property", calls=(), type=returned)
             else:
                 kind: Any = "method" if function is value else "classmethod"
                 yield member._replace(kind=kind)

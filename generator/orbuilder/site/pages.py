@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +33,11 @@ from .entries import (
     last_name,
     module_of,
 )
-from .links import Links, member_index
+from .links import Links
+from .routes import Routes
 from .scope import Imports
 from .search import search_index
+from .services import bound_names
 from .source_modules import source_entry
 from .uses import find_uses
 
@@ -50,6 +52,7 @@ def render_site(
     progress: Callable[[str], None] = lambda text: None,
 ) -> dict[str, str]:
     """Each file's text by its path."""
+    imports.suggest(background.packages)
     site = _Site(package, background, imports, Templates("html", templates))
     return dict(site.files(progress))
 
@@ -86,6 +89,8 @@ class _Site:
         entries += introspection.runtime_entries(used)
         self._deprecated = {entry.ref for entry in entries if entry.deprecation}
         self._entries = {entry.ref: entry for entry in entries}
+        counts = Counter(ref.name for ref in self._entries)
+        self._names = {ref: ref.name for ref in self._entries if counts[ref.name] == 1}
         self._addresses = Addresses([*self._entries, *self._absences])
         self._shared: dict[object, Markup] = {}
         self._nested = defaultdict(list)
@@ -94,7 +99,6 @@ class _Site:
                 self._nested[entry.ref.parent].append(entry)
         templates.environment.filters.update(
             first_description=prose.first_description,
-            member_index=member_index,
             paragraphs=prose.paragraphs,
             summary=prose.summary,
         )
@@ -109,6 +113,7 @@ class _Site:
                 name: background.releases.get(name, "") for name in self._modules
             },
             root=ROOT,
+            routes=Routes(ordered, entries),
             runtime=RUNTIME,
         )
 
@@ -119,8 +124,8 @@ class _Site:
             text, *_ = environment.loader.get_source(environment, name)
             yield f"{ASSETS}/{name}", text
         entries = list(self._entries.values())
-        modules, synonyms = self._modules.values(), self._background.synonyms
-        index = search_index(entries, modules, self._addresses, synonyms)
+        modules = self._modules.values()
+        index = search_index(entries, modules, self._addresses, self._background)
         yield f"{ASSETS}/index.js", index
         for module, group in itertools.groupby(entries, lambda e: module_of(e.ref)):
             links = self._links(module)
@@ -133,9 +138,12 @@ class _Site:
             yield self._addresses.page(ref), self._absence(subject, module_of(ref))
         yield HOME, self._home()
 
-    def _links(self, module: TypeRef | None) -> Links:
+    def _links(
+        self, module: TypeRef | None, names: Mapping[TypeRef, str] | None = None
+    ) -> Links:
         shared = self._shared if module and module.origin == "schema" else {}
-        return Links(self._addresses, module, self._deprecated, shared)
+        names = names or self._names
+        return Links(self._addresses, module, self._deprecated, names, shared)
 
     def _render(
         self,
@@ -147,15 +155,8 @@ class _Site:
     ) -> str:
         if switch is None:
             switch = self._counterparts.switch(entry.ref) if entry else Switch()
-        found = (each.ref for part in switch for each in part if not each.lacking)
-        shared = {
-            "links": links,
-            "entry": entry,
-            "trail": _trail(entry.ref) if entry else [],
-            "switch": switch,
-            # For users' own layouts, which may list these as the menu.
-            "counterparts": list(dict.fromkeys(found)),
-        }
+        trail = _trail(entry.ref) if entry else []
+        shared = {"links": links, "entry": entry, "trail": trail, "switch": switch}
         page = self._templates.render(f"{template}.html.j2", shared | context)
         return prose.without_controls(page)
 
@@ -192,6 +193,8 @@ class _Site:
         holdings = holdings_of(module)
         parts = parts_of(module, holdings)
         drawn = [message for part in parts for message in part.messages]
+        name, source = last_name(module.name), module.package or module.file
+        namesakes = (m for m in self._modules.values() if last_name(m.name) == name)
         return self._render(
             "module",
             links,
@@ -202,12 +205,17 @@ class _Site:
             holdings=holdings,
             diagrams=[draw(p, links.name) for p in parts],
             is_split=len(set(drawn)) < len(drawn),
+            has_namesake=any((m.package or m.file) != source for m in namesakes),
         )
 
     def _class_pages(self, entry: Entry, links: Links) -> Iterator[tuple[str, str]]:
         ref, uses = entry.ref, self._uses[entry.ref]
         if entry.kind == "service":
-            yield self._addresses.page(ref), self._render("service", links, entry)
+            services = self._modules[ref.module].services
+            [service] = (s for s in services if s.full_name == entry.full_name)
+            links = self._links(module_of(ref), bound_names(service))
+            page = self._render("service", links, entry, service=service)
+            yield self._addresses.page(ref), page
             return
         nested, lineage = self._nested[ref], self._lineage(ref)
         page = self._render(

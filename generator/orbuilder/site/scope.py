@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from ..errors import InputError
 from ..model.names import Namespace
 from ..model.nodes import Package
 from ..model.schema import is_dotted_name
+from ..model.types import TypeRef
 from ..sources.discovery import common_folders
 from ..targets import Target
 
@@ -42,16 +43,24 @@ class Imports:
         self._externs = {module.name for module in added}
         return replace(package, modules=(*added, *package.modules))
 
+    def suggest(self, packages: Mapping[str, str]) -> None:
+        """The package that stands for each of those folders, unless one is known."""
+        if self._packages == {"": self.PLACEHOLDER}:
+            self._packages |= packages
+
     def package(self, module: str = "") -> str:
         """That of a module, or else the first."""
         first = next(iter(self._packages.values()))
         return self._packages.get(module.partition(".")[0], first)
 
-    def line(self, module: str) -> str:
-        if module in self._externs:
-            return "from {} import {}".format(*module.rsplit(".", 1))
-        *folders, name = module.split(".")[0 if "" in self._packages else 1 :]
-        return f"from {'.'.join([self.package(module), *folders])} import {name}"
+    def line(self, ref: TypeRef, spelt: str = "") -> str:
+        """For a module, or for a class under the name that `spelt` starts with."""
+        path = ref.module.split(".")
+        if ref.module not in self._externs:
+            path[: path[0] in self._packages] = [self.package(ref.module)]
+        name = ref.name.partition(".")[0] or path.pop()
+        alias = spelt.partition(".")[0] or name
+        return f"from {'.'.join(path)} import {name}" + f" as {alias}" * (alias != name)
 
 
 def in_one_package(targets: Sequence[Target]) -> list[Target]:

@@ -3,36 +3,35 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..model.nodes import Module
 from ..model.types import TypeRef
+from ..runtime import ImmutableList
+from ..runtime.api.habits import ADVICE
 from .addresses import Addresses
+from .background import Background
 from .entries import Entry, Member
 
 _SYNONYMS = {
-    "ByteSize": "getSerializedSize",
-    "CopyFrom": "mergeFrom",
-    "DESCRIPTOR": "getDescriptor",
-    "FromString": "parseFrom",
-    "ListFields": "getAllFields",
-    "MergeFromString": "mergeFrom",
     "MessageToDict": "toDict",
     "MessageToJson": "toJson",
     "MessageToString": "toText",
-    "ParseFromString": "parseFrom",
-    "SerializePartialToString": "toByteArray",
-    "SerializeToString": "toByteArray",
-    "WhichOneof": "getOneofFieldDescriptor",
+    **{
+        name: method[0]
+        for name, advice in ADVICE["Message"].items()
+        if (method := re.match(r"\w+(?=\()", advice))
+    },
 }
-"""Our name for each of `google.protobuf`'s that differs by more than its case."""
+"""Ours for each name of `google.protobuf`'s: the call that its advice starts with."""
 
 
 def search_index(
     entries: Sequence[Entry],
     modules: Iterable[Module],
     addresses: Addresses,
-    synonyms: Mapping[str, str],
+    background: Background,
 ) -> str:
     """A row for each page. Flavours and releases mostly share their members."""
     lists: dict[tuple[str, str, tuple[int, ...]], int] = {}
@@ -62,15 +61,32 @@ def search_index(
         )
         for entry in entries
     ]
+    releases = background.releases
     index = {
         "pages": pages,
         "members": [names for names, _, _ in lists],
         "takes": [taken for _, taken, _ in lists],
         "deprecated": {at: places for (*_, places), at in lists.items() if places},
-        "imports": {module.name: module.references for module in modules},
-        "synonyms": {**_SYNONYMS, **synonyms},
+        "modules": {
+            each.name: (each.references, each.package, releases.get(each.name, ""))
+            for each in modules
+        },
+        "synonyms": {**_SYNONYMS, **background.synonyms},
+        "advice": list(_advice()),
     }
     return f'window["orbuilder-index"] = {json.dumps(index, separators=(",", ":"))};\n'
+
+
+def _advice() -> Iterator[tuple[str, str]]:
+    """What the runtime's errors say of each name that it refuses."""
+    for kind, table in ADVICE.items():
+        for name, advice in table.items():
+            yield name, f"{kind} has no {name}: use {advice}"
+    for name in dir(ImmutableList):
+        try:
+            getattr(ImmutableList(), name)
+        except AttributeError as error:
+            yield name, f"A repeated field has no {name}: {error}"
 
 
 def _taken(member: Member) -> str:

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Iterator
 
 from ..model import types
+from ..model.names import Namespace
 from ..model.nodes import Method, Module, Service
 from ..model.types import TypeRef
 from ..render.renderer import Renderer
@@ -28,6 +29,15 @@ def service_entry(module: Module, service: Service, ref: TypeRef) -> Entry:
     )
 
 
+def bound_names(service: Service) -> dict[TypeRef, str]:
+    """What its handlers call each message, so that all their imports fit one file."""
+    refs = {ref for each in service.methods for ref in (each.request, each.response)}
+    outer = {ref: ref._replace(name=ref.name.partition(".")[0]) for ref in refs}
+    taken = Namespace(["AsyncIterator", "Iterator", "grpc", last_name(service.module)])
+    names = taken.claim_all({each: each.name for each in outer.values()})
+    return {ref: ref.name.replace(o.name, names[o], 1) for ref, o in outer.items()}
+
+
 _renderer = functools.cache(Renderer)
 
 
@@ -37,7 +47,13 @@ def _functions(module: Module, service: Service) -> Iterator[Member]:
     text = _renderer().render("grpc.py.j2", path, service_context(module, service))
     stubs = source_entry(SourceModule(service.module, {path: text}, {}, module.name))
     # With the module's name, since an rpc may have that of a function.
-    for member in stubs.members:
+    classes = {
+        service.blocking_stub: "Calls the service, and waits.",
+        service.stub: "Calls the service, under asyncio.",
+        service.base: "The base of a server's implementation.",
+    }
+    listed = (Member(name, "class", comment=text) for name, text in classes.items())
+    for member in (*listed, *stubs.members):
         yield member._replace(name=f"{last_name(service.module)}.{member.name}")
 
 

@@ -23,7 +23,7 @@ class Uses:
     implementers: list[Entry] = field(default_factory=list)
     returning: list[Use] = field(default_factory=list)
     taking: list[Use] = field(default_factory=list)
-    holding: list[Use] = field(default_factory=list)
+    extensions: list[Use] = field(default_factory=list)
 
 
 _Mention = tuple[list[Use], Member]
@@ -35,17 +35,15 @@ def find_uses(
 ) -> defaultdict[TypeRef, Uses]:
     """`variants` are entries spelt in other classes, and are uses of only those."""
     uses: defaultdict[TypeRef, Uses] = defaultdict(Uses)
-    # What takes an `OrBuilder` takes the message and its `Builder`. As in Javadoc, a
-    # method is listed under those two alone. A function is written for all three.
-    to_function = {e.ref: e.family for e in entries if e.kind == "interface"}
-    to_method = {ref: family[:2] for ref, family in to_function.items()}
+    # What takes an `OrBuilder` takes the message and its `Builder` too.
+    passed = {each.ref: each.family for each in entries if each.kind == "interface"}
     # Most members are inherited, or shared by a message's three classes.
     known: dict[Member, list[_Mention]] = {}
     for entry, only in (*((entry, None) for entry in entries), *variants):
         for base in entry.bases:
             if base.origin == "schema":
                 uses[base].implementers.append(entry)
-        named = _Names(entry, to_method if entry.ref.name else to_function, only)
+        named = _Names(entry, passed, only)
         seen = known if entry.family else {}
         for member, comment in entry.all_members():
             if (mentions := seen.get(member)) is None:
@@ -58,9 +56,9 @@ def find_uses(
 def _mentions(
     member: Member, named: _Names, uses: Mapping[TypeRef, Uses]
 ) -> Iterable[_Mention]:
-    if member.type and member.kind != "alias":
+    if member.kind == "constant":
         for ref in named.within(member.type):
-            yield uses[ref].holding, member
+            yield uses[ref].extensions, member
     for ref, narrowed in _by_type(member, _returned(member, named)):
         yield uses[ref].returning, narrowed
     for ref, narrowed in _by_type(member, _taken(member, named)):
