@@ -39,7 +39,9 @@ def modules_of(package):
     prefix = package.__name__ + "."
     for found in pkgutil.walk_packages(package.__path__, prefix):
         name = found.name.removeprefix(prefix)
-        if not found.ispkg and not name.startswith(("_runtime", "_index", "helpers")):
+        if not found.ispkg and not name.startswith(
+            ("_runtime", "_index", "_onnx", "helpers")
+        ):
             yield name, functools.reduce(getattr, name.split("."), package)
 
 

@@ -9,8 +9,9 @@ from tests.site.browsers import expect_address
 
 
 def switch_to(page, module):
-    page.locator(".switch summary").click()
-    page.locator(".switch a", has_text=re.compile(f"^{module} ")).first.click()
+    """Quicker than the mouse, which the first test uses."""
+    link = page.locator(".switch a", has_text=re.compile(f"^{module} ")).first
+    link.dispatch_event("click")
     page.wait_for_url(re.compile(f"/{module}/"))
 
 
@@ -27,7 +28,8 @@ def test_search_then_follow_a_use_then_switch_flavour(visit):
 
     # That release is not shipped in this flavour, yet the way back leads to it.
     for module in ("v1_0.Onnx", "OnnxMl"):
-        switch_to(page, module)
+        page.locator(".switch summary").click()
+        page.get_by_role("link", name=re.compile(f"^{module} ")).first.click()
         expect_address(page, f"{module}/GraphProto.html#getInitializerOrBuilder")
         expect(page.locator(":target")).to_be_in_viewport()
 
