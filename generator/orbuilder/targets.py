@@ -164,11 +164,11 @@ def search_path(target: Target, externs: Externs | None = None) -> imports.Searc
 
 
 def _read_set(path: Path, exclude: Sequence[Exclusion]) -> list[FileDescriptorProto]:
-    try:
-        return protoc.read_descriptor_set(path.read_bytes(), str(path), exclude)
-    except protoc.UnknownFormat as error:
-        hint = "for an ONNX wheel or source archive, use --onnx"
-        raise InputError(f"{error} ({hint})") from None
+    otherwise = (
+        "neither a .proto or .proto3 file nor a descriptor set"
+        " (for an ONNX wheel or source archive, use --onnx)"
+    )
+    return protoc.read_descriptor_set(path.read_bytes(), str(path), exclude, otherwise)
 
 
 def _compile(

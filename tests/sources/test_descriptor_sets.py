@@ -78,7 +78,7 @@ def test_a_set_can_be_piped_in(tmp_path, monkeypatch):
     ("data", "arguments", "expected"),
     [
         (b"", "generate - -o out", "standard input is empty"),
-        (b"message A {}", "generate - -o out", "standard input: neither a .proto"),
+        (b"message A {}", "generate - -o out", "standard input: not a descriptor set"),
         (b"", "generate - -o out --watch", "--watch cannot read standard input"),
         (b"", "diff - -", "only one of OLD and NEW"),
         (b"", "generate ./- -o out", "no such file"),

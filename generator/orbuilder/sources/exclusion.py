@@ -46,7 +46,7 @@ def exclusions(
     whole = [each if each.is_file() else each / "?" for each in sources]
     found = []
     for pattern in patterns:
-        pattern = re.sub(r"^(!?)\./", r"\1/", pattern)
+        pattern = re.sub(r"^(!?)\./", r"\1/", pattern.replace(os.sep, "/"))
         _compiled(pattern)
         starts = [None, *(each.parent for each in whole)]
         is_floating = not re.match(r"(?!!?\*\*/).*/.", pattern)

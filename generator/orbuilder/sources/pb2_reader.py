@@ -68,7 +68,7 @@ def _imported(module: str, named: str) -> ModuleType:
         return importlib.import_module(module)
     except (Exception, SystemExit) as error:
         absent = error.name if isinstance(error, ModuleNotFoundError) else None
-        if absent and f"{named}.".startswith(f"{absent}."):
+        if "" in named.split(".") or f"{named}.".startswith(f"{absent}."):
             raise InputError(
                 f"--pb2 {named}: no such module; install it beside orbuilder, and give"
                 " the name that programs import it by"

@@ -28,6 +28,7 @@ _NOISE = re.compile(r"warning:|^WARNING:|^[IWE]\d{4} ")
 _LOGGED_ERROR = re.compile(r"(?m)^E\d{4} .*?\] (.+)")
 _MISSING_IMPORT = re.compile(r"(?m)^(.+): File not found\.$")
 _LATER_EDITION = re.compile(r"later than the .*maximum supported|Unknown edition")
+_NOT_A_SET = "not a descriptor set; it must be binary, not JSON, compressed or recoded"
 _SHOWN_ERRORS = 10
 _TOOLS = Path(grpc_tools.__path__[0])
 # What `python -m grpc_tools.protoc` runs, which takes three times as long to start.
@@ -35,10 +36,6 @@ _PROGRAM = """import sys
 sys.path.append(sys.argv[1])
 from grpc_tools._protoc_compiler import run_main
 sys.exit(run_main([b"protoc", b"@arguments"]))"""
-
-
-class UnknownFormat(InputError):
-    """A file that was read as a descriptor set is something else."""
 
 
 def compile_files(
@@ -72,14 +69,15 @@ def compile_search(
         # no other file import a lite one, though to us they are all alike, so those
         # lose that option. And it would prefer a root's file to a compiled one, so a
         # root with a hidden file gives way to copies of the files that are needed.
-        shown = [r for r in roots if not any(root_of(n, [r]) for n in search.hidden)]
+        hidden = [file.name for file in spare.file if file.name in search.hidden]
+        shown = [r for r in roots if not any(root_of(name, [r]) for name in hidden)]
         lite_names = {file.name for file in spare.file if _made_full(file)}
         copies, stand_ins = Path(scratch, "copies"), {}
         for name, path in _by_name(search).items():
             text = path.read_bytes()
             if full := without_lite_runtime(text):
                 lite_names.add(name)
-            if full or shown != list(roots):
+            if full or hidden:
                 stand_ins[path] = copy = copies / name
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(full or text)
@@ -132,7 +130,7 @@ def _root_above(path: Path, roots: Sequence[Path]) -> Path:
 
 
 def read_descriptor_set(
-    data: bytes, origin: str, exclude: Sequence[Exclusion] = ()
+    data: bytes, origin: str, exclude: Sequence[Exclusion], otherwise: str = _NOT_A_SET
 ) -> list[FileDescriptorProto]:
     """The set's files, once protoc has checked them: names end up in code."""
     lfs.require_content(data, origin)
@@ -141,9 +139,7 @@ def read_descriptor_set(
     except DecodeError:
         files = []
     if not files or not all(isinstance(file.name, str) and file.name for file in files):
-        raise UnknownFormat(
-            f"{origin}: neither a .proto or .proto3 file nor a descriptor set"
-        )
+        raise InputError(f"{origin}: {otherwise}")
     for file in files:
         if re.search(r"^[-@/]|[\\\x00-\x1f]|(^|/)\.\.(/|$)", file.name):
             raise InputError(f"{origin}: {file.name!r} is not a valid schema file name")
