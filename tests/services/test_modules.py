@@ -208,7 +208,9 @@ def test_awkward_names_stay_reachable_typed_and_formatted(tmp_path):
 def test_a_type_checker_follows_requests_and_responses(project, tmp_path, checker):
     project.generate("talk.proto", "--grpc", "-o", tmp_path / "talks")
     write_files(tmp_path, {"program.py": PROGRAM})
-    found = checker(tmp_path, ["program.py", "talks"])
+    # The tests of `type_checking` check the messages and the rest of the runtime.
+    stubs = [f"talks/{name}Grpc.py" for name in ("Aged", "Echo", "Gone")]
+    found = checker(tmp_path, ["program.py", *stubs, "talks/_runtime/rpc"])
     lines = enumerate(PROGRAM.split("\n"), 1)
     wrong = {("program.py", n) for n, line in lines if line.endswith("# wrong")}
     assert {(each.path.name, each.line) for each in found} == wrong, found

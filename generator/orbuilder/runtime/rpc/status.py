@@ -111,7 +111,9 @@ def reporting(handler: Handler, *, streams: bool, is_asyncio: bool) -> Handler:
     like = functools.wraps(handler, assigned=())
     if is_asyncio and inspect.iscoroutinefunction(handler):
         return like(coroutine)
-    return like(generator if inspect.isasyncgenfunction(handler) else function)
+    if is_asyncio and inspect.isasyncgenfunction(handler):
+        return like(generator)
+    return like(function)
 
 
 class _Context:
