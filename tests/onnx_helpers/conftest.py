@@ -1,8 +1,10 @@
 import importlib
+import os
 
 import pytest
 
 from tests.onnx_helpers import models
+from tests.support.bindings import generate
 
 _FLAVOURS = [
     "OnnxMl",
@@ -36,3 +38,16 @@ def folder(tmp_path):
 @pytest.fixture
 def path(folder):
     return folder / "model.onnx"
+
+
+@pytest.fixture(scope="session")
+def releases(tmp_path_factory):
+    """A package of two releases. The first has no functions in a model."""
+    arguments = "--onnx", "1.7", "--onnx", "1.12", "--flavor", "ml"
+    return generate(tmp_path_factory.mktemp("releases"), *arguments)
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """No test cuts the power. Those that ask what is synced watch the calls."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)

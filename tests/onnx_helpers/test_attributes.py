@@ -79,7 +79,28 @@ def test_a_value_that_fits_no_type_is_refused(value, kind, error):
 
 def test_a_message_of_another_flavour_is_told_how_to_convert():
     with pytest.raises(TypeError, match="convertFrom"):
-        helpers.make_attribute("k", OnnxProto3.GraphProto())
+        helpers.make_attribute("k", OnnxProto3.GraphProto(), cls=OnnxMl.AttributeProto)
+
+
+@pytest.mark.parametrize(
+    "old, new, expected",
+    [
+        (0.5, 1, 1.0),
+        (0.5, np.int64(1), 1.0),
+        ([0.5], range(2), [0.0, 1.0]),
+        (1, 0.5, 0.5),
+        (0.5, [1], [1]),
+        ([0.5], ["a"], ["a"]),
+    ],
+)
+def test_whole_numbers_keep_a_float_attribute_a_float(old, new, expected):
+    node = helpers.with_attribute(helpers.make_node("A", [], [], k=old), "k", new)
+    assert bytes(node) == helper.make_node("A", [], [], k=expected).SerializeToString()
+
+
+def test_an_empty_list_keeps_the_attribute_s_type():
+    node = helpers.with_attribute(helpers.make_node("A", [], [], k=[1]), "k", [])
+    assert node.attribute == [OnnxMl.AttributeProto(name="k", type=Type.INTS)]
 
 
 def test_an_attribute_without_a_type_has_no_value():

@@ -1,6 +1,7 @@
 """Whatever was loaded, edited, saved, moved and killed, no model has another's weights.
 
-Every model has the same layout, and its doc string lists what its weights must be.
+Every model has the same layout and gives its three weights, the last from a function.
+Its doc string lists what they must be, and onnxruntime says what they are.
 """
 
 import contextlib
@@ -15,14 +16,16 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
-from onnx import numpy_helper
+from onnx import helper, numpy_helper
 
 from onnx_builders import OnnxMl, helpers
 from tests.onnx_helpers import models
+from tests.support.bindings import read_files
 
 SIZE = 16 * 1024
 REFUSED = ValueError, FileNotFoundError
@@ -31,7 +34,8 @@ FOLDERS = "a", "b"
 folders = st.sampled_from(FOLDERS)
 paths = st.sampled_from(["a/m.onnx", "a/n.onnx", "b/m.onnx"])
 neighbours = st.sampled_from(["a/m.onnx", "a/n.onnx"])
-weight_names = st.sampled_from(["w", "w", "v", None])
+backups = st.sampled_from(["a/m.onnx.bak", "a/old", "above.pb"])
+weight_names = st.sampled_from(["w", "w", "w", "v", "notes", None])
 picks = st.integers(0, 5)
 tensors = st.integers(0, 1)
 
@@ -47,6 +51,15 @@ def claims(model):
 def weights_of(model):
     arrays = [np.frombuffer(t.raw_data, np.float32) for t in model.graph.initializer]
     assert all(len(array) == SIZE and np.ptp(array) == 0 for array in arrays)
+    return [array[0] for array in arrays]
+
+
+def outputs_of(path):
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 3
+    options.graph_optimization_level = type(options.graph_optimization_level)(0)
+    arrays = onnxruntime.InferenceSession(path, options).run(None, {})
+    assert not any(map(np.ptp, arrays))
     return [array[0] for array in arrays]
 
 
@@ -77,14 +90,22 @@ class Histories(RuleBasedStateMachine):
         self.displaced = set()
         """The paths whose files were moved apart, and may be refused."""
         self.repointed = set()
+        self.judged = None
 
     def teardown(self):
         shutil.rmtree(self.root)
 
     def fresh(self):
-        values = [next(self.values), next(self.values)]
-        graph = onnx.GraphProto(initializer=map(filled, values, "xy"))
-        return onnx.ModelProto(graph=graph, doc_string=json.dumps(values))
+        values = [next(self.values) for _ in "xyz"]
+        *weights, last = map(filled, values, "xyz")
+        body = [helper.make_node("Constant", [], ["z"], value=last)]
+        function = helper.make_function(
+            "local", "F", [], ["z"], body, models.OPSETS[:1]
+        )
+        outputs = [helper.make_tensor_value_info(name, 1, [SIZE]) for name in "xyz"]
+        nodes = [helper.make_node("F", [], ["z"], domain="local")]
+        graph = helper.make_graph(nodes, "g", [], outputs, weights)
+        return models.finish(graph, functions=[function], doc_string=json.dumps(values))
 
     def pick(self, at):
         return self.held[-1 - at % len(self.held)]
@@ -118,11 +139,13 @@ class Histories(RuleBasedStateMachine):
         """Whether some model may lack fingerprints, so that no file may be moved."""
         for folder in FOLDERS:
             (self.root / folder).mkdir()
+            (self.root / folder / "notes").write_text("mine")
             model, path = self.fresh(), f"{folder}/m.onnx"
             self.on_disk[path] = [claims(model)]
             if by_onnx:
+                options = {"location": "w", "convert_attribute": True}
                 onnx.save(
-                    model, self.root / path, save_as_external_data=True, location="w"
+                    model, self.root / path, save_as_external_data=True, **options
                 )
             else:
                 helpers.save(models.ours(model), self.root / path, external_data="w")
@@ -132,11 +155,12 @@ class Histories(RuleBasedStateMachine):
     def make(self):
         self.held.append(models.ours(self.fresh()))
 
-    @rule(path=paths, mapped=st.booleans(), lean=st.booleans())
-    def load(self, path, mapped, lean):
+    @rule(path=paths, mapped=st.booleans(), lean=st.booleans(), old=st.booleans())
+    def load(self, path, mapped, lean, old):
+        cls = self.without_functions if old else OnnxMl.ModelProto
         with contextlib.suppress(*REFUSED):
             model = helpers.load(
-                self.root / path, mapped=mapped, external_data=not lean
+                self.root / path, cls, mapped=mapped, external_data=not lean
             )
             # Nothing can tell whether the range behind an unknown key is still there.
             if not list(extras(model)):
@@ -147,7 +171,8 @@ class Histories(RuleBasedStateMachine):
         model = self.pick(at)
         values = claims(model)
         values[which] = next(self.values)
-        tensor = helpers.from_array(np.full(SIZE, values[which], "f"), "xy"[which])
+        cls = type(model.graph.initializer[which])
+        tensor = cls.convertFrom(filled(values[which], "xy"[which]))
         if only_raw_data:
             tensor = model.graph.initializer[which].replace(raw_data=tensor.raw_data)
         builder = model.toBuilder().setDocString(json.dumps(values))
@@ -165,9 +190,50 @@ class Histories(RuleBasedStateMachine):
         try:
             helpers.save(model, self.root / path, external_data=name)
         except REFUSED:
-            assert any(tensor.external_data for tensor in model.graph.initializer)
+            assert b"location" in bytes(model)
+        except FileExistsError:
+            # Only another tool's file, once no model names it, is foreign to a save.
+            assert name == "notes" or self.by_onnx
         else:
             self.note_saved(model, path)
+
+    @rule(path=neighbours, name=st.sampled_from(["w", "v", None]))
+    def save_again_with_classes_that_lack_functions(self, path, name):
+        if path in self.on_disk and path not in self.displaced:
+            self.held.append(helpers.load(self.root / path, self.without_functions))
+            self.save(0, path, name)
+
+    @rule(path=neighbours, name=backups, goal=neighbours)
+    def keep_a_backup_and_save(self, path, name, goal):
+        if path in self.on_disk and path not in self.displaced:
+            model = onnx.load(self.root / path, load_external_data=False)
+            for tensor in models.tensors_in(model) if "/" not in name else ():
+                for entry in tensor.external_data[:1]:
+                    entry.value, self.by_onnx = f"a/{entry.value}", True
+            self.write_with_onnx(model, name)
+            self.make()
+            self.save(0, goal, "w")
+
+    @rule(at=picks, path=paths, which=tensors)
+    def save_onto_weights(self, at, path, which):
+        if model := self.lean_on_disk(path, which):
+            name = entries(model.graph.initializer[which])["location"]
+            with pytest.raises((*REFUSED, FileExistsError)):
+                helpers.save(self.pick(at), (self.root / path).with_name(name))
+
+    @rule(path=paths, which=tensors)
+    def overwrite_in_place(self, path, which):
+        if model := self.lean_on_disk(path, which):
+            tensor = model.graph.initializer[which]
+            with self.about_to_write_into(path, tensor).open("r+b") as file:
+                file.seek(int(entries(tensor)["offset"]))
+                file.write(filled(next(self.values), "").raw_data)
+            hit = {each for each in self.on_disk if each[0] == path[0]}
+            self.displaced |= hit
+            # A stored model without CRCs cannot tell, though one in memory can.
+            for each in hit if self.by_onnx else ():
+                (self.root / each).unlink()
+                del self.on_disk[each]
 
     @rule(path=neighbours, other=neighbours, which=tensors, with_onnx=st.booleans())
     def repoint(self, path, other, which, with_onnx):
@@ -208,8 +274,9 @@ class Histories(RuleBasedStateMachine):
             file.write(filled(value, "").raw_data)
         self.write_with_onnx(model, path)
         lean = helpers.load(self.root / path, external_data=False)
-        helpers.save(lean, self.root / goal, external_data=name)
-        self.note_saved(lean, goal)
+        with contextlib.suppress(FileExistsError):
+            helpers.save(lean, self.root / goal, external_data=name)
+            self.note_saved(lean, goal)
 
     @rule(path=paths, which=tensors, tail=st.sampled_from([b"", b"appended"]))
     def touch_between_load_and_save(self, path, which, tail):
@@ -272,6 +339,10 @@ class Histories(RuleBasedStateMachine):
 
     @invariant()
     def each_model_on_disk_has_its_own_weights(self):
+        if self.judged == (files := read_files(self.root)):
+            return
+        self.judged = files
+        assert files["a/notes"] == files["b/notes"] == b"mine"
         for path, allowed in self.on_disk.items():
             try:
                 model = helpers.load(self.root / path)
@@ -279,25 +350,33 @@ class Histories(RuleBasedStateMachine):
                 assert path in self.displaced
                 continue
             assert claims(model) in allowed
-            assert weights_of(model) == claims(model)
+            assert weights_of(model) == claims(model)[:2]
             lean = onnx.load(self.root / path, load_external_data=False)
             for name, offset, value in extras(lean):
-                file = (self.root / path).with_name(name)
+                file = (self.root / path).parent / name
                 assert set(np.fromfile(file, "f", SIZE, offset=offset)) == {value}
+            # onnxruntime refuses a key that it does not know.
+            if not list(extras(lean)):
+                assert outputs_of(self.root / path) == claims(model)
             # A kill can leave a second hard link, which `onnx` refuses.
-            if not list(self.root.glob("*/.saving-*")):
-                assert weights_of(onnx.load(self.root / path)) == claims(model)
+            if not any(".saving-" in name for name in files):
+                stored = onnx.load(self.root / path, "protobuf")
+                assert weights_of(stored) == claims(model)[:2]
 
     @invariant()
     def each_loaded_model_keeps_its_weights(self):
         for model in self.held[-3:]:
             if not any(tensor.external_data for tensor in model.graph.initializer):
-                assert weights_of(model) == claims(model)
+                assert weights_of(model) == claims(model)[:2]
 
 
 @pytest.mark.filterwarnings("ignore:.*unknown external data key")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 class TestHistories(Histories.TestCase):
+    @pytest.fixture(autouse=True)
+    def _classes(self, releases):
+        Histories.without_functions = releases.v1_7.OnnxMl.ModelProto
+
     settings = settings(
         derandomize=True,
         database=None,

@@ -166,19 +166,6 @@ def test_a_file_that_is_no_model_is_named_for_what_it_is(path, mapped, content, 
         helpers.load(path, mapped=mapped)
 
 
-@pytest.mark.parametrize("suffix", [".json", ".textproto", ".onnxtxt"])
-@pytest.mark.filterwarnings("ignore:.*onnxtxt")
-def test_a_name_that_onnx_takes_for_text_is_refused(path, suffix):
-    path = path.with_suffix(suffix)
-    onnx.save(models.adder(), path)
-    text = path.read_text("utf-8")
-    with pytest.raises(ValueError, match="text format"):
-        helpers.load(path)
-    with pytest.raises(ValueError, match="text format"):
-        helpers.save(OnnxMl.ModelProto(), path)
-    assert path.read_text("utf-8") == text
-
-
 def test_a_model_file_over_2_gib_is_refused(path):
     with path.open("wb") as file:
         file.truncate(2**31)

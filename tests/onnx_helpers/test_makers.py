@@ -8,7 +8,6 @@ import pytest
 from onnx import helper
 
 from onnx_builders import OnnxMl, OnnxProto3, helpers, v1_0
-from onnx_builders._runtime.onnx import graphs
 from tests.onnx_helpers import models
 
 T = onnx.TensorProto
@@ -74,8 +73,39 @@ def test_a_model_has_onnx_s_default_versions(keywords):
     assert_same(lambda h: h.make_model(parts(h).graph, **keywords))
 
 
-def test_the_default_opset_is_the_newest_for_each_ir_version():
-    assert graphs._NEWEST_OPSET == {row[1]: row[2] for row in helper.VERSION_TABLE}
+def test_the_makers_of_types_have_the_bytes_of_onnx():
+    def types_of(h):
+        for shape, names in (None, None), ([], None), ([2, "n", None], ["A", "B", ""]):
+            yield (tensor := h.make_tensor_type_proto(T.FLOAT, shape, names))
+            yield h.make_sparse_tensor_type_proto(T.INT8, shape, names)
+            yield h.make_optional_type_proto(h.make_sequence_type_proto(tensor))
+            yield h.make_value_info("y", h.make_map_type_proto(T.INT64, tensor))
+            yield h.make_value_info("", tensor, "é")
+
+    theirs = [each.SerializeToString() for each in types_of(helper)]
+    assert list(map(bytes, types_of(helpers))) == theirs
+
+
+def test_each_maker_follows_the_flavour_of_its_parts():
+    P3 = OnnxProto3
+    kind, tensor, graph = P3.TypeProto(), P3.TensorProto(), P3.GraphProto()
+    for made, cls in (
+        (helpers.make_attribute("k", tensor), P3.AttributeProto),
+        (helpers.make_node("If", [], [], a=1, b=[2], c=graph), P3.NodeProto),
+        (helpers.make_graph([], "g", (), [P3.ValueInfoProto()]), P3.GraphProto),
+        (
+            helpers.make_function("", "F", [], [], [P3.NodeProto()], []),
+            P3.FunctionProto,
+        ),
+        (helpers.make_model(graph), P3.ModelProto),
+        (helpers.make_value_info("x", kind), P3.ValueInfoProto),
+        (helpers.make_sequence_type_proto(kind), P3.TypeProto),
+        (helpers.make_optional_type_proto(kind), P3.TypeProto),
+        (helpers.make_map_type_proto(T.INT64, kind), P3.TypeProto),
+    ):
+        assert type(made) is cls
+    assert helpers.make_attribute("k", iter([graph] * 2)).graphs == [graph] * 2
+    assert helpers.make_graph([], "g", [], [], iter([tensor])).initializer == [tensor]
 
 
 def test_a_model_of_each_flavour_is_made_and_runs(flavour):
@@ -147,9 +177,11 @@ def test_a_wrong_part_is_named():
     with pytest.raises(TypeError, match="attribute 'k'"):
         helpers.make_node("Neg", [], [], k=object())
     with pytest.raises(TypeError, match="convertFrom"):
-        helpers.make_graph([OnnxProto3.NodeProto()], "g", [], [])
+        helpers.make_graph([OnnxProto3.NodeProto()], "g", [OnnxMl.ValueInfoProto()], [])
     with pytest.raises(TypeError, match="convertFrom"):
         helpers.make_model(onnx.GraphProto())
+    with pytest.raises(TypeError, match="onnx.TypeProto"):
+        helpers.make_sequence_type_proto(None)
     with pytest.raises(TypeError, match="onnx.NodeProto class"):
         helpers.make_node("Neg", [], [], cls=OnnxMl.GraphProto)
 
@@ -159,6 +191,8 @@ def test_an_old_release_refuses_what_came_later():
     for make in (
         lambda: helpers.make_node("F", [], [], overload="o", cls=old.NodeProto),
         lambda: helpers.make_model(old.GraphProto(), functions=[], cls=old.ModelProto),
+        lambda: helpers.make_optional_type_proto(old.TypeProto()),
+        lambda: helpers.make_function("", "", [], [], [old.NodeProto()], []),
         lambda: helpers.make_tensor("t", T.INT4, [1], [1], cls=old.TensorProto),
     ):
         with pytest.raises(ValueError, match="release without"):

@@ -43,8 +43,10 @@ def test_no_file_is_in_use_when_it_is_replaced(path, monkeypatch, lean, external
     model = helpers.load(path, external_data=not lean)
     helpers.save(model, path, external_data=external_data)
     assert helpers.load(path) == models.ours(models.everywhere())
+    path.with_name("copy.onnx").unlink()
+    name = external_data or ("weights.bin" if lean else None)
     with pytest.raises(PermissionError):
-        helpers.save(helpers.load(path, mapped=True), path, external_data="weights.bin")
+        helpers.save(helpers.load(path, mapped=True), path, external_data=name)
 
 
 @pytest.mark.parametrize("supported", [True, False])

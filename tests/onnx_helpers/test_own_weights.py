@@ -11,13 +11,12 @@ import onnx
 import pytest
 
 from onnx_builders import OnnxMl, helpers, transform
-from onnx_builders._runtime.onnx import index
 from tests.onnx_helpers import models
 from tests.onnx_helpers.models import by_onnx, by_us, lean
 from tests.support.bindings import read_files
 from tests.support.wire import number
 
-NOT_ITS_OWN = "(it was saved with|does not hold this|has changed).*check_weights=False"
+NOT_ITS_OWN = "(it was saved with|does not hold this).*check_weights=False"
 
 
 def untouched(model):
@@ -96,7 +95,7 @@ def test_a_lean_model_is_not_saved_beside_another_s_weights(twins, edit):
     assert models.run(a) == models.run(models.adder(0))
 
 
-def test_every_flavour_carries_an_origin_through_edits(tmp_path, path, flavour):
+def test_every_flavour_carries_its_samples_through_edits(tmp_path, path, flavour):
     big = models.adder(0)
     big.doc_string = "so large that its parts are copied out when they move" * 2000
     by_onnx(big, path)
@@ -152,22 +151,31 @@ def edit_in_place(file):
     overwrite(file, 0, 42)
 
 
-@pytest.mark.parametrize("external_data", [None, "w", "v"])
-@pytest.mark.parametrize(
-    "before, after",
-    [
-        ([], [touch]),
-        ([], [append]),
-        ([], [edit_in_place]),
-        ([], [edit_in_place, append]),
-        ([append], [edit_in_place]),
-    ],
-)
-def test_the_same_file_is_the_same_weights(path, write, before, after, external_data):
+def rewrite_the_data(file):
+    with file.open("r+b") as stream:
+        stream.write(models.floats("a", 9).raw_data)
+
+
+@pytest.mark.parametrize("change", [edit_in_place, rewrite_the_data])
+def test_weights_that_were_written_into_are_refused(path, write, change):
     write(models.adder(), path)
-    [change(path.with_name("w")) for change in before]
     model = lean(path)
-    [change(path.with_name("w")) for change in after]
+    change(path.with_name("w"))
+    for call in (
+        lambda: helpers.to_array(model.graph.initializer[0], path.parent),
+        lambda: helpers.save(model, path),
+        *([lambda: helpers.load(path, mapped=True)] if write is by_us else []),
+    ):
+        with pytest.raises(ValueError, match=NOT_ITS_OWN):
+            call()
+
+
+@pytest.mark.parametrize("external_data", [None, "w", "v"])
+@pytest.mark.parametrize("change", [touch, append])
+def test_the_same_content_is_the_same_weights(path, write, change, external_data):
+    write(models.adder(), path)
+    model = lean(path)
+    change(path.with_name("w"))
     expected = models.ours(models.read_with_onnx(path))
     for name in "first.onnx", "second.onnx":
         helpers.save(model, path.with_name(name), external_data=external_data)
@@ -208,13 +216,12 @@ def test_a_lean_model_may_follow_its_weights(twins, folder):
     assert models.run(folder / "m.onnx") == models.run(models.adder(0))
 
 
-def test_a_copy_that_differs_in_one_element_is_refused(twins, folder):
-    model = lean(twins[0])
-    overwrite(shutil.copy(twins[0].with_name("w"), folder / "w"), 4000, -1)
-    append(folder / "w")
-    append(twins[0].with_name("w"))
+def test_without_the_index_a_crc_finds_one_changed_element(path):
+    by_us(models.adder(), path)
+    overwrite(path.with_name("w"), 4000, -1)
+    append(path.with_name("w"))
     with pytest.raises(ValueError, match=NOT_ITS_OWN):
-        helpers.save(model, folder / "m.onnx")
+        helpers.load(path)
 
 
 def test_one_tensor_is_not_read_from_another_s_weights(twins):
@@ -270,6 +277,31 @@ def test_new_raw_data_is_a_lean_tensor_s_value(path, write, external_data, size)
     assert models.read_with_onnx(path) == models.adder()
 
 
+@pytest.mark.parametrize("external_data", [None, "w", "v"])
+def test_new_float_data_is_a_lean_tensor_s_value(path, write, external_data):
+    write(models.adder(), path)
+    builder, expected = lean(path).toBuilder(), models.adder()
+    tensor = builder.getGraphBuilder().getInitializerBuilder(0)
+    tensor.addAllFloatData(list(range(7, 7 + models.LARGE)))
+    expected.graph.initializer[0].CopyFrom(models.floats("a", 7))
+    assert helpers.to_array(tensor)[0] == 7
+    helpers.save(builder.build(), path, external_data=external_data)
+    assert models.run(path) == models.run(expected)
+
+
+@pytest.mark.parametrize("field", ["raw_data", "float_data"])
+def test_the_file_wins_in_a_stored_tensor_that_has_two_values(path, write, field):
+    write(models.adder(), path)
+    both = onnx.load(path, load_external_data=False)
+    zeros = bytes(4 * models.LARGE) if field == "raw_data" else [0] * models.LARGE
+    both.graph.initializer[0].MergeFrom(onnx.TensorProto(**{field: zeros}))
+    path.write_bytes(both.SerializeToString())
+    assert helpers.load(path) == models.ours(models.read_with_onnx(path))
+    assert helpers.to_array(lean(path).graph.initializer[0], path.parent)[1] == 1
+    helpers.save(lean(path), path)
+    assert models.read_with_onnx(path) == models.adder()
+
+
 @pytest.mark.parametrize("with_onnx", [False, True])
 def test_a_repointed_model_has_and_keeps_its_new_weights(folder, with_onnx):
     base, tuned, moved = (
@@ -319,14 +351,28 @@ def test_weights_are_recognised_without_the_index(path, tail):
     assert helpers.load(path) == models.ours(models.adder())
 
 
-def test_an_index_of_several_pages_finds_each_range():
-    entries = [(at // 3, 7, at) for at in range(2500)]
-    data = b"weights" + index.encode(entries)
-    found = index.Index(lambda at, size: data[at : at + size], len(data))
-    for offset in range(833):
-        assert found.labels(offset, 7) == {3 * offset + each for each in range(3)}
-    assert found.labels(833, 7) == {2499}
-    assert not (found.labels(5, 6) or found.labels(5, 8) or found.labels(834, 7))
+def test_the_index_spares_reading_each_of_many_tensors(path, monkeypatch):
+    weights = [models.floats(f"w{at}", at, size=5000) for at in range(40)]
+    by_us(onnx.ModelProto(graph=onnx.GraphProto(initializer=weights)), path)
+    sizes, crc32 = [], zlib.crc32
+    monkeypatch.setattr(zlib, "crc32", lambda *a: sizes.append(len(a[0])) or crc32(*a))
+    assert helpers.load(path).graph.initializer[39].raw_data == weights[39].raw_data
+    assert 0 < max(sizes) < 1024
+
+
+def test_a_crc_of_format_2_is_void_once_its_tensor_points_elsewhere(path, folder):
+    by_onnx(stored := models.adder(0), path)
+    entry = stored.graph.initializer[0].external_data[0]
+    entry.MergeFromString(number(2047, zlib.crc32(models.floats("a", 0).raw_data)))
+    path.write_bytes(stored.SerializeToString())
+    helpers.save(models.ours(models.adder(1)), folder / "tuned.onnx", external_data="v")
+    repointed = transform(
+        lean(path),
+        OnnxMl.StringStringEntryProto,
+        lambda entry: entry.replace(value="v") if entry.value == "w" else entry,
+    )
+    helpers.save(repointed, path)
+    assert helpers.to_array(helpers.load(path).graph.initializer[0])[0] == 1
 
 
 def test_a_model_that_onnx_edited_without_its_data_still_loads(path):
@@ -339,8 +385,8 @@ def test_a_model_that_onnx_edited_without_its_data_still_loads(path):
     assert helpers.load(path) == models.ours(models.adder())
 
 
-def test_a_stored_fingerprint_is_two_crcs_in_field_2047_and_one_in_the_index(path):
-    """The CRC-32 of 1,024 zero bytes is 0xEFB5AF2E."""
+def test_a_stored_fingerprint_is_two_crcs_in_field_2047_and_a_label_in_the_index(path):
+    """The CRC-32 of 1,024 zero bytes is 0xEFB5AF2E, and that of 2,048 is 0xF1E8BA9E."""
     graph = OnnxMl.GraphProto(initializer=[OnnxMl.TensorProto(raw_data=bytes(1024))])
     helpers.save(OnnxMl.ModelProto(graph=graph), path, external_data="w")
     entry = onnx.load(path, load_external_data=False).graph.initializer[0].external_data
@@ -350,5 +396,5 @@ def test_a_stored_fingerprint_is_two_crcs_in_field_2047_and_one_in_the_index(pat
         + bytes.fromhex("f87f aeded6fd0e")
     )
     assert path.with_name("w").read_bytes() == bytes(1024) + bytes.fromhex(
-        "0000000000000000 0004000000000000 2eafb5ef 0100000000000000 8943524333320d0a"
+        "0000000000000000 0004000000000000 9ebae8f1 0100000000000000 8943524333320d0a"
     )

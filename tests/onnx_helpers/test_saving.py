@@ -123,7 +123,7 @@ def test_a_replaced_file_keeps_its_permissions(path, folder):
     models.write_pair(models.adder(), path)
     path.chmod(0o640)
     (folder / "weights.bin").chmod(0o404)
-    for external_data in None, "weights.bin", "new.bin":
+    for external_data in "weights.bin", None, "new.bin":
         helpers.save(models.ours(models.adder(1)), path, external_data=external_data)
     modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in folder.iterdir()}
     assert modes == {"model.onnx": 0o640, "weights.bin": 0o404, "new.bin": 0o640}
@@ -161,18 +161,18 @@ def test_tensors_that_still_point_at_files_keep_their_data(path, external_data):
         assert models.read_with_onnx(path) == expected
 
 
-def test_replacing_a_tensor_again_and_again_reuses_its_space(path, folder):
+def test_a_lean_model_adds_to_its_file_and_a_new_name_compacts_that(path, folder):
     helpers.save(models.ours(models.adder()), path, external_data="weights.bin")
-    size = (folder / "weights.bin").stat().st_size
-    for value in range(3):
-        builder = helpers.load(path, external_data=False).toBuilder()
-        tensor = OnnxMl.TensorProto.convertFrom(models.floats("a", value))
-        builder.getGraphBuilder().setInitializer(0, tensor)
-        helpers.save(builder.build(), path, external_data="weights.bin")
-    assert (folder / "weights.bin").stat().st_size == size
-    expected = models.adder()
-    expected.graph.initializer[0].CopyFrom(models.floats("a", 2))
-    assert models.read_with_onnx(path) == expected
+    before, expected = (folder / "weights.bin").read_bytes(), models.adder()
+    expected.graph.initializer[0].CopyFrom(models.floats("a", 9))
+    builder = helpers.load(path, external_data=False).toBuilder()
+    tensor = OnnxMl.TensorProto.convertFrom(expected.graph.initializer[0])
+    builder.getGraphBuilder().setInitializer(0, tensor)
+    for name in "weights.bin", "new.bin":
+        helpers.save(builder.build(), path, external_data=name)
+        assert models.read_with_onnx(path) == expected
+    assert (folder / "weights.bin").read_bytes().startswith(before)
+    assert (folder / "new.bin").stat().st_size == len(before)
 
 
 @either_layout

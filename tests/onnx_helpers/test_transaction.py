@@ -23,8 +23,8 @@ def no_links(*arguments, **keywords):
     raise OSError(errno.EPERM, "this disk has no hard links")
 
 
-def save_with(hook, path, external_data, links):
-    """Save `NEW`, calling `hook` around each system call that changes the disk."""
+def save_with(hook, path, external_data, links, model=NEW):
+    """Save the model, calling `hook` around each system call that changes the disk."""
 
     def hooked(call):
         def step(*arguments, **keywords):
@@ -40,7 +40,7 @@ def save_with(hook, path, external_data, links):
             patch.setattr(os, "link", no_links)
         for name in STEPS:
             patch.setattr(os, name, hooked(getattr(os, name)))
-        helpers.save(NEW, path, external_data=external_data)
+        helpers.save(model, path, external_data=external_data)
 
 
 @pytest.fixture(params=["pair", "single", "weights of another model"])
@@ -53,7 +53,7 @@ def reset(request, path, folder):
         else:
             onnx.save(models.adder(1), path)
         if request.param == "weights of another model":
-            models.write_pair(models.adder(3), folder / "other.onnx")
+            models.write_pair(models.adder(7), folder / "other.onnx")
         return read_files(folder)
 
     return write_old_files
@@ -122,7 +122,7 @@ def test_an_interrupt_on_any_line_of_the_locking_leaves_no_lock(path, folder):
         lines = itertools.count()
 
         def trace(frame, event, _, line=line, lines=lines):
-            if frame.f_globals["__name__"].endswith(".onnx.locking"):
+            if frame.f_globals["__name__"].endswith(".files.locking"):
                 if event == "line" and next(lines) == line:
                     raise KeyboardInterrupt
                 return trace
@@ -145,6 +145,21 @@ def test_a_kill_at_any_moment_leaves_a_whole_model(reset, path, external_data, l
     states = []
     save_with(lambda _: states.append(helpers.load(path)), path, external_data, links)
     assert [state for state, _ in itertools.groupby(states)] == [OLD, NEW]
+
+
+@pytest.mark.parametrize("name", ["model.onnx", "model.json", "model.textproto"])
+def test_a_kill_spares_the_old_model_s_tensors_in_any_field_and_format(folder, name):
+    old = models.nested()
+    for tensor in models.tensors_in(old):
+        tensor.raw_data, tensor.dims[:] = tensor.raw_data[:1024], [256] * len(
+            tensor.dims
+        )
+    helpers.save(models.ours(old), path := folder / name, external_data="weights.bin")
+    states, new = [], models.ours(models.finish(old.graph))
+    save_with(
+        lambda _: states.append(helpers.load(path)), path, "weights.bin", True, new
+    )
+    assert [state for state, _ in itertools.groupby(states)] == [models.ours(old), new]
 
 
 @either_layout
@@ -178,7 +193,7 @@ def test_new_data_is_synced_before_it_replaces_a_file(
 
 
 def test_a_damaged_old_model_does_not_stop_a_save(path, folder):
+    helpers.save(OLD, path, external_data="weights.bin")
     path.write_bytes(b"\xff\xff")
-    (folder / "weights.bin").write_bytes(b"old")
     helpers.save(NEW, path, external_data="weights.bin")
     assert models.read_with_onnx(path) == models.adder(2)

@@ -10,7 +10,7 @@ from . import console, options
 
 
 def register(add_parser: options.AddParser) -> None:
-    summary = "show where two models, or the messages in any two binary files, differ"
+    summary = "show where two models, or the messages in any two files, differ"
     parser = add_parser(
         "compare",
         help=summary,

@@ -15,7 +15,7 @@ from . import console, options
 
 
 def register(add_parser: options.AddParser) -> None:
-    summary = "print an outline of a model, or of any message in a binary file"
+    summary = "print an outline of a model, or of any message in a file"
     parser = add_parser("show", help=summary, description=summary)
     parser.add_argument("file", metavar="FILE", type=options.path)
     options.add_type_option(parser)

@@ -37,6 +37,7 @@ _MESSAGES = (
     "OperatorSetId",
     "SparseTensor",
     "Tensor",
+    "Type",
     "ValueInfo",
 )
 
@@ -79,11 +80,12 @@ def _context(module: Module) -> dict[str, object]:
     declared = {message.ref.name for message in module.messages}
     present = [name for name in _MESSAGES if f"{name}Proto" in declared]
     anywhere = {name: f"_hints.{name}" for name in _MESSAGES}
+    own = {name: f"_{name}Proto" for name in present}
     return {
         "module": module.name,
         "classes": [f"{name}Proto" for name in present],
-        "own": anywhere | {name: f"_{name}Proto" for name in present},
-        "any": anywhere,
+        "own": anywhere | own | {"AttributeValue": "_AttributeValue"},
+        "any": anywhere | {"AttributeValue": "_hints.AttributeValue"},
     }
 
 

@@ -43,7 +43,7 @@ def opsets(version: str | None, ir_version: int) -> dict[str, int]:
     opsets all the others have too. The current IR version means the current release.
     """
     known = bundled()
-    latest = next(reversed(known))
+    latest = list(known)[-1]
     peers = [each for each in known if known[each].ir_version == ir_version]
     if not peers:
         peers = [latest if ir_version > known[latest].ir_version else "1.0.0"]

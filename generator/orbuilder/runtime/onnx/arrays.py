@@ -8,10 +8,11 @@ import math
 import sys
 from typing import Any, Final
 
-from . import classes, mapping, packing, references
-from .data_types import NUMERIC, STRING, DataType, data_type_of
+from . import classes, packing
+from .data_types import NUMERIC, STRING, DataType, data_type_of, known, require_known
+from .files import mapping, references
+from .files.loading import read_data
 from .hints import StrPath
-from .loading import read_data
 
 _NUMBERS: Final = {kind.dtype: number for number, kind in NUMERIC.items()}
 
@@ -59,9 +60,7 @@ def _elements(tensor: Any, shape: tuple[int, ...], raw: Any) -> Any:
     if number == STRING:
         _require_size(tensor, "items in string_data", len(tensor.string_data), count)
         return np.array([item.decode() for item in tensor.string_data], object)
-    if number not in NUMERIC:
-        raise ValueError(f"its data type ({number}) is undefined or unknown")
-    kind = NUMERIC[number]
+    kind = require_known(type(tensor), number)
     dtype = dtype_of(kind)
     mapping.require_intact(raw)
     if not raw and len(classes.numbers_in(tensor, kind.field)):
@@ -124,7 +123,7 @@ def from_array(array: Any, name: str | None, cls: Any) -> Any:
     number = _NUMBERS.get(array.dtype.name)
     if number is None:
         raise TypeError(f"ONNX has no data type for arrays of {array.dtype}")
-    if cls.DataType.forNumber(number) is None:
+    if number not in known(cls):
         raise classes.lacks(cls, f"a data type for {array.dtype}")
     raw = raw_of(array, NUMERIC[number])
     return builder.setDataType(number).setRawData(raw).build()

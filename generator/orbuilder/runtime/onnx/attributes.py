@@ -139,8 +139,22 @@ def with_attribute(node: Any, name: str, value: Any, attr_type: Any) -> Any:
     if value is not None:
         cls = classes.sibling(type(node), "AttributeProto")
         at = names.index(name) if name in names else len(names)
+        if attr_type is None and name in names:
+            value, attr_type = _as_before(node.attribute[at], value)
         attributes.insert(at, make_attribute(name, value, None, attr_type, cls))
     return node.toBuilder().clearAttribute().addAllAttribute(attributes).build()
+
+
+def _as_before(old: Any, value: Any) -> tuple[Any, int | None]:
+    """The value, with the old type if that holds it: an operator fixes the type."""
+    number = classes.number_in(old, _TYPE_FIELD) or _type_by_field(old, 2)
+    if not isinstance(value, Iterable) or isinstance(value, (str, bytes)):
+        is_whole = number == 1 and isinstance(value, numbers.Integral)
+        return float(value) if is_whole else value, None
+    items = list(value)
+    kind, found = _KINDS.get(number), set(map(_item_kind, set(map(type, items))))
+    fits = found <= {"int"} if number == 6 else not found
+    return items, number if kind and kind.repeated and fits else None
 
 
 def get_attribute_value(attribute: Any) -> Any:

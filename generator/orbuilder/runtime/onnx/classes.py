@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
-from typing import Any
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, Final, TypeVar, cast
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PLAIN: Final = frozenset({type(None), bool, int, float, str, bytes})
+
+
+def cached(function: F) -> F:
+    """`functools.cache`, which mypy takes to refuse a class as an argument."""
+    return cast(F, functools.cache(function))
 
 
 def name_of(cls: type) -> str:
@@ -45,25 +56,42 @@ def numbers_in(reader: Any, field_name: str) -> Any:
     return field.frozen(reader)
 
 
+@cached
 def runtime_module(cls: Any, name: str) -> Any:
     """A module of the copy of the runtime that `cls` runs on."""
     package = type(cls._layout).__module__.rpartition("._runtime.")[0]
     return importlib.import_module(f"{package}._runtime.{name}")
 
 
-def memo_of(message: Any) -> Any:
-    """A dict that a parsed message shares with its edits. It is no part of a value."""
-    try:
-        state = runtime_module(type(message), "state")
-    except ModuleNotFoundError:
-        # The messages of orbuilder's first release have no room for one.
-        return {}
-    return state.memo(state.original(message))
-
-
+@cached
 def sibling(cls: Any, name: str) -> Any:
     """The class of that name in the same module as `cls`, or None if it has none."""
     return getattr(importlib.import_module(cls.__module__), name, None)
+
+
+def following(default: Any, arguments: dict[str, Any]) -> Any:
+    """The class like `default` that goes with the first message among the arguments.
+
+    Looking uses up an iterator, so each is replaced by a list.
+    """
+    for key, value in arguments.items():
+        if type(value) in _PLAIN:
+            continue
+        if type(value) is not list and isinstance(value, Iterator):
+            value = arguments[key] = list(value)
+        is_list = type(value) is list or isinstance(value, Collection)
+        is_list = is_list and not hasattr(value, "__array_interface__")
+        kind = type(next(iter(value), None) if is_list else value)
+        if kind not in _PLAIN and name_of(kind).startswith("onnx."):
+            return _beside(kind, default)
+    return default
+
+
+@cached
+def _beside(kind: type, default: type) -> Any:
+    if (found := sibling(kind, default.__name__)) is None:
+        raise lacks(kind, default.__name__)
+    return found
 
 
 def lacks(cls: type, feature: str) -> ValueError:

@@ -3,26 +3,10 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, Final
+from typing import Any
 
-from . import classes
+from . import classes, versions
 from .attributes import make_attribute
-
-_NEWEST_OPSET: Final = {
-    3: 8,
-    4: 9,
-    5: 10,
-    6: 11,
-    7: 14,
-    8: 18,
-    9: 20,
-    10: 22,
-    11: 23,
-    12: 24,
-    13: 27,
-    14: 29,
-}
-"""By IR version, which is all that a schema tells of its release."""
 
 
 def make_node(
@@ -35,7 +19,10 @@ def make_node(
     overload: str | None,
     attributes: dict[str, Any],
     cls: Any,
+    default: Any,
 ) -> Any:
+    if cls is None:
+        cls = classes.following(default, attributes) if attributes else default
     attribute_class = _attribute_class(cls)
     made = None
     if attributes:
@@ -62,9 +49,10 @@ def _attribute_class(cls: Any) -> Any:
     return classes.sibling(cls, "AttributeProto")
 
 
-def make(cls: Any, kind: str, /, **fields: Any) -> Any:
-    """A message of ONNX's type `kind`. A field that is None need not exist in `cls`."""
-    classes.require_class(cls, f"onnx.{kind}")
+def make(default: Any, cls: Any, /, **fields: Any) -> Any:
+    """A message like `default`. A field that is None need not exist in its class."""
+    cls = classes.following(default, fields) if cls is None else cls
+    classes.require_class(cls, classes.name_of(default))
     return _make(cls, **fields)
 
 
@@ -77,20 +65,14 @@ def _make(cls: Any, /, **fields: Any) -> Any:
 
 
 def make_model(
-    cls: Any, /, ir_version: Any, opset_import: Any, graph: Any, **fields: Any
+    default: Any, cls: Any, /, ir_version: Any, opset_import: Any, **fields: Any
 ) -> Any:
+    classes.require_message(fields["graph"], "onnx.GraphProto")
+    cls = classes.following(default, fields) if cls is None else cls
     classes.require_class(cls, "onnx.ModelProto")
-    classes.require_message(graph, "onnx.GraphProto")
-    newest = int(classes.sibling(cls, "Version").IR_VERSION)
     if opset_import is None:
-        known = (opset for ir, opset in _NEWEST_OPSET.items() if ir <= newest)
-        opset_import = [
-            classes.sibling(cls, "OperatorSetIdProto")(version=max(known, default=1))
-        ]
-    return _make(
-        cls,
-        ir_version=newest if ir_version is None else ir_version,
-        opset_import=opset_import,
-        graph=graph,
-        **fields,
-    )
+        opset = classes.sibling(cls, "OperatorSetIdProto")
+        opset_import = [opset(version=versions.opsets(cls)[""])]
+    if ir_version is None:
+        ir_version = versions.ir_version(cls)
+    return _make(cls, ir_version=ir_version, opset_import=opset_import, **fields)

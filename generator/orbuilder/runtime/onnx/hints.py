@@ -84,14 +84,14 @@ class SparseTensor(_Built, Protocol):
     def hasIndices(self) -> bool: ...
 
 
-class _Type(_Built, Protocol):
+class Type(_Built, Protocol):
     def hasTensorType(self) -> bool: ...
 
 
 class ValueInfoOrBuilder(Protocol):
     def getName(self) -> str: ...
 
-    def getType(self) -> _Type: ...
+    def getType(self) -> Type: ...
 
 
 class ValueInfo(ValueInfoOrBuilder, _Built, Protocol): ...
@@ -102,8 +102,9 @@ class _Array(Protocol):
     def __array_interface__(self) -> dict[str, Any]: ...
 
 
-_Message: TypeAlias = Tensor | SparseTensor | Graph | _Type
-_Item: TypeAlias = SupportsFloat | str | bytes | _Message
+_Message: TypeAlias = Tensor | SparseTensor | Graph | Type
+Plain: TypeAlias = SupportsFloat | str | bytes
+_Item: TypeAlias = Plain | _Message
 _Read: TypeAlias = int | float | str | bytes | _Message
 
 AttributeValue: TypeAlias = _Item | Iterable[_Item]

@@ -7,7 +7,7 @@ import math
 from typing import Any, Final
 
 from . import arrays, classes, packing
-from .data_types import NUMERIC, STRING, DataType, as_number
+from .data_types import STRING, DataType, as_number, declared, known, require_known
 
 _POWER_OF_TWO: Final = "float8_e8m0fnu"
 
@@ -17,35 +17,34 @@ def make_tensor(
 ) -> Any:
     classes.require_class(cls, "onnx.TensorProto")
     number = as_number(data_type, "data_type")
-    if number != STRING and number not in NUMERIC:
-        raise ValueError(f"tensor {name!r}: {number} is not the number of a data type")
-    if cls.DataType.forNumber(number) is None:
-        raise classes.lacks(cls, f"a data type for {NUMERIC[number].dtype}")
     shape = cls(dims=dims).dims
     try:
         if min(shape, default=0) < 0:
             raise ValueError("a size cannot be negative")
         arrays.require_unmasked(vals)
-        content = (_raw if raw else _listed)(number, math.prod(shape), vals)
+        content = (_raw if raw else _listed)(cls, number, math.prod(shape), vals)
     except (TypeError, ValueError, OverflowError) as error:
         again = TypeError if isinstance(error, TypeError) else ValueError
         raise again(f"tensor {name!r} of shape {list(shape)}: {error}") from None
     return cls(name=name, data_type=number, dims=shape, **content)
 
 
-def _raw(number: int, count: int, vals: Any) -> dict[str, Any]:
+def _raw(cls: type, number: int, count: int, vals: Any) -> dict[str, Any]:
     if number == STRING:
         raise TypeError("raw_data cannot hold strings")
     if hasattr(vals, "__array_interface__"):
-        vals = arrays.raw_of(vals, NUMERIC[number])
+        vals = arrays.raw_of(vals, require_known(cls, number))
     elif not isinstance(vals, (bytes, bytearray, memoryview)):
         kind = type(vals).__qualname__
         raise TypeError(f"raw=True takes bytes or a NumPy array, not {kind}")
-    _require_count("bytes", memoryview(vals).nbytes, NUMERIC[number].size(count))
+    # Only a fork knows how many bytes its own types take.
+    if number in known(cls) or not (number and number in declared(cls)):
+        needed = require_known(cls, number).size(count)
+        _require_count("bytes", memoryview(vals).nbytes, needed)
     return {"raw_data": vals}
 
 
-def _listed(number: int, count: int, vals: Any) -> dict[str, Any]:
+def _listed(cls: type, number: int, count: int, vals: Any) -> dict[str, Any]:
     np = importlib.import_module("numpy")
     if number == STRING:
         items = np.array(vals, object).ravel().tolist()
@@ -53,7 +52,7 @@ def _listed(number: int, count: int, vals: Any) -> dict[str, Any]:
         return {"string_data": list(map(arrays.encoded, items))}
     if isinstance(vals, (bytes, bytearray)):
         raise TypeError("bytes need raw=True")
-    kind = NUMERIC[number]
+    kind = require_known(cls, number)
     values = _converted(vals, kind).ravel()
     _require_count("values", values.size, count)
     if values.dtype.kind == "c":

@@ -6,33 +6,29 @@ import importlib
 from typing import Any, Final
 
 from . import arrays, classes
-from .data_types import NUMERIC, STRING, as_number, data_type_of
+from .data_types import STRING, as_number, data_type_of, known
 from .hints import ListOf, Shape
 
 _ELEM_TYPE: Final = 1
 
 
-def make_tensor_value_info(
-    name: str,
+def make_tensor_type(
+    field: str,
     elem_type: Any,
     shape: Shape | None,
-    doc_string: str,
     shape_denotation: ListOf[str] | None,
     cls: Any,
 ) -> Any:
-    classes.require_class(cls, "onnx.ValueInfoProto")
+    """A type whose `tensor_type` or `sparse_tensor_type` is set."""
+    inner = _inner_class(cls, field)
     if isinstance(shape, (str, bytes)) or isinstance(shape_denotation, str):
-        raise TypeError(f"{name!r}: expected a list with an item for each dimension")
-    elem_type = as_number(elem_type, "elem_type")
+        raise TypeError("expected a list with an item for each dimension")
+    tensor = inner.newBuilder().setElemType(as_number(elem_type, "elem_type"))
     denotations = [] if shape_denotation is None else list(shape_denotation)
-    builder = cls.newBuilder().setName(name)
-    if doc_string:
-        builder.setDocString(doc_string)
-    tensor = builder.getTypeBuilder().getTensorTypeBuilder().setElemType(elem_type)
     if shape is None:
-        return builder.build()
+        return cls(**{field: tensor.build()})
     if denotations and len(denotations) != len(shape):
-        raise ValueError(f"{name!r}: shape_denotation and shape differ in length")
+        raise ValueError("shape_denotation and shape differ in length")
     # The shape is set even if it stays empty, since that is what marks a scalar.
     dims = tensor.getShapeBuilder()
     for at, size in enumerate(shape):
@@ -45,7 +41,46 @@ def make_tensor_value_info(
             if not hasattr(dim, "setDenotation"):
                 raise classes.lacks(cls, "denotations")
             dim.setDenotation(denotations[at])
-    return builder.build()
+    return cls(**{field: tensor.build()})
+
+
+def make_container_type(field: str, default: Any, cls: Any, /, **content: Any) -> Any:
+    """A type whose `sequence_type`, `map_type` or `optional_type` is set."""
+    cls = classes.following(default, content) if cls is None else cls
+    if "key_type" in content:
+        content["key_type"] = as_number(content["key_type"], "key_type")
+    for part in content.values():
+        if not isinstance(part, int):
+            classes.require_message(part, "onnx.TypeProto")
+    return cls(**{field: _inner_class(cls, field)(**content)})
+
+
+@classes.cached
+def _inner_class(cls: Any, field: str) -> Any:
+    classes.require_class(cls, "onnx.TypeProto")
+    if not hasattr(cls, field):
+        raise classes.lacks(cls, f"TypeProto.{field}")
+    return type(getattr(cls(), field))
+
+
+def make_tensor_value_info(
+    name: str,
+    elem_type: Any,
+    shape: Shape | None,
+    doc_string: str,
+    shape_denotation: ListOf[str] | None,
+    cls: Any,
+) -> Any:
+    classes.require_class(cls, "onnx.ValueInfoProto")
+    inner = classes.sibling(cls, "TypeProto")
+    try:
+        made = make_tensor_type(
+            "tensor_type", elem_type, shape, shape_denotation, inner
+        )
+    except (TypeError, ValueError) as error:
+        again = TypeError if isinstance(error, TypeError) else ValueError
+        raise again(f"{name!r}: {error}") from None
+    return cls(name=name, type=made, doc_string=doc_string or None)
 
 
 def shape_of(value: Any) -> tuple[Any, ...] | None:
@@ -65,7 +100,8 @@ def dtype_of(value: Any) -> Any:
         number = 0 if tensor is None else classes.number_in(tensor, _ELEM_TYPE)
     if number == STRING:
         return importlib.import_module("numpy").dtype(object)
-    return arrays.dtype_of(NUMERIC[number]) if number in NUMERIC else None
+    kind = known(type(value)).get(number)
+    return None if kind is None else arrays.dtype_of(kind)
 
 
 def _is_tensor(value: Any) -> bool:

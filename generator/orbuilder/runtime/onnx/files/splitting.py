@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
-from .. import limits
+from ... import limits
+from ...ops import walking
+from ..data_types import data_type_of, raw_size
 from . import ownership, references
-from .data_types import data_type_of, raw_size
-from .folder import Extent, Folder
-from .references import Reference
-from .traversal import Skip, rewrite_tensors
+from .folder import Data, Extent, Folder, length_of
 from .weights import Weights
 
 _SMALL: Final = 1024
@@ -40,7 +40,8 @@ operator may pass it to shape inference as sizes."""
 class _Rule(NamedTuple):
     """What stays inside the model, however large."""
 
-    place: Skip
+    place: Callable[[Any, list[str]], bool]
+    """It is given a message, and the names that lead to a field of that."""
     tensor: Callable[[Any], bool]
 
 
@@ -65,7 +66,7 @@ def _rules(model: Any) -> Iterator[_Rule]:
     graphs = [model.graph, *getattr(model, "functions", ())]
     needed = {name for graph in graphs for name in _inferred_from(graph)}
 
-    def is_needed_constant(holder: Any, route: tuple[str, ...]) -> bool:
+    def is_needed_constant(holder: Any, route: list[str]) -> bool:
         if route[-1] != "attribute" or holder.op_type != "Constant":
             return False
         return not needed.isdisjoint(holder.output)
@@ -91,7 +92,7 @@ def _may_be_sizes(tensor: Any) -> bool:
     return is_list and (raw_size(tensor) or 0) < _MAX_SIZE_LIST
 
 
-def _others_miss(holder: Any, route: tuple[str, ...]) -> bool:
+def _others_miss(holder: Any, route: list[str]) -> bool:
     """Whether `onnx` or onnxruntime may not load external data from there."""
     if route[-1] == "t":
         # A runtime reads a `Constant` as an initializer, and other attributes in place.
@@ -104,40 +105,38 @@ def _others_miss(holder: Any, route: tuple[str, ...]) -> bool:
 def _move(
     model: Any, location: str, folder: Folder, weights: Weights, rule: _Rule
 ) -> Any:
-    file = folder.locations.resolve(location)
+    def is_placed(tensor: Any) -> bool:
+        reference = references.reference_of(tensor)
+        # Without a length, `onnx` would read on into whatever is added to the file.
+        return bool(reference.length) and is_file(reference.location)
 
-    def point(tensor: Any, entry: tuple[int, int, int], others: list[Any]) -> Any:
-        offset, length, crc = entry
-        reference = Reference(location, offset, length)
-        tensor = references.with_reference(tensor, reference, others)
-        return ownership.with_fingerprint(tensor, crc)
-
-    def keep(tensor: Any, extent: Extent) -> Any:
-        return point(tensor, weights.keep(extent), references.foreign_entries(tensor))
+    def find(tensor: Any) -> Extent:
+        return ownership.find(tensor, folder, False, references.reference_of(tensor))
 
     def move_out(tensor: Any) -> Any:
-        if references.is_external(tensor):
-            data: Any = folder.find(tensor)
-            # Data that is already in this file keeps its place, so `model` stays valid.
-            if data.file.path == file:
-                return keep(tensor, data)
-            length = data.length
-        else:
-            data = tensor.getRawDataView()
-            length = len(data)
-        # Data of the wrong size would be refused outside the model.
-        if length < _SMALL or raw_size(tensor) not in (None, length):
+        is_external = references.is_external(tensor)
+        if is_external and is_placed(tensor):
             return tensor
-        return tensor if rule.tensor(tensor) else point(tensor, weights.add(data), [])
+        data: Data = find(tensor) if is_external else tensor.getRawDataView()
+        length = length_of(data)
+        # Data of the wrong size would be refused outside the model.
+        fits = raw_size(tensor) in (None, length)
+        if length < _SMALL or not fits or rule.tensor(tensor):
+            return tensor
+        offset, crc = weights.add(data)
+        return references.with_reference(tensor, (location, offset, length), crc)
 
     def move_in(tensor: Any) -> Any:
-        if references.location_of(tensor) == location:
+        if is_placed(tensor):
             return tensor
-        extent = folder.find(tensor)
-        if extent.file.path == file:
-            return keep(tensor, extent)
-        return references.with_data(tensor, folder.read(extent))
+        return references.with_data(tensor, folder.read(find(tensor)))
 
-    return references.rewrite_external(
-        rewrite_tensors(model, move_out, rule.place), move_in
-    )
+    def skips(holder: Any, path: walking.Path) -> bool:
+        return rule.place(holder, [field.name for field, _ in walking.steps_of(path)])
+
+    @functools.cache
+    def is_file(name: str) -> bool:
+        return folder.locations.resolve(name) == folder.locations.resolve(location)
+
+    moved = references.rewrite_tensors(model, move_out, skips)
+    return references.rewrite_external(moved, move_in)

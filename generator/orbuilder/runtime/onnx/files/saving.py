@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import functools
 import io
@@ -11,13 +10,13 @@ import warnings
 from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
-from .. import limits
-from ..backend import DecodeError
-from . import classes, file_kinds, locking, neighbours, ownership, references
-from .folder import Folder
-from .hints import StrPath
-from .loading import read_model
+from ... import limits
+from .. import classes
+from ..hints import StrPath
+from . import formats, locking, naming, neighbours, ownership, references
+from .folder import Extent, Folder
 from .locations import Locations, leads_to, path_of, real, trusting
+from .references import Reference
 from .splitting import split
 from .transaction import Transaction, rename
 
@@ -34,8 +33,8 @@ def save(
     model: Any,
     path: Any,
     external_data: StrPath | None,
-    trusted_folder: StrPath | None = None,
-    check_weights: bool = True,
+    trusted_folder: StrPath | None,
+    check_weights: bool,
 ) -> None:
     classes.require_message(model, "onnx.ModelProto")
     trusted = trusting(trusted_folder)
@@ -43,30 +42,39 @@ def save(
         _require_stream(path, external_data)
         if home := path_of(path):
             with Folder(home, Locations(real(home.parent), trusted)) as folder:
-                model = _checked(model, home, folder, check_weights)
+                model = _checked(model, naming.in_model(model), folder, check_weights)
         else:
             model = references.rewrite_external(model, references.with_own_data)
-        _write(model, _USE_A_FILE, path)
-        return
-    target = Path(path)
-    file_kinds.require_binary_name(target)
+        return _write(model, home, _USE_A_FILE, path)
+    target, location = Path(path), None
     _require_replaceable(target)
     if external_data is None:
-        location, locations = None, Locations(real(target.parent), trusted)
-        weights_files = _weights_beside(target, model)
+        locations = Locations(real(target.parent), trusted)
+        named = naming.in_model(model)
+        # Until this model is on disk, another save cannot see that it uses these.
+        beside = {at.location for at in named if Path(at.location).name == at.location}
+        locks = sorted(filter(None, beside))[:_MAX_LOCKS]
     else:
         location, locations = _location(model, external_data, target, trusted)
-        weights_files = [target.parent / location]
+        # With its data, this model may be too large to encode.
+        named = naming.in_model(references.rewrite_tensors(model, _hollow))
+        locks = [location]
 
     def write() -> None:
         with Folder(target, locations) as folder:
-            checked = _checked(model, target, folder, check_weights)
+            checked = _checked(model, named, folder, check_weights)
+            neighbours.require_unnamed(target, named)
             if location is None:
                 _save_alone(checked, target, _USE_A_FILE)
             else:
-                _save_pair(checked, target, location, folder)
+                kept = neighbours.to_keep(location, target, named, folder)
+                _save_pair(checked, target, location, folder, kept)
 
-    locking.run_locked([target, *weights_files], write)
+    locking.run_locked([target, *(target.parent / name for name in locks)], write)
+
+
+def _hollow(tensor: Any) -> Any:
+    return references.with_own_data(tensor).replace(raw_data=None)
 
 
 def _require_stream(stream: Any, external_data: StrPath | None) -> None:
@@ -83,36 +91,39 @@ def _require_stream(stream: Any, external_data: StrPath | None) -> None:
 
 
 def _save_alone(model: Any, target: Path, advice: str) -> None:
-    write = functools.partial(_write, model, advice)
+    write = functools.partial(_write, model, target, advice)
     with Transaction() as transaction:
         # Only a file that replaces another must survive a power cut.
         staged = transaction.stage(target, write, sync=os.path.lexists(target))
         rename(staged, target)
 
 
-def _save_pair(model: Any, target: Path, location: str, folder: Folder) -> None:
-    cls, name = type(model), target.parent / location
-    kept = neighbours.extents_to_keep(model, target, location, folder)
+def _save_pair(
+    model: Any, target: Path, location: str, folder: Folder, kept: list[Extent]
+) -> None:
+    name = target.parent / location
     lean, weights = split(model, location, folder, kept)
-    if not references.external_tensors(lean):
-        folder.close()
-        _save_alone(lean, target, _USE_RAW_DATA)
-        return
+    if not weights.has_grown:
+        return _save_alone(lean, target, _USE_RAW_DATA)
     with Transaction() as transaction:
         # The model goes first, so that one too large is refused before the long write.
-        write = functools.partial(_write, lean, _USE_RAW_DATA)
+        write = functools.partial(_write, lean, target, _USE_RAW_DATA)
         staged_model = transaction.stage(target, write)
         # A new weights file is as private as the model that held its data.
         like = name if name.exists() else target
         staged_weights = transaction.stage(name, weights.write, like)
         # Windows cannot replace a file that is open.
         folder.close()
-        _divert_old_model(transaction, cls, target, location)
+        if name.exists() and not kept:
+            _divert_old_model(transaction, target, location)
         transaction.replace(staged_weights, name)
         transaction.replace(staged_model, target)
 
 
-def _write(model: Any, advice: str, stream: Any) -> None:
+def _write(model: Any, path: Path | None, advice: str, stream: Any) -> None:
+    if path and formats.is_text(path):
+        stream.write(formats.as_text(model, path))
+        return
     too_much = classes.runtime_module(type(model), "errors").LimitExceededError
     try:
         model.writeTo(stream)
@@ -132,40 +143,32 @@ def _require_replaceable(file: Path) -> None:
         raise ValueError(f"{file} is not a regular file; open it, and pass the object")
 
 
-def _is_model_file(file: Path, target: Path) -> bool:
-    # Case is ignored, because some disks ignore it.
-    return str(file).casefold() == str(real(target)).casefold()
+def _checked(model: Any, named: set[Reference], folder: Folder, check: bool) -> Any:
+    """The model as it is to be saved, whose references must all hold in `folder`."""
+    hidden = {each for each in named if each.is_external}
 
-
-def _weights_beside(target: Path, model: Any) -> list[Path]:
-    """The weights files to lock.
-
-    Until this model is on disk, another save cannot see that it uses those files.
-    """
-    names = sorted(set(map(references.location_of, references.external_tensors(model))))
-    return [target.parent / n for n in names if Path(n).name == n][:_MAX_LOCKS]
-
-
-def _checked(model: Any, target: Path, folder: Folder, check_weights: bool) -> Any:
-    """The model as it is to be saved, whose references must all hold from `target`."""
-    holds_weights = functools.cache(lambda file: _is_model_file(file, target))
-
-    def check(tensor: Any) -> Any:
+    def checked(tensor: Any) -> Any:
+        hidden.discard(reference := references.reference_of(tensor))
         if not references.needs_file(tensor):
             return references.with_own_data(tensor)
-        extent = folder.find(tensor)
-        if holds_weights(extent.file.path):
-            raise ValueError(f"cannot save onto {target}: it holds the model's weights")
-        return ownership.verified(tensor, extent, folder, check_weights)
+        extent, crc = ownership.find(tensor, folder, check, reference), reference.crc
+        if crc is None or (check and reference.is_tied):
+            return tensor
+        # If the tensor has adopted other weights, its CRC would refuse them later.
+        is_own = ownership.has_crc(extent, folder, crc)
+        return tensor if is_own else references.without_crc(tensor)
 
     try:
-        return references.rewrite_external(model, check)
+        saved = references.rewrite_external(model, checked) if named else model
+        for reference in hidden:
+            ownership.find(model, folder, check, reference, hidden=True)
     except FileNotFoundError as error:
         complaint = (
             f"{error.strerror}; to save to another folder, load the model with"
-            " external_data=True"
+            " external_data=True, and with classes that have all its fields"
         )
         raise FileNotFoundError(error.errno, complaint, error.filename) from None
+    return saved
 
 
 def _location(
@@ -187,7 +190,8 @@ def _location(
         file = locations.resolve(location)
     except ValueError as error:
         raise ValueError(f"external_data: {error}") from None
-    if _is_model_file(file, target):
+    # Case is ignored, because some disks ignore it.
+    if file.casefold() == str(real(target)).casefold():
         raise ValueError(f"external_data: {location!r} is the model file itself")
     _require_replaceable(path)
     if not any(map(place.is_relative_to, [home, *trusted])):
@@ -200,38 +204,18 @@ def _location(
     return location, locations
 
 
-def _divert_old_model(
-    transaction: Transaction, cls: Any, target: Path, location: str
-) -> None:
-    """If the model at `target` uses this weights file, point it at a second name.
+def _divert_old_model(transaction: Transaction, target: Path, location: str) -> None:
+    """Point the model at `target` at a second name of its weights file.
 
     Two files cannot be replaced in one step. But after this the weights file is not
     in use, so even a process that is killed leaves the old model or the new one.
     """
     file = target.parent / location
-    if not (target.exists() and file.exists()):
-        return
-    try:
-        # Windows cannot replace a file that is mapped.
-        old = read_model(target, cls, mapped=False)
-    except DecodeError:
-        return
+    second = str(PurePosixPath(location).with_name(transaction.alias(file).name))
 
     @functools.cache
-    def second_name() -> str:
-        return str(PurePosixPath(location).with_name(transaction.alias(file).name))
+    def divert(name: str) -> str:
+        return second if leads_to(target.parent / name, file) else name
 
-    def repoint(entry: Any) -> Any:
-        return entry.toBuilder().setValue(second_name()).build()
-
-    def divert(tensor: Any) -> Any:
-        if not leads_to(target.parent / references.location_of(tensor), file):
-            return tensor
-        moved = references.change_location_entry(tensor, repoint)
-        with contextlib.suppress(ValueError):
-            return ownership.with_fingerprint(moved, ownership.fingerprint_of(tensor))
-        return moved
-
-    diverted = references.rewrite_external(old, divert)
-    if diverted is not old:
-        transaction.replace(transaction.stage(target, diverted.writeTo), target)
+    old = naming.renamed(target.read_bytes(), divert)
+    transaction.replace(transaction.stage(target, lambda to: to.write(old)), target)

@@ -6,15 +6,17 @@ stay in the model's folder, or where the caller or a download cache vouches for 
 
 from __future__ import annotations
 
+import functools
 import ntpath
 import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
-from .hints import StrPath
+from ..hints import StrPath
 
 _STORE_MARKER: Final = ".huggingface-shared-blobs"
+_INSIDE: Final = "must stay inside the model's folder"
 
 
 class Locations:
@@ -22,30 +24,20 @@ class Locations:
         """`trusted` has the other real folders and files that a link may lead to."""
         self._folder, self._trusted = folder, list(trusted)
 
-    def resolve(self, location: str) -> Path:
+    def resolve(self, location: str) -> str:
         """The file that a location leads to. It need not exist.
 
         Its path is free of links if the folder's is.
         """
-        # Windows' rules apply everywhere, so that all systems refuse alike. The one
-        # exception is a name like `w:0`, which only Windows reads as a drive.
-        spelt = location.replace("\\", "/")
-        rest = ntpath.splitdrive(spelt)[1]
-        refusal = f"the location {location!r} must stay inside the model's folder"
-        is_absolute = "/" in (spelt[:1], rest[:1]) or os.path.splitdrive(location)[0]
-        if is_absolute or ".." in rest.split("/"):
-            raise ValueError(f"{refusal}: it cannot be absolute or contain '..'")
-        if set(spelt.split("/")) <= {"", "."} or "\0" in location:
-            raise ValueError(f"the location {location!r} names no file")
-        path = Path(self._folder, location)
-        if "/" not in spelt and not os.path.islink(path):
+        is_beside, path = _is_beside(location), os.path.join(self._folder, location)
+        if is_beside and not os.path.islink(path):
             return path
         file, roots = real(path), [real(self._folder), *self._trusted]
-        if any(map(file.is_relative_to, roots)) or self._is_cached(path, file):
-            return file
+        if any(map(file.is_relative_to, roots)) or self._is_cached(Path(path), file):
+            return str(file)
         raise ValueError(
-            f"{refusal}, but a link leads it to {file}; if you trust that place, name"
-            " it as trusted_folder"
+            f"the location {location!r} {_INSIDE}, but a link leads it to {file}; if"
+            " you trust that place, name it as trusted_folder"
         )
 
     def _is_cached(self, link: Path, file: Path) -> bool:
@@ -64,6 +56,24 @@ class Locations:
         store = repository.parent / "blobs"
         in_store = file.parent.parent == store and (store / _STORE_MARKER).is_file()
         return in_store or file.parent == first_stop
+
+
+@functools.lru_cache
+def _is_beside(location: str) -> bool:
+    """Whether it is a plain name. This raises if it spells a way out of the folder."""
+    # Windows' rules apply everywhere, so that all systems refuse alike. The one
+    # exception is a name like `w:0`, which only Windows reads as a drive.
+    spelt = location.replace("\\", "/")
+    rest = ntpath.splitdrive(spelt)[1]
+    is_absolute = "/" in (spelt[:1], rest[:1]) or os.path.splitdrive(location)[0]
+    if is_absolute or ".." in rest.split("/"):
+        raise ValueError(
+            f"the location {location!r} {_INSIDE}: it cannot be absolute or contain"
+            " '..'"
+        )
+    if set(spelt.split("/")) <= {"", "."} or "\0" in location:
+        raise ValueError(f"the location {location!r} names no file")
+    return "/" not in spelt
 
 
 def path_of(file: Any) -> Path | None:
@@ -85,7 +95,7 @@ def is_at(file: BinaryIO, path: Path) -> bool:
 
 def leads_to(path: Path, file: Path) -> bool:
     # Unlike `Path.exists`, this takes any text that a model may give as a location.
-    return os.path.exists(path) and path.samefile(file)
+    return os.path.exists(path) and file.exists() and path.samefile(file)
 
 
 def trusting(folder: StrPath | None) -> list[Path]:

@@ -1,0 +1,1 @@
+"""Loads and saves models, with the weights files that they name."""

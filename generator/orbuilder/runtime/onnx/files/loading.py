@@ -1,0 +1,153 @@
+"""Reads a model, and the weights files that it points at."""
+
+from __future__ import annotations
+
+import io
+import os
+from pathlib import Path
+from typing import Any, Final
+
+from ... import limits
+from ...backend import DecodeError
+from .. import classes
+from ..data_types import raw_size
+from ..hints import StrPath
+from . import formats, mapping, naming, ownership, references
+from .folder import Folder, state_of
+from .locations import Locations, path_of, real, trusting
+
+_ATTEMPTS: Final = 100
+
+
+def load(
+    source: Any,
+    cls: Any,
+    mapped: bool,
+    external_data: bool,
+    trusted_folder: StrPath | None,
+    check_weights: bool,
+) -> Any:
+    classes.require_class(cls, "onnx.ModelProto")
+    if not isinstance(external_data, bool):
+        raise TypeError("external_data is True or False: a model names its own files")
+
+    def complete(model: Any, path: Path, before: object) -> Any:
+        """The model with the data of its tensors, or else with samples of that."""
+        # A model that is a link may have its weights linked into the same folder.
+        trusted = [real(path).parent, *trusting(trusted_folder)]
+        seen = []
+
+        def with_data(tensor: Any) -> Any:
+            # As for other readers, a stored tensor's file wins over its own data.
+            lean = references.without_own_data(tensor)
+            seen.append(reference := references.reference_of(lean))
+            if external_data:
+                extent = ownership.find(lean, at, check_weights, reference)
+                data = at.view(extent, cls) if mapped else at.read(extent)
+                return references.with_data(tensor, data)
+            if reference.is_tied:
+                return lean
+            alone = type(lean).parseFrom(bytes(lean))
+            return ownership.with_samples(alone, [reference], at, raw_size(lean))
+
+        with Folder(path, Locations(real(path.parent), trusted)) as at:
+            whole = references.rewrite_external(model, with_data)
+            # A pipe cannot be read twice, and reading it changes its state.
+            if not ((seen or model.getUnknownFields().asMap()) and path.is_file()):
+                return whole
+            if hidden := naming.besides(path, seen):
+                whole = ownership.with_samples(whole, hidden, at)
+        # A save replaces a model file before it touches that model's weights. So they
+        # were the right ones if the model file is still unchanged.
+        if _state(path) != before:
+            raise ValueError(f"{path} was replaced while it was being loaded")
+        return whole
+
+    if not isinstance(source, (str, os.PathLike)):
+        path = path_of(source)
+        before = path and _state(path)
+        model = _parse(_read_stream(source), path, cls)
+        # The file may have been replaced before its state was taken, so ask again.
+        if path and path_of(source):
+            return complete(model, path, before)
+        change = _refuse if external_data else references.without_own_data
+        return references.rewrite_external(model, change)
+    path = Path(source)
+    for _ in range(_ATTEMPTS):
+        before = _state(path)
+        model = _read(path, cls, mapped)
+        try:
+            return complete(model, path, before)
+        except (OSError, ValueError):
+            if _state(path) == before:
+                raise
+    raise ValueError(f"{path} was replaced during each of {_ATTEMPTS} tries to load it")
+
+
+def _state(path: Path) -> object:
+    # Only `st_ctime` reveals a file that a failed save took away and then put back.
+    return state_of(status := path.stat()), status.st_ctime_ns
+
+
+def read_data(
+    tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None, check_weights: bool
+) -> Any:
+    """The data of one external tensor, or of its builder."""
+    tensor = tensor.build() if hasattr(tensor, "build") else tensor
+    with Folder(base_dir, Locations(base_dir, trusting(trusted_folder))) as folder:
+        reference = references.reference_of(tensor)
+        return folder.read(ownership.find(tensor, folder, check_weights, reference))
+
+
+def _refuse(tensor: Any) -> None:
+    location = references.reference_of(tensor).location
+    raise ValueError(
+        f"tensor {tensor.name!r} has its data in {location!r}, and this file object"
+        " lies in no folder; load the model from its path, or with external_data=False"
+    )
+
+
+def _read_stream(stream: Any) -> Any:
+    if not hasattr(stream, "read"):
+        hint = "; parseFrom() takes those" if isinstance(stream, bytes) else ""
+        kind = type(stream).__qualname__
+        raise TypeError(f"expected a path or a binary file, got {kind}{hint}")
+    if isinstance(stream, io.TextIOBase):
+        raise TypeError("the file is open in text mode; open it with 'rb'")
+    return stream.read()
+
+
+def _read(path: Path, cls: Any, mapped: bool) -> Any:
+    is_binary = not formats.is_text(path)
+    # Without a buffer, the file is read straight into one bytes object.
+    with path.open("rb", buffering=0) as file:
+        size = os.fstat(file.fileno()).st_size
+        if size > limits.MAX_SIZE:
+            raise _invalid(cls, f"{path}: {limits.too_large(size)}")
+        if not (
+            mapped and size and is_binary and (data := mapping.map_file(file, cls))
+        ):
+            return _parse(file.read(), path, cls)
+    model = _parse(data, path, cls)
+    data.release_pages()
+    return model
+
+
+def _parse(data: Any, path: Path | None, cls: Any) -> Any:
+    name, is_text = path or "the file", formats.is_text(path)
+    if fault := formats.describe(bytes(data[: formats.HEAD_SIZE])):
+        raise _invalid(cls, f"{name} is not an ONNX model: it {fault}")
+    try:
+        if path and is_text:
+            return formats.parse_text(data, path, cls)
+        return cls.parseFrom(data)
+    except DecodeError as error:
+        complaint = f"{name}: {error}"
+        if not any(data[-formats.HEAD_SIZE :]):
+            complaint += "; it ends in zeros, as an unfinished download does"
+        raise _invalid(cls, complaint) from None
+
+
+def _invalid(cls: Any, complaint: str) -> Any:
+    errors = classes.runtime_module(cls, "errors")
+    return errors.InvalidProtocolBufferException(complaint)
