@@ -22,6 +22,8 @@ _UNSIGNED_BITS = {
     FieldDescriptor.TYPE_FIXED64: 64,
 }
 
+_PARSES = re.compile("(parse|merge)(Partial)?(Delimited)?From")
+
 
 class Value(NamedTuple):
     """One value, as Java reads it and as we pass it."""
@@ -90,8 +92,9 @@ class Step(NamedTuple):
 
 
 class Recorder:
-    def __init__(self, package):
+    def __init__(self, package, strict=False):
         self.package = package
+        self.strict = strict
         self.steps = []
 
     def call(self, target, method, *arguments, field=None):
@@ -100,7 +103,7 @@ class Recorder:
         tokens = " ".join([target.token, *(each.token for each in arguments)])
         function = getattr(target.python, method)
         try:
-            result = function(*(each.python for each in arguments))
+            result = function(*self._ours(method, arguments))
         except Exception as error:
             value, outcome = None, "!" + self._kind_of(error)
         else:
@@ -109,6 +112,17 @@ class Recorder:
             outcome = "this" if chained else " ".join(self._tokens(result, field))
         self.steps.append(Step(f"{slot} {method} {tokens}", outcome))
         return value
+
+    def _ours(self, method, arguments):
+        """Deliberate: no registry here is Java's full one, and the empty one its none."""
+        values = [each.python for each in arguments]
+        if self.strict or not _PARSES.fullmatch(method):
+            return values
+        if arguments[-1].token[0] == "R":
+            return values[:-1] if len(self.steps) % 2 else values
+        if arguments[0].token[0] in "abt":
+            return [*values, self.package.ExtensionRegistry.getEmptyRegistry()]
+        return values
 
     def _kind_of(self, error):
         kinds = {

@@ -175,7 +175,9 @@ class Encoder:
         value = scalar(random, field)
         if field.type == Field.TYPE_STRING:
             # Deliberate: in an extension, Java overwrites bytes that are not UTF-8.
-            return maybe_utf8(random, 0 if field.is_extension else 0.1)
+            # In a map, it refuses them.
+            in_map = field.containing_type.GetOptions().map_entry
+            return maybe_utf8(random, 0 if field.is_extension or in_map else 0.1)
         if field.type == Field.TYPE_BYTES:
             return value
         if field.type in _FIXED_FORMATS:

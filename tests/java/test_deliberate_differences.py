@@ -102,6 +102,27 @@ def an_extension_keeps_bytes_that_are_not_utf8(call, two, three, schema):
 
 
 @case
+def an_extension_is_known_without_a_registry(call, two, three, schema):
+    message = parse(call, two.Extended, "5007")
+    call(message, "getExtension", constant(module_of(two), "extInt32"))
+    return "i7", "i-?[0-68-9][0-9]*"
+
+
+@case
+def a_map_keeps_a_key_that_is_not_utf8(call, two, three, schema):
+    parse(call, two.Maps, "a201050a01ff1200")
+    return "ma201050a01ff1200", "!invalid"
+
+
+@case
+def an_unrecognized_value_has_its_number(call, two, three, schema):
+    builder = new(call, three.Explicit)
+    call(builder, "setMaybeOpenValue", integer(77))
+    call(call(builder, "getMaybeOpen"), "getNumber")
+    return "i77", "!argument"
+
+
+@case
 def a_message_set_keeps_unknown_fields(call, two, three, schema):
     parse(call, two.Bag, "a03807")
     return "ma03807", "m"
@@ -157,7 +178,7 @@ def outcomes(java, every_kind):
     schema = Schema(every_kind, two, three)
     expected, programs = {}, {}
     for program in CASES:
-        recorder = recording.Recorder(every_kind)
+        recorder = recording.Recorder(every_kind, strict=True)
         expected[program] = program(recorder.call, two, three, schema)
         programs[program] = recorder.steps
     found = recording.differences(java, programs, "--strict")

@@ -77,7 +77,7 @@ def wrap_negative_index(field, index, size):
     ("module", "cls", "method", "fault"),
     [
         ("fields.singular", "Oneof", "clear", leave_the_oneof_set),
-        ("state", "access", "touch", keep_a_stale_snapshot),
+        ("fields", "singular", "touch", keep_a_stale_snapshot),
         ("fields.messages", "MessageField", "get_builder", detach_child),
         ("fields.base", "CheckedField", "position", wrap_negative_index),
     ],

@@ -74,7 +74,13 @@ def comparable(value):
 
 
 def test_every_pickle_opens_as_the_value_that_was_stored(project):
-    expected = values(import_package(project / "released"), onnx_builders)
+    package = import_package(project / "released")
+    expected = values(package, onnx_builders)
+    # These releases stored one member for every number that an enum lacks.
+    expected["unrecognized enum"] = package.Three.Mood.UNRECOGNIZED
+    expected["unknown enum number"] = [("mood", 9)]
+    # A pickle is parsed, and so it knows the package's extensions.
+    expected["extensions as unknown fields"] = expected["extensions"]
     stored = sorted((project / "pickles").iterdir())
     assert len(stored) > 70
     for path in stored:

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from tests.support.wire import group, record, varint
@@ -84,11 +86,33 @@ def test_removing_a_deep_child_makes_room_again(Box):
     assert box == Box()
 
 
-def test_comparing_built_levels_over_parsed_ones_never_overflows(package, Box):
-    left, right = Box.parseFrom(nested(100, 4)), Box.parseFrom(nested(99, 4))
-    for _ in range(100):
-        left, right = Box(boxes=[left]), Box(boxes=[right])
-    try:
-        assert left != right
-    except package.LimitExceededError as error:
-        assert "limit of 100" in str(error)
+WAYS_DOWN = {
+    "child": (1, lambda Box, box: Box(inner=box)),
+    "item": (1, lambda Box, box: Box(boxes=[box])),
+    "item of a long list": (1, lambda Box, box: Box(boxes=[Box()] * 200 + [box])),
+    "group": (2, lambda Box, box: Box(lid=Box.Lid(box=box))),
+    "map": (2, lambda Box, box: Box(shelves={"k": box})),
+    "edit": (1, lambda Box, box: Box(label="a").replace(inner=box)),
+}
+
+
+@pytest.mark.parametrize(("levels", "wrap"), WAYS_DOWN.values(), ids=WAYS_DOWN)
+@pytest.mark.parametrize(
+    "more", [b"", record(1, bytes(70_000))], ids=["small", "large"]
+)
+def test_parsed_levels_count_so_nothing_is_written_that_cannot_be_read(
+    package, Box, levels, wrap, more
+):
+    fits = wrap(Box, Box.parseFrom(nested(100 - levels) + more))
+    assert Box.parseFrom(bytes(fits)) == fits
+    with pytest.raises(package.LimitExceededError, match="limit of 100"):
+        bytes(wrap(Box, Box.parseFrom(nested(101 - levels) + more)))
+
+
+def test_a_very_deep_chain_over_a_large_value_raises(package, Box):
+    box = Box(data=bytes(70_000))
+    for _ in range(5000):
+        box = Box(inner=box)
+    for call in (bytes, hash, str, pickle.dumps, Box.toJson):
+        with pytest.raises(package.LimitExceededError, match="limit of 100"):
+            call(box)

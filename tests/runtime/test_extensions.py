@@ -1,20 +1,66 @@
+import copy
+import io
 import pickle
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.support.wire import number, record
+from tests.support.wire import google_class, number, record, varint
 
 
-def test_an_extension_is_unknown_unless_the_registry_has_it(package, registry):
+def test_an_extension_is_unknown_if_the_given_registry_lacks_it(package, registry):
     Host, Guests = package.Two.Host, package.Guests
     data = record(2, number(100, 7)) + record(101, b"a") + record(101, b"b")
-    plain, resolved = Host.parseFrom(data), Host.parseFrom(data, registry)
+    plain = Host.parseFrom(data, package.ExtensionRegistry.getEmptyRegistry())
+    resolved = Host.parseFrom(data, registry)
     assert plain.child.getExtension(Guests.retries) == 3
     assert list(plain.getUnknownFields().asMap()) == [101]
     assert resolved.child.getExtension(Guests.retries) == 7
     assert resolved.getExtension(Guests.labels) == ["a", "b"]
     assert resolved.getUnknownFields().asMap() == {}
     assert plain != resolved and bytes(plain) == bytes(resolved) == data
+
+
+WAYS_TO_PARSE = {
+    "bytes": lambda Host, data, Any: Host.parseFrom(data),
+    "file": lambda Host, data, Any: Host.parseFrom(io.BytesIO(data)),
+    "stream": lambda Host, data, Any: Host.parseDelimitedFrom(
+        io.BytesIO(varint(len(data)) + data)
+    ),
+    "parser": lambda Host, data, Any: Host.parser().parsePartialFrom(data),
+    "merge": lambda Host, data, Any: Host(low=1).toBuilder().mergeFrom(data).build(),
+    "any": lambda Host, data, Any: Any(type_url="a/two.Host", value=data).unpack(Host),
+    "conversion": lambda Host, data, Any: Host.convertFrom(
+        google_class(Host).FromString(data)
+    ),
+    "pickle": lambda Host, data, Any: Host._unpickle(data, []),
+    "deep copy": lambda Host, data, Any: copy.deepcopy(Host.parseFrom(data)),
+}
+
+
+@pytest.mark.parametrize("parse", WAYS_TO_PARSE.values(), ids=WAYS_TO_PARSE)
+def test_every_way_to_parse_knows_the_package_s_extensions(package, parse):
+    Host, Guests = package.Two.Host, package.Guests
+    data = number(1, 1) + record(2, record(102, number(100, 7)))
+    host = parse(Host, data, package.google.protobuf.AnyProto.Any)
+    assert host.child.getExtension(Guests.guest).getExtension(Guests.retries) == 7
+    assert bytes(host) == data
+
+
+def test_an_extension_is_known_before_its_module_is_imported(package):
+    script = f"""if True:
+        import sys
+        from {package.__name__}.Two import Box, Host
+        Box.parseFrom(b"")
+        assert "{package.__name__}.Guests" not in sys.modules
+        host = Host.parseFrom({number(100, 7)})
+        from {package.__name__}.Guests import retries
+        assert host.getExtension(retries) == 7
+    """
+    folder = Path(package.__file__).parents[1]
+    subprocess.run([sys.executable, "-c", script], cwd=folder, check=True)
 
 
 def test_extensions_are_written_in_number_order(package):

@@ -63,7 +63,7 @@ def test_messages_match_patterns_and_copy_as_themselves():
             assert second == "b"
         case _:
             pytest.fail("no match")
-    assert copy.copy(node) is copy.deepcopy(node) is node
+    assert copy.copy(node) is node == copy.deepcopy(node)
     builder = node.toBuilder()
     copy.copy(builder).clear()
     assert builder.build() == node

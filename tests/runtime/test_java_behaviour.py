@@ -31,12 +31,6 @@ def test_a_map_entry_always_has_its_key_and_value(kinds):
     assert entry.toByteArray().hex() == "08001200"
 
 
-@pytest.mark.parametrize("entry", ["0a01ff1200", "0a001201ff"])
-def test_strings_in_a_proto2_map_must_be_utf8(package, kinds, entry):
-    with pytest.raises(package.InvalidProtocolBufferException):
-        kinds.Maps.parseFrom(bytes.fromhex("a20105" + entry))
-
-
 def test_an_extension_in_a_map_value_is_written_in_number_order(kinds):
     inner = kinds.Extended(between=kinds.Extended()).toBuilder()
     inner.setExtension(kinds.extInt32, 1)

@@ -238,17 +238,13 @@ def test_so_does_the_item_of_a_message_set(old):
         ("by_shop", 'by_shop { key: "s" value: LOST }'),
     ],
 )
-def test_refusing_unrecognized_shows_a_call_that_keeps_the_number(
+def test_an_unrecognized_value_that_is_passed_on_keeps_its_number(
     old, newer, name, text
 ):
     source = old.Three.Order.parseFrom(newer.write(text, "Order"))
-    with pytest.raises(ValueError, match="UNRECOGNIZED") as refusal:
-        source.replace(**{name: getattr(source, name)})
-    call = re.search(r"builder\..*\(\)\)", str(refusal.value))[0]
-    builder = old.Three.Order.newBuilder()
-    assert (
-        newer.read(eval(call, {"builder": builder, "source": source}).build()) == text
-    )
+    value = {name: getattr(source, name)}
+    assert newer.read(old.Three.Order(**value)) == text
+    assert newer.read(source.replace(**value)) == text
 
 
 def found(package, *arguments):
@@ -338,7 +334,8 @@ def test_extensions_are_searched(old, new):
     part = Two.Part.newBuilder().setExtension(Two.twin, Two.Part(note="n")).build()
     assert found(new, part, old.Two.Part) == [("(twin).note", "n")]
     bag = Two.Bag.newBuilder().setExtension(Two.Coin.in_, Two.Coin(worth=1)).build()
-    assert found(new, Two.Bag.parseFrom(bytes(bag))) == [("9", b"\x08\1")]
+    none = new.ExtensionRegistry.getEmptyRegistry()
+    assert found(new, Two.Bag.parseFrom(bytes(bag), none)) == [("9", b"\x08\1")]
 
 
 def test_unknowns_refuses_another_type_at_once(old, new):

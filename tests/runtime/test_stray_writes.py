@@ -1,7 +1,6 @@
 """`heapq` writes to any list. That may change the list that it was given, no other."""
 
 import heapq
-import sys
 
 import pytest
 
@@ -42,24 +41,3 @@ def test_a_message_that_is_pushed_onto_a_list_joins_no_later_version(Box):
     box = Box.parseFrom(bytes(Box(label="a")))
     heapq.heappush(box.boxes, Box(label="stray"))
     assert box.toBuilder().addBoxes(Box()).build().boxes == [Box()]
-
-
-@pytest.mark.parametrize("count", [lambda _: 1, lambda _: 2, lambda _: 3, None])
-def test_an_interpreter_that_counts_references_otherwise_is_noticed(
-    package, monkeypatch, count
-):
-    chunks = package._runtime.storage.chunks
-    monkeypatch.delattr(sys, "getrefcount")
-    if count:
-        monkeypatch.setattr(sys, "getrefcount", count, raising=False)
-    assert not chunks.counts_references()
-
-
-def test_on_such_an_interpreter_a_list_is_copied_and_never_patched(
-    package, Box, monkeypatch
-):
-    monkeypatch.setattr(package._runtime.storage.chunks, "COUNTS_REFERENCES", False)
-    monkeypatch.setattr(sys, "getrefcount", lambda _: 2)
-    builder = Box(sizes=range(1000)).toBuilder()
-    versions = [builder.setSizes(0, n).sizes for n in range(1, 4)]
-    assert [each[0] for each in versions] == [1, 2, 3]

@@ -19,19 +19,17 @@ def users_of(pattern):
     return {path.relative_to(RUNTIME).parts[0] for path in found}
 
 
-def test_only_the_state_folder_and_the_fast_paths_touch_private_state():
-    state = onnx_builders._runtime.state
-    names = {*state.State.__slots__, *state.BuilderState.__slots__} - {"__weakref__"}
-    assert users_of(rf"\.({'|'.join(names)})\b(?!\()") == {"state", "fast_paths.py"}
+def test_only_the_storage_folder_knows_the_forms_of_a_list():
+    assert users_of(r"\b(ChunkedList|ListDraft|ParsedMessages)\b") == {"storage"}
 
 
-def test_only_the_storage_folder_and_the_fast_paths_know_the_forms_of_a_list():
-    forms = r"\b(ChunkedList|ListDraft|ParsedMessages)\b"
-    assert users_of(forms) == {"storage", "fast_paths.py"}
-
-
-def test_one_module_chooses_the_fast_paths():
-    assert users_of(r"\bENABLED\b|ORBUILDER_FAST_PATHS") == {"fast_paths.py"}
+def test_the_code_that_is_shown_is_the_code_that_runs():
+    for function in functions(OnnxMl.NodeProto):
+        if inspect.isroutine(function):
+            name = function.__code__.co_name
+            assert function.__qualname__ == function.__code__.co_qualname
+            assert f"def {name}(" in inspect.getsource(function)
+    assert not users_of(r"__code__ =")
 
 
 def test_only_the_back_end_module_uses_a_private_name_of_protobuf():

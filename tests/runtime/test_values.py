@@ -37,13 +37,11 @@ def test_a_closed_enum_sends_an_undeclared_number_to_unknown_fields(package, Box
 
 def test_an_open_enum_keeps_an_undeclared_number(package, Note):
     note = Note.parseFrom(number(5, -7))
-    assert note.mood is package.Three.Mood.UNRECOGNIZED
+    assert note.mood == package.Three.Mood.UNRECOGNIZED
     assert note.getMoodValue() == -7
     assert note == Note.newBuilder().setMoodValue(-7).build()
-    with pytest.raises(ValueError):
-        note.mood.getNumber()
-    with pytest.raises(ValueError):
-        Note.newBuilder().setMood(note.mood)
+    assert note.mood.getNumber() == -7
+    assert bytes(Note.newBuilder().setMood(note.mood).build()) == number(5, -7)
 
 
 def test_an_ordinal_is_the_place_in_the_declaration():

@@ -2,6 +2,7 @@
 """What the runtime takes from `google.protobuf`, which may come without type stubs."""
 
 import functools
+import threading
 from collections.abc import Iterable
 from types import MethodType
 from typing import Any, TypeAlias
@@ -58,6 +59,8 @@ file_proto: Any = descriptor_pb2.FileDescriptorProto
 features: Any = descriptor_pb2.FeatureSet
 unknown_records: Any = unknown_fields.UnknownFieldSet
 
+_making = threading.Lock()
+
 
 def _keeps_minus_zero() -> bool:
     from google.protobuf.wrappers_pb2 import FloatValue
@@ -85,8 +88,9 @@ def class_for(descriptor: Any) -> Any:
     """What protobuf's own factory gives, which would recurse along every field."""
     found, seen = [descriptor], {descriptor}
     for each in found:
-        if not has_class(each):
-            _own_class(each)
+        with _making:  # A second class would take the place of one that is in use.
+            if not has_class(each):
+                _own_class(each)
         for field in (*each.fields, *each.file.pool.FindAllExtensions(each)):
             if field.message_type and field.message_type not in seen:
                 seen.add(field.message_type)

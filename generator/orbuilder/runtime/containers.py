@@ -5,7 +5,15 @@ from __future__ import annotations
 import importlib
 import itertools
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import (
+    Callable,
+    ItemsView,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
 from typing import TYPE_CHECKING, Any, Final, NoReturn, SupportsIndex, TypeVar, overload
 
 T = TypeVar("T", covariant=True)
@@ -206,6 +214,15 @@ class MapView(Mapping[K, T]):
     def __getitem__(self, key: K) -> Any:
         value = self._items[key]
         return value if self._read is None else self._read(value)
+
+    def items(self) -> ItemsView[K, T]:
+        return self._items.items() if self._is_plain() else super().items()
+
+    def values(self) -> ValuesView[T]:
+        return self._items.values() if self._is_plain() else super().values()
+
+    def _is_plain(self) -> bool:
+        return self._read is None and type(self._items) is dict
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))

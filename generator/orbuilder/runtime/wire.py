@@ -1,5 +1,6 @@
 """The framing of the wire format: tags and lengths, never the values inside."""
 
+import functools
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
@@ -67,6 +68,7 @@ class Rope:
         return b"".join(self.chunks)
 
 
+@functools.lru_cache(maxsize=4096)
 def varint(value: int) -> bytes:
     encoded = bytearray()
     while value > 127:
@@ -74,6 +76,13 @@ def varint(value: int) -> bytes:
         value >>= 7
     encoded.append(value)
     return bytes(encoded)
+
+
+def record(tag: int, body: bytes) -> bytes:
+    """`body` as a length-delimited record or a group, as `tag` says."""
+    if tag & 7 == GROUP:
+        return b"".join((varint(tag), body, varint(tag + 1)))
+    return b"".join((varint(tag), varint(len(body)), body))
 
 
 def read_varint(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int]:

@@ -40,7 +40,9 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
 
         Raises `TypeError` if that is a builder, or a message of another class.
         """
-        state.start(self, None if prototype is None else self._own_type(prototype))
+        if prototype is not None and type(prototype) is not self._layout.message:
+            self._own_type(prototype)
+        state.start(self, prototype)
 
     def _own_type(self, value: object) -> state.State:
         cls: type[state.State] = self._layout.message
@@ -63,7 +65,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
         Raises `UninitializedMessageException` if a required field is not set, and
         `LimitExceededError` if the message is too deep for a parser.
         """
-        message = self._snapshot()
+        message: M = state.snapshot(self)
         if self._layout.can_be_partial:
             required.require(message)
         return message
@@ -136,7 +138,7 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
         a builder or any other type, and `IndexError` if a part is not within its
         buffer.
         """
-        if isinstance(source, MessageOrBuilder) and not (rest or extensionRegistry):
+        if isinstance(source, state.State) and not (rest or extensionRegistry):
             merging.merge(self, self._own_type(source))
         else:
             merging.merge_encoded(

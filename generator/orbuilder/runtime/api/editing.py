@@ -133,17 +133,19 @@ def without_unknowns(message: M, /) -> M:
 
 def replaced(message: M, *values: Any) -> M:
     """What a generated `replace` gives. It has one value for each declared field."""
-    layout, copy = state.layout_of(message), state.unfinished_copy(message)
+    layout = message._layout
+    state.start(builder := state.new(layout.builder), message)
     given = [p for p in zip(layout.declared, values, strict=True) if p[1] is not ABSENT]
     for field, value in given:
-        field.clear(copy)
-        for rival in field.rivals if value is not None else ():
-            rival.clear(copy)
+        if value is None or field.repeated:
+            field.clear(builder)
+        elif field.rivals and (member := field.oneof_member(builder)):
+            member.clear(builder)
     for field, value in given:
         if value is not None:
-            field.assign(copy, value)
-    state.check_height(copy)
-    if required.is_complete(message):
+            field.reset(builder, value)
+    copy: M = state.snapshot(builder)
+    if layout.can_be_partial and required.is_complete(message):
         required.require(copy)
     return copy
 

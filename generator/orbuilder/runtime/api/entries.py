@@ -41,6 +41,11 @@ class MapEntryBuilder(MapEntryOrBuilder, Builder[MapEntry]):
             field.replace(self, 0, field.stored(self))
         return super()._snapshot()
 
+    def build(self) -> MapEntry:
+        """The entry so far."""
+        self._snapshot()
+        return super().build()
+
     def setKey(self, key: Any) -> Self:
         """Set the key.
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from types import ModuleType
 from typing import Any, Final, cast
 
-from .. import backend, fast_paths, state
-from ..ops import conversion
+from .. import backend, state
+from ..ops import copying
 from ..registry import ExtensionRegistry
 from ..schema import enums, raw_schema
 from ..schema.layout import Field, Layout, cache_of
@@ -71,7 +71,6 @@ class File(SchemaFile):
             message_set=message_set,
         )
         self._layouts.append(reader._layout)
-        fast_paths.inline_properties(reader)
         for field in fields:
             if isinstance(field, state.WrappingAccess):
                 field.cache = cache_of(field.name)
@@ -148,7 +147,7 @@ class File(SchemaFile):
         """
         extenders = pools.extenders_of(self.package)
         if len(extenders) > 1:
-            used = dict(conversion.extensions_in(message))
+            used = dict(copying.extensions_in(message))
             extenders.sort(key=lambda file: file.module not in used)
         pool = pools.Pool.of(self, tuple(extenders)) if extenders else self._own_pool()
         return pool.descriptors, pool.filled()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from .. import fast_paths, registry, state, wire
-from ..binary import encoding, streams
+from .. import state, wire
+from ..binary import decoding, encoding, streams
 from ..hints import Buffer, Readable, Writable, as_file
-from ..ops import conversion, equality, formats, hashing, parsing, required
+from ..ops import conversion, copying, equality, formats, parsing, required
 from ..parser import Parser
 from ..registry import ExtensionRegistry
 from . import completion, habits
@@ -31,9 +31,13 @@ class Message(MessageOrBuilder):
 
     def _finish(self) -> None:
         """A constructor calls this last."""
-        state.check_height(self)
         if self._layout.can_be_partial:
             required.require(self)
+
+    @classmethod
+    def __from_python__(cls: type[Self], value: object) -> Self | None:
+        """The message that one of Python's own values stands for, in an argument."""
+        return None
 
     @classmethod
     def getDefaultInstance(cls: type[Self]) -> Self:
@@ -75,8 +79,12 @@ class Message(MessageOrBuilder):
         `InvalidProtocolBufferException` if the data is corrupt or lacks a required
         field, and `TypeError` if it is neither a buffer nor a binary file.
         """
-        message = parsing.parse(cls, streams.read_source(data), extensionRegistry)
-        return parsing.complete(message)
+        layout = cls._layout
+        data = data if type(data) is bytes else streams.read_source(data)
+        if extensionRegistry is None and not layout.can_be_partial:
+            message: Self = decoding.decode(layout, data)
+            return message
+        return parsing.complete(parsing.parse(cls, data, extensionRegistry))
 
     @classmethod
     def parseDelimitedFrom(
@@ -89,7 +97,8 @@ class Message(MessageOrBuilder):
         Raises `InvalidProtocolBufferException` if the data is corrupt or lacks a
         required field, and `TypeError` if `input` is not a binary file.
         """
-        return cls.parser().parseDelimitedFrom(input, extensionRegistry)
+        data = streams.read_delimited(as_file(input, "read"))
+        return None if data is None else cls.parseFrom(data, extensionRegistry)
 
     @classmethod
     def parseJson(
@@ -142,8 +151,7 @@ class Message(MessageOrBuilder):
     ) -> Self:
         """The same message from another generated, `_pb2` or proto-plus class.
 
-        Fields that this class lacks are kept as unknown fields, and so are another
-        class's extensions unless the registry has them.
+        Fields that this class lacks are kept as unknown fields.
 
         Raises `TypeError` if `other` is not a message of the same name, and
         `InvalidProtocolBufferException` if its fields do not parse as this class's.
@@ -172,7 +180,7 @@ class Message(MessageOrBuilder):
 
         Raises `LimitExceededError` if it would be over 2 GiB.
         """
-        return encoding.encode_checked(self).join()
+        return encoding.to_bytes(self)
 
     def toByteString(self) -> bytes:
         """The same as `toByteArray`.
@@ -207,7 +215,7 @@ class Message(MessageOrBuilder):
         return self.toByteArray()
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Message) or type(other) is not type(self):
+        if type(other) is not type(self):
             return NotImplemented
         try:
             return equality.equal(self, other)
@@ -216,9 +224,7 @@ class Message(MessageOrBuilder):
 
     def __hash__(self) -> int:
         try:
-            if "hash" not in (known := state.memo(self)):
-                known["hash"] = hashing.digest(self)
-            return known["hash"]  # type: ignore[no-any-return]
+            return equality.digest(self)
         except RecursionError:
             raise state.too_deep("hash", self) from None
 
@@ -226,20 +232,18 @@ class Message(MessageOrBuilder):
         return self
 
     def __deepcopy__(self: Self, memo: object) -> Self:
-        return self
+        return copying.independent(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._unpickle, (self.toByteArray(), conversion.extensions_in(self))
+        return self._unpickle, (self.toByteArray(), copying.extensions_in(self))
 
     @classmethod
     def _unpickle(
         cls: type[Self], data: bytes, extensions: Sequence[tuple[str, str]]
     ) -> Self:
         """Stored pickles call this by name, so it must keep its name and arguments."""
-        known = registry.restored(extensions, True) if extensions else None
-        return parsing.parse(cls, data, known)
+        return copying.restored(cls, data, extensions)
 
 
 habits.answer_methods(Message, Builder)
-fast_paths.install_methods(Message, hashing.of_base)
 completion.attach()

@@ -127,6 +127,10 @@ class TimestampMessage(Message):
     __slots__ = ()
 
     @classmethod
+    def __from_python__(cls, value: object) -> Any:
+        return cls.fromDatetime(value) if isinstance(value, datetime) else None
+
+    @classmethod
     def fromDatetime(cls: type[Self], moment: datetime) -> Self:
         """The same moment.
 
@@ -157,6 +161,10 @@ class DurationMessage(Message):
     __slots__ = ()
 
     @classmethod
+    def __from_python__(cls, value: object) -> Any:
+        return cls.fromTimedelta(value) if isinstance(value, timedelta) else None
+
+    @classmethod
     def fromTimedelta(cls: type[Self], span: timedelta) -> Self:
         """The same length of time.
 
@@ -180,6 +188,10 @@ class StructMessage(Message):
     """The base of `google.protobuf.Struct`."""
 
     __slots__ = ()
+
+    @classmethod
+    def __from_python__(cls, value: object) -> Any:
+        return cls.fromDict(value) if isinstance(value, Mapping) else None
 
     @classmethod
     def fromDict(cls: type[Self], members: Mapping[str, Any]) -> Self:

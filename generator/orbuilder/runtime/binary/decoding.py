@@ -34,6 +34,11 @@ _REFUSALS = (DecodeError, UnicodeDecodeError, RecursionError, wire.Malformed)
 
 def decode(layout: Layout, data: Bytes) -> Any:
     """The message, whether or not its required fields are set."""
+    if NATIVE and len(data) < limits.large_size:
+        try:
+            return state.wrap(layout.message, layout.raw.FromString(data))
+        except DecodeError:
+            pass  # What follows finds the cause, or a string that is not UTF-8.
     cuts: list[Cut] = []
     skeleton = data
     if len(data) >= limits.large_size:
@@ -133,12 +138,26 @@ def _large_records(
 
 def _restore(message: Any, cuts: list[Cut]) -> Any:
     builder = message.toBuilder()
+    field: Any
+    content: Any
     for field, item, content in cuts:
-        if isinstance(content, list):
+        if field.key_type is not None:
+            _restore_entry(field, builder, decode(field.child, content))
+        elif isinstance(content, list):
             field.replace(builder, item, _restore(field.item(builder, item), content))
         else:
             field.replace(builder, item, content)
     return builder.buildPartial()
+
+
+def _restore_entry(field: Any, builder: Any, entry: Any) -> None:
+    unknown = entry.getUnknownFields()
+    if field.type.name == "enum" and unknown.hasField(2):
+        # Its closed enum lacks the number, so the whole entry is an unknown field.
+        record = wire.record(field.tag, entry.toByteArray())
+        builder.mergeUnknownFields(unknown.parseFrom(record))
+    else:
+        field.add_reflected(builder, entry)
 
 
 def _too_deep(

@@ -1,6 +1,6 @@
 """Turns a message into bytes without copying its large values.
 
-The edits are written into a private back-end copy of the base. A large or invalid value
+The values are written into a private back-end copy of the base. A large or invalid one
 is left as a hole there, which we fill in the back end's output.
 """
 
@@ -8,56 +8,82 @@ from __future__ import annotations
 
 import itertools
 import struct
-from typing import Any, Final
+from collections.abc import Iterable, Sequence
+from typing import Any, Final, TypeAlias
 
-from .. import fast_paths, limits
-from ..backend import NATIVE, Raw, list_to_edit, serialize
+from .. import limits, wire
+from ..backend import NATIVE, DecodeError, Raw, list_to_edit
 from ..errors import LimitExceededError
-from ..schema.layout import Field, Layout
-from ..state import UNKNOWN, State, layout_of, parts
-from ..storage import PLAIN, SHORT, changed_stretches
+from ..schema.layout import Field
+from ..state import NOTE, PLAIN, UNKNOWN, State, too_deep
+from ..storage import WHOLE, changed_stretches
 from ..wire import Rope
 from . import splicing
 
+_Path: TypeAlias = tuple[Field, ...]
+"""The fields that lead from the top message down to another."""
+
 _NO_MORE: Final = itertools.repeat(None)
-_WHOLE: Final = slice(None)
 _bits: Final = struct.Struct("d").pack
 
+# Python changes the bits of a signalling NaN, so each float needs a look.
+_PLAIN_ITEMS: Final = PLAIN - {float}
 
-def encode(message: State) -> Rope:
+
+def encode(message: State, path: _Path = ()) -> Rope:
     """The encoding, at any size."""
-    base, values = parts(message)
-    if not values:
-        return Rope(serialize(base))
-    layout = layout_of(message)
-    target = layout.raw()
-    target.CopyFrom(base)
-    return _apply(layout, target, base, values) or Rope(serialize(target))
+    encoded = _encoded(message, path)
+    return encoded if isinstance(encoded, Rope) else Rope(encoded)
 
 
 def encode_checked(message: State) -> Rope:
     """The encoding, if a parser would accept its size."""
-    rope = encode(message)
+    return _checked(message, encode(message))
+
+
+def to_bytes(message: State) -> bytes:
+    """The same, in one piece."""
+    encoded = _encoded(message, ())
+    if type(encoded) is bytes and len(encoded) <= limits.MAX_SIZE:
+        return encoded
+    return _checked(message, encoded).join()
+
+
+def _checked(message: State, encoded: bytes | Rope) -> Rope:
+    rope = encoded if isinstance(encoded, Rope) else Rope(encoded)
     if rope.size > limits.MAX_SIZE:
         raise LimitExceededError(
-            f"{layout_of(message).full_name}: {limits.too_large(rope.size)}; keep the"
+            f"{message._layout.full_name}: {limits.too_large(rope.size)}; keep the"
             " large values outside it, in files of their own"
         )
     return rope
 
 
-def _apply(
-    layout: Layout, target: Raw, base: Raw, values: dict[str, Any]
-) -> Rope | None:
+def _encoded(message: State, path: _Path) -> bytes | Rope:
+    layout, target = message._layout, message._base
+    if message._values:
+        target = layout.raw()
+        target.CopyFrom(message._base)
+        if rope := _apply(message, target, path):
+            return rope
+    data: bytes = layout.serialize(target)
+    return data
+
+
+def _apply(message: State, target: Raw, path: _Path) -> Rope | None:
     """Edit a copy of the base. If that leaves holes, empty it and give the encoding."""
     holes: dict[Field, Any] = {}
+    values = message._values
     for key, value in values.items():
+        if key is UNKNOWN or key is NOTE:
+            continue
         if type(value) in PLAIN:
             setattr(target, key, value)
-        elif type(value) is tuple and value:
-            list_to_edit(target, key)[_WHOLE] = value
-        elif key is not UNKNOWN:
-            if found := _write(field := layout.by_key[key], target, base, value):
+        elif type(value) is tuple and value and _PLAIN_ITEMS >= {*map(type, value)}:
+            list_to_edit(target, key)[WHOLE] = value
+        else:
+            field = message._layout.by_key[key]
+            if found := _write((*path, field), target, message._base, value):
                 holes[field] = found
     if not holes and UNKNOWN not in values:
         return None
@@ -66,45 +92,32 @@ def _apply(
     return rope
 
 
-def _write(field: Field, target: Raw, base: Raw, value: Any) -> Any:
-    """Write one field. Give its holes by index or key, or else all of its records."""
+def _write(path: _Path, target: Raw, base: Raw, value: Any) -> Any:
+    """Write the last field. Give its holes by index or key, or else all its records."""
+    field = path[-1]
     if field.extension:
-        return value and splicing.extension(field, encode(value))
+        return value and splicing.extension(field, encode(value, path))
     if value is None:
         return target.ClearField(field.key)
     if field.key_type is not None:
         target.ClearField(field.key)
-        return _write_map(field, list_to_edit(target, field.key), value)
+        return _write_map(path, list_to_edit(target, field.key), value)
     if field.repeated:
-        if field.child and len(value) > SHORT and not getattr(base, field.key):
-            return _in_batches(field, value)
         items = list_to_edit(target, field.key)
         if field.child is None:
             return _write_scalars(field, items, value)
-        return _write_messages(field.child, items, getattr(base, field.key), value)
+        return _write_messages(path, items, getattr(base, field.key), value)
     if field.child is None:
         setattr(target, field.key, _placeholder(field))
         return {0: Rope(value)}
+    child = getattr(target, field.key)
     # In a oneof, writing another member may have cleared the copy.
-    copied = not field.rivals and base.HasField(field.key)
-    former = getattr(base, field.key) if copied else None
-    rope = _write_message(field.child, getattr(target, field.key), value, former)
+    if not (target.HasField(field.key) and value._base is getattr(base, field.key)):
+        _require_room(path, [value._base])
+        child.SetInParent()
+        child.CopyFrom(value._base)
+    rope = _apply(value, child, path)
     return rope and {0: rope}
-
-
-def _in_batches(field: Any, messages: Any) -> Rope:
-    """The records of a long new list. The back end reuses its memory for each batch."""
-    records, layout = Rope(), field.owner
-    for _, items in changed_stretches(messages):
-        if (keywords := fast_paths.keywords_of(field.child, items)) is None:
-            holder = layout.raw()
-            holes = _write_messages(
-                field.child, list_to_edit(holder, field.key), (), items
-            )
-            records.extend(splicing.fill(holder, {field: holes} if holes else {}, None))
-        else:
-            records.add(serialize(layout.raw(**{field.key: keywords})))
-    return records
 
 
 def _placeholder(field: Field) -> str | bytes:
@@ -112,32 +125,20 @@ def _placeholder(field: Field) -> str | bytes:
     return "?" if field.type.name == "string" else b"?"
 
 
-def _write_message(
-    layout: Layout, target: Raw, message: State, former: Raw = None
-) -> Rope | None:
-    """`former` is the base of which the target is a copy already."""
-    base, values = parts(message)
-    target.SetInParent()
-    if base is not former:
-        target.CopyFrom(base)
-    return _apply(layout, target, base, values)
-
-
 def _write_messages(
-    layout: Layout, targets: Any, formers: Any, messages: Any
+    path: _Path, targets: Any, formers: Any, messages: Sequence[State]
 ) -> dict[int, Rope]:
     """`formers` are the bases of which the targets are copies already."""
     holes, size = {}, len(formers)
     for at, items in changed_stretches(messages):
         in_place = itertools.chain(formers[at : at + len(items)], _NO_MORE)
-        for item, former in zip(items, in_place, strict=False):
-            base, values = parts(item)
-            if base is former:
-                target = targets[at] if values else None
-            else:
-                target = targets[at] if at < size else targets.add()
-                target.CopyFrom(base)
-            if values and (rope := _apply(layout, target, base, values)):
+        pairs = [*zip(items, in_place, strict=False)]
+        if moved := [item._base for item, was in pairs if item._base is not was]:
+            _require_room(path, moved)
+        for item, was in pairs:
+            if item._base is not was:
+                (targets[at] if at < size else targets.add()).CopyFrom(item._base)
+            if item._values and (rope := _apply(item, targets[at], path)):
                 holes[at] = rope
             at += 1
     if size > len(messages):
@@ -163,19 +164,56 @@ def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:
     return holes
 
 
-def _write_map(field: Field, targets: Any, items: Any) -> dict[Any, Rope]:
-    holes, layout = {}, field.type.layout
+def _write_map(path: _Path, targets: Any, entries: Any) -> dict[Any, Rope] | Rope:
+    field: Any = path[-1]
+    holes, layout, items = {}, field.type.layout, dict(entries.items())
+    invalid = [(key, items.pop(key)) for key in sorted(field.invalid_keys(items))]
+    if items:
+        bases = () if layout is None else (each._base for each in items.values())
+        _require_room(path, bases)
     for key, value in items.items():
         rope = None
         if layout is None:
-            targets[key] = value if type(value) in PLAIN else b""
+            targets[key] = value if type(value) in PLAIN else _placeholder(field)
             rope = None if type(value) in PLAIN else Rope(value)
         elif layout.has_maps and not NATIVE:
             # Pure Python's own writer takes twice as long for each level of maps.
             targets[key].SetInParent()
-            rope = encode(value)
+            rope = encode(value, path)
         else:
-            rope = _write_message(layout, targets[key], value)
+            targets[key].CopyFrom(value._base)
+            rope = _apply(value, targets[key], path) if value._values else None
         if rope is not None:
             holes[key] = rope
-    return holes
+    if not invalid:
+        return holes
+    holder = field.owner.raw(**{field.key: targets})
+    records = splicing.fill(holder, {field: holes} if holes else {}, None)
+    for pair in invalid:
+        records.add_record(field.tag, encode(field.as_entry(pair), path[:-1]))
+    return records
+
+
+def _require_room(path: _Path, bases: Iterable[Raw]) -> None:
+    """Raise unless a parser would take these bases at the end of the path.
+
+    Only what has come to a new place needs this, and only the back end knows its depth.
+    """
+    room = limits.MAX_DEPTH
+    for field in path:
+        room -= field.levels if field.type.layout else 1
+    if room < 0:
+        raise too_deep("write", path[0].owner.default)
+    # A level takes two bytes at least. Side by side, encodings parse as their merge.
+    encodings = (base.SerializePartialToString() for base in bases)
+    if not (data := b"".join([each for each in encodings if len(each) > 2 * room])):
+        return
+    for field in itertools.takewhile(lambda each: not each.extension, path[::-1]):
+        if field.key_type is not None:
+            data = wire.record(splicing.ENTRY_VALUE, data)
+        data, top = wire.record(field.tag, data), field.owner
+    try:
+        if len(data) <= limits.MAX_SIZE:
+            top.raw.FromString(data)
+    except (DecodeError, RecursionError):
+        raise too_deep("write", path[0].owner.default) from None

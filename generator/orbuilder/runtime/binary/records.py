@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from typing import Any, Final, TypeAlias
 
 from .. import backend, state, storage, wire
@@ -18,6 +18,8 @@ Record: TypeAlias = tuple[int, int, Any]
 """A field number, a wire type and a value. A group's value is a list of records."""
 
 _WRITE_ORDER: Final = (wire.VARINT, wire.FIXED32, wire.FIXED64, wire.LENGTH, wire.GROUP)
+
+_NONE: Final[Set[int]] = frozenset()
 
 _pieces: Final = storage.ListAccess()
 """Once they are edited, a message's unknown fields are an `_Index` and then one encoded
@@ -48,8 +50,18 @@ def records_in(base: backend.Raw) -> list[Record]:
     return _records(backend.unknown_records(base))
 
 
+def without_unknown(layout: Layout, data: bytes) -> backend.Raw | None:
+    """A new base for an encoding, if it can hold all of it and has no unknown field."""
+    try:
+        base = layout.raw.FromString(data)
+    except backend.DecodeError:
+        return None
+    base.DiscardUnknownFields()
+    return base if base.ByteSize() == len(data) else None
+
+
 def set_unknown(builder: State, records: Sequence[Record]) -> None:
-    _pieces.store(builder, [_Index()])
+    _pieces.store(builder, (_Index(),))
     add_unknown(builder, records)
 
 
@@ -67,34 +79,37 @@ def add_unknown(builder: State, records: Sequence[Record]) -> None:
     _pieces.extend(builder, added)
 
 
-def drop_unknown(builder: State, number: int) -> None:
+def drop_unknown(builder: State, *numbers: int) -> None:
     """Before a field is set or cleared: drop the unknown values under its number.
 
     They would be written after the field, so a newer reader would take them instead.
     """
-    if _may_have(builder, number):
+    if not _unknown_numbers(builder).isdisjoint(numbers):
         layout, found = state.layout_of(builder), records_of(builder)
-        set_unknown(builder, [r for r in found if addressed(layout, r)[0] != number])
+        left = [each for each in found if addressed(layout, each)[0] not in numbers]
+        set_unknown(builder, left)
 
 
 def drop_entry(builder: State, number: int, key: Any) -> None:
     """The same for one key of a map, whose value a closed enum may lack."""
-    if _may_have(builder, number):
+    if number in _unknown_numbers(builder):
         pieces = _edited_pieces(builder)
         for place, piece in list(pieces[0].entries.get((number, key), ())):
             if place < len(pieces) and pieces[place] == piece:
                 _pieces.replace(builder, place, b"")
 
 
-def _may_have(builder: State, number: int) -> bool:
-    if _pieces.is_parsed(builder):
-        if not backend.unknown_records(state.parts(builder)[0]):
-            return False
+def _unknown_numbers(builder: State) -> Set[int]:
+    """At least those under which it has unknown values."""
+    if UNKNOWN not in builder._values:
+        if not backend.unknown_records(builder._base):
+            return _NONE
         # The back end copies them all to answer, so it is asked only once.
         _pieces.store(builder, None)
     if (pieces := _pieces.edited(builder)) is None:
-        return number in _pieces.once(builder, _parsed_numbers, _parsed_numbers)
-    return number in pieces[0].numbers
+        return _pieces.once(builder, _parsed_numbers, _parsed_numbers)
+    index: _Index = pieces[0]
+    return index.numbers
 
 
 def _edited_pieces(builder: State) -> Any:

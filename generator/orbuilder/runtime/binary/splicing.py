@@ -14,7 +14,7 @@ from ..wire import Rope
 # A MessageSet sends each extension as a group that holds its number and its value.
 ITEM, ITEM_NUMBER, ITEM_VALUE = 1, 2, 3
 
-_ENTRY_VALUE: Final = 2 << 3 | wire.LENGTH
+ENTRY_VALUE: Final = 2 << 3 | wire.LENGTH
 
 
 def fill(raw: Raw, holes: dict[Field, Any], unknown: Iterable[bytes] | None) -> Rope:
@@ -86,7 +86,7 @@ def _replace_entries(
         key = getattr(entry.raw.FromString(data[series.body : series.stop]), name)
         if key in bodies:
             body = Rope(serialize(entry.raw(**{name: key})))
-            body.add_record(_ENTRY_VALUE, bodies[key])
+            body.add_record(ENTRY_VALUE, bodies[key])
             rope.add_record(field.tag, body)
         else:
             rope.add(_slice(data, series.start, series.stop))

@@ -10,11 +10,12 @@ from ..schema.values import STRING, NotUtf8
 
 
 class Cut(NamedTuple):
-    """A value that the base lacks, or the cuts inside a message, and its item."""
+    """What the base lacks, and its item: a value, the cuts inside a message, or the
+    encoding of a map's entry."""
 
     field: Field
     item: Any
-    content: memoryview | NotUtf8 | list[Cut]
+    content: memoryview | NotUtf8 | list[Cut] | bytes
 
 
 def cut_invalid(layout: Layout, lenient: Raw) -> list[Cut]:
@@ -22,17 +23,21 @@ def cut_invalid(layout: Layout, lenient: Raw) -> list[Cut]:
     cuts = []
     for descriptor, value in lenient.ListFields():
         field = layout.by_number[descriptor.number]
-        if field.type is not STRING and field.type.layout is None:
-            continue
-        items = enumerate(value if field.repeated else [value])
-        for index, item in list(items if field.key_type is None else value.items()):
-            if field.type is not STRING:
-                if inside := cut_invalid(field.type.layout, item):
+        if field.key_type is not None and field.child is not None:
+            entries = [entry.SerializePartialToString() for entry in value]
+            if any(cut_invalid(field.child, entry) for entry in value):
+                cuts += [Cut(field, None, entry) for entry in entries]
+                lenient.ClearField(field.key)
+        elif field.child is not None:
+            for index, item in enumerate(value if field.repeated else [value]):
+                if inside := cut_invalid(field.child, item):
                     cuts.append(Cut(field, index, inside))
-            elif type(stored := STRING.check_utf8(item)) is NotUtf8:
-                cuts.append(Cut(field, index, stored))
-                if field.repeated:
-                    value[index] = b"?"
-                else:
-                    setattr(lenient, field.key, b"?")
+        elif field.type is STRING:
+            for index, item in list(enumerate(value if field.repeated else [value])):
+                if type(stored := STRING.check_utf8(item)) is NotUtf8:
+                    cuts.append(Cut(field, index, stored))
+                    if field.repeated:
+                        value[index] = b"?"
+                    else:
+                        setattr(lenient, field.key, b"?")
     return cuts

@@ -5,12 +5,15 @@ from __future__ import annotations
 import operator
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 from ..binary.records import drop_unknown
 from ..schema.enums import UNRECOGNIZED
-from ..schema.layout import Field
+from ..schema.layout import REDACTED, Field
 from ..state import S, State
+
+REFUSALS: Final = TypeError, ValueError
+"""What a check raises."""
 
 
 class CheckedField(Field):
@@ -18,8 +21,12 @@ class CheckedField(Field):
         drop_unknown(builder, self.number)
         return self.store(builder, None)
 
-    def assign(self, target: State, value: Any) -> None:
-        """Take a keyword constructor's argument."""
+    def assign(self, message: State, value: Any) -> None:
+        """Take the argument of a constructor, which writes into its new base."""
+        raise NotImplementedError
+
+    def reset(self, builder: State, value: Any) -> object:
+        """Take the argument of `replace`."""
         raise NotImplementedError
 
     def reflect(self, source: State) -> Any:
@@ -49,12 +56,22 @@ class CheckedField(Field):
         """The result of `check`, with the field and value named in any error."""
         try:
             return check(value)
-        except (TypeError, ValueError) as error:
-            kind = TypeError if isinstance(error, TypeError) else ValueError
-            text = f"{self.full_name}: {error}, got {_describe(value)}"
-            if kind is ValueError and isinstance(value, int) and value == UNRECOGNIZED:
-                text += _how_to_keep_numbers(self) if self.type.name == "enum" else ""
-            raise kind(text) from None
+        except REFUSALS as error:
+            raise self.refusal(error, value) from None
+
+    def refusal(self, error: Exception, value: object) -> Exception:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        cause, got = str(error), type(value).__qualname__
+        if self.redacted:
+            # The checks of enums and messages may quote what they were given.
+            cause = cause if self.type.cls is None else f"wrong {self.type.name}"
+            got = f"{REDACTED} ({got})"
+        elif self.type.layout is None or isinstance(value, (int, float, str)):
+            # What stands for a message may have secrets in it.
+            got = _describe(value)
+        if self.type.name == "enum" and isinstance(value, int):
+            got += _NO_NUMBER if int(value) == UNRECOGNIZED else ""
+        return kind(f"{self.full_name}: {cause}, got {got}")
 
     def items_of(self, values: Any) -> tuple[Any, ...]:
         """The items of an iterable argument, unchecked."""
@@ -70,18 +87,10 @@ class CheckedField(Field):
         return at
 
 
-def _how_to_keep_numbers(field: Field) -> str:
-    """As in Java, `UNRECOGNIZED` is one object, which cannot carry its number."""
-    methods, letters = vars(field.owner.builder), field.name.replace("_", "").lower()
-    stem = next((m[5:] for m in methods if m.lower() == f"clear{letters}"), "")
-    call = "setField(field, source.getField(field))"
-    for verb, form in ("set", ""), ("addAll", "List"), ("putAll", "Map"):
-        if stem and f"{verb}{stem}Value" in methods:
-            call = f"{verb}{stem}Value(source.get{stem}Value{form}())"
-    return (
-        ". It stands for a number that this enum lacks. Copy numbers with"
-        f" builder.{call}, or start from source.toBuilder(), which keeps them"
-    )
+_NO_NUMBER: Final = (
+    ". That member stands for any number that the enum lacks; pass the value that a"
+    " getter gave, which has the real number"
+)
 
 
 def _index(value: Any) -> int:

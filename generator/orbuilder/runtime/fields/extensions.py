@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..backend import FieldDescriptor
+from ..backend import FieldDescriptor, Raw
 from ..binary.records import drop_unknown
 from ..schema.layout import Layout
 from ..state import State
@@ -41,6 +41,9 @@ class ExtensionSlot(MessageField[Any, Any]):
         pool = self.holder.file.pool()
         found: FieldDescriptor = pool.FindExtensionByName(self.full_name)
         return found
+
+    def fold(self, base: Raw, stored: Any) -> bool:
+        return False  # In a base, it would be an unknown field.
 
     def stored(self, source: State) -> Any:
         return self.edited(source) or self.holder.default

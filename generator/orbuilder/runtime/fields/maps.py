@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from typing import Any, Generic, TypeVar
 
-from .. import storage, wire
+from .. import state, storage, wire
+from ..backend import NATIVE, Raw, list_to_edit
 from ..binary.records import drop_entry
 from ..containers import ImmutableList, MapView
-from ..schema.values import STRING, UTF8_STRING, E, EnumType, ValueType
-from ..state import S, State
-from .base import CheckedField
+from ..schema.layout import REDACTED
+from ..schema.values import STRING, E, EnumType, ValueType, as_key, check_key, from_key
+from ..state import PLAIN, S, State
+from .base import REFUSALS, CheckedField
 from .messages import MessageType
 
 K = TypeVar("K")
@@ -26,16 +28,17 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
     def __init__(
         self, number: int, name: str, key_type: ValueType[K], type: ValueType[V]
     ) -> None:
-        super().__init__(number, name, _verified(type))
-        self.key_type = _verified(key_type)
+        super().__init__(number, name, type)
+        self.key_type = key_type
+        self.check_key = check_key if key_type is STRING else key_type.check
         self.tag = number << 3 | wire.LENGTH
         self.cls = type.cls if isinstance(type, MessageType) else None
 
     def contains(self, source: State, key: Any) -> bool:
-        return self.checked(self.key_type.check, key) in self.current(source)
+        return self.checked(self.check_key, key) in self.current(source)
 
     def public(self, source: State) -> Mapping[K, V]:
-        return MapView(self.frozen(source), self.type.read)
+        return MapView(self.frozen(source).quickest(), self.type.read)
 
     get_map = public
 
@@ -48,62 +51,92 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         return value if read is None else read(value)
 
     def item(self, source: State, index: Any) -> Any:
-        key, items = self.checked(self.key_type.check, index), self.current(source)
+        key, items = self.checked(self.check_key, index), self.current(source)
         if key not in items:
-            raise MissingKey(f"{self.full_name} has no key {key!r}")
+            shown = REDACTED if self.redacted else repr(key)
+            raise MissingKey(f"{self.full_name} has no key {shown}")
         return items[key]
 
     def get_mutable(self, builder: State) -> MutableMapping[K, V]:
         return _LiveMap(self, builder, self.get_or_throw, self.put)
 
     def put(self, builder: S, key: Any, value: Any) -> S:
-        return self.put_pairs(builder, [(key, value)], self.type.check)
+        return self.put_all(builder, {self.checked(self.check_key, key): value})
 
     def put_all(self, builder: S, values: Any) -> S:
-        return self.put_pairs(builder, self.checked(_pairs, values), self.type.check)
+        return self.update(builder, self.check_all(values, self.type.check))
 
-    def assign(self, target: State, value: Any) -> None:
-        self.fill(target, self._checked(self.checked(_pairs, value), self.type.check))
+    def assign(self, message: State, value: Any) -> None:
+        items = self.adopted(message, self.check_all(value, self.type.check))
+        if not self.fold(message._base, items):
+            self.keep(message, storage.Entries(items))
+
+    def reset(self, builder: State, value: Any) -> object:
+        items = self.adopted(builder, self.check_all(value, self.type.check))
+        return self.store(builder, storage.Entries(items))
+
+    def fold(self, base: Raw, stored: Any) -> bool:
+        if not storage.is_short(stored) or self.invalid_keys(stored):
+            return False
+        if (layout := self.type.layout) is not None:
+            # Pure Python's own writer takes twice as long for each level of maps.
+            bodies = map(self._entry_body, stored.items())
+            is_quick = NATIVE or not layout.has_maps
+            return is_quick and state.fold_records(self, base, bodies)
+        if not PLAIN.issuperset(map(type, stored.values())):
+            return False
+        targets = list_to_edit(base, self.key)
+        for key, value in stored.items():
+            targets[key] = value
+        return True
+
+    def _entry_body(self, pair: tuple[Any, State]) -> bytes | None:
+        if (value := state.small_encoding(pair[1])) is None:
+            return None
+        key: bytes = self.child.raw(field_key=pair[0]).SerializePartialToString()
+        return key + wire.record(self.child.fields[1].tag, value)
+
+    def invalid_keys(self, items: Iterable[Any]) -> list[str]:
+        """Those that are not UTF-8, which no base can hold."""
+        if self.key_type is not STRING:
+            return []
+        return [key for key in items if type(from_key(key)) is not str]
 
     def put_builder_if_absent(self, builder: State, key: Any) -> Any:
-        key = self.checked(self.key_type.check, key)
-        default = self.adopt(builder, self.type.layout.default)
+        key = self.checked(self.check_key, key)
+        default = self.type.layout.default
         return self.draft(builder).child_builder(builder, key, default)
 
-    def put_pairs(
-        self, builder: S, pairs: Iterable[tuple[Any, Any]], check: Callable[[Any], Any]
-    ) -> S:
-        for key, value in self._checked(pairs, check):
-            self.replace(builder, key, value)
-        return builder
-
-    def _checked(
-        self, pairs: Iterable[tuple[Any, Any]], check: Callable[[Any], Any]
-    ) -> list[tuple[Any, Any]]:
-        return [
-            (self.checked(self.key_type.check, key), self.checked(check, value))
-            for key, value in pairs
-        ]
+    def check_all(self, values: Any, check: Callable[[Any], Any]) -> dict[Any, Any]:
+        items, part = {}, values
+        try:
+            if type(values) is not dict and not isinstance(values, Mapping):
+                raise TypeError("expected a mapping")
+            for key, value in values.items():
+                key = self.check_key(part := key)
+                items[key] = check(part := value)
+        except REFUSALS as error:
+            raise self.refusal(error, part) from None
+        return items
 
     def remove(self, builder: S, key: Any) -> S:
-        key = self.checked(self.key_type.check, key)
+        key = self.checked(self.check_key, key)
         self.draft(builder).put(key, None)
         return builder
 
     def merge(self, builder: State, other: State) -> None:
-        for key, value in self.stored(other).items():
-            self.replace(builder, key, value)
+        self.update(builder, dict(self.stored(other).items()))
 
     def children(self, source: State) -> Iterable[tuple[Any, Any]]:
         return () if self.type.layout is None else self.stored(source).items()
 
     def reflect(self, source: State) -> Any:
-        return ImmutableList(map(self._as_entry, self.frozen(source).items()))
+        return ImmutableList(map(self.as_entry, self.frozen(source).items()))
 
     def reflect_at(self, source: State, index: int) -> Any:
         entries = self.current(source)
         key = entries.key_at(self.position(index, len(entries)))
-        return self._as_entry((key, entries[key]))
+        return self.as_entry((key, entries[key]))
 
     def set_reflected(self, builder: State, value: Any) -> None:
         pairs = [self.checked(self._as_pair, entry) for entry in self.items_of(value)]
@@ -123,32 +156,34 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         listed = self.reflect(builder)
         self.set_reflected(builder, [*listed[:at], value, *listed[at + 1 :]])
 
-    def _as_entry(self, pair: tuple[Any, Any]) -> Any:
-        builder = self.child.builder()
-        for field, stored in zip(self.child.fields, pair, strict=True):
-            field.replace(builder, 0, stored)
+    def as_entry(self, pair: tuple[Any, Any]) -> Any:
+        builder, (key, value) = self.child.builder(), self.child.fields
+        key.replace(builder, 0, from_key(pair[0]) if key.type is STRING else pair[0])
+        value.replace(builder, 0, pair[1])
         return builder.buildPartial()
 
     def _as_pair(self, entry: Any) -> tuple[Any, Any]:
         if type(entry) is not self.child.message:
             raise TypeError(f"expected a {self.child.full_name}")
         key, value = self.child.fields
-        return key.stored(entry), value.stored(entry)
+        stored = key.stored(entry)
+        return as_key(stored) if key.type is STRING else stored, value.stored(entry)
 
 
 class EnumMapField(MapField[K, E]):
     type: EnumType[E]
 
-    def replace(self, builder: State, index: Any, stored: Any) -> None:
-        drop_entry(builder, self.number, index)
-        super().replace(builder, index, stored)
+    def update(self, builder: S, items: dict[Any, Any]) -> S:
+        for key in items:
+            drop_entry(builder, self.number, key)
+        return super().update(builder, items)
 
     def remove(self, builder: S, key: Any) -> S:
-        drop_entry(builder, self.number, self.checked(self.key_type.check, key))
+        drop_entry(builder, self.number, self.checked(self.check_key, key))
         return super().remove(builder, key)
 
     def get_value_map(self, source: State) -> Mapping[K, int]:
-        return MapView(self.frozen(source))
+        return MapView(self.frozen(source).quickest())
 
     def get_value_or_default(self, source: State, key: Any, default: D) -> int | D:
         if self.contains(source, key):
@@ -163,28 +198,16 @@ class EnumMapField(MapField[K, E]):
         return _LiveMap(self, builder, self.get_value_or_throw, self.put_value)
 
     def put_value(self, builder: S, key: Any, value: Any) -> S:
-        return self.put_pairs(builder, [(key, value)], self.type.check_number)
+        return self.put_all_values(builder, {self.checked(self.check_key, key): value})
 
     def put_all_values(self, builder: S, values: Any) -> S:
-        pairs = self.checked(_pairs, values)
-        return self.put_pairs(builder, pairs, self.type.check_number)
+        return self.update(builder, self.check_all(values, self.type.check_number))
 
 
 class MissingKey(KeyError, ValueError):
     """A `KeyError` to Python, and a wrong argument to code ported from Java."""
 
     __str__ = ValueError.__str__
-
-
-def _verified(value_type: ValueType[Any]) -> ValueType[Any]:
-    """As in Java, a map's strings must be UTF-8 even in proto2."""
-    return UTF8_STRING if value_type is STRING else value_type
-
-
-def _pairs(values: Any) -> Iterable[tuple[Any, Any]]:
-    if not isinstance(values, Mapping):
-        raise TypeError("expected a mapping")
-    return values.items()
 
 
 class _LiveMap(MutableMapping[Any, Any]):

@@ -7,20 +7,24 @@ from __future__ import annotations
 
 import operator
 import weakref
-from collections.abc import Iterable
-from typing import Any, Generic, TypeVar, cast
+from collections.abc import Iterable, Mapping
+from typing import Any, Final, Generic, TypeVar
 
 from .. import packages, state
+from ..backend import Raw
 from ..containers import ImmutableList
 from ..hints import ABSENT
 from ..schema.values import ValueType
-from ..state import S, State, WrappingAccess
+from ..state import NO_DETAILS, ONLY_BASE, S, State, WrappingAccess, new, small_encoding
+from ..storage import WHOLE
 from ..wire import GROUP, LENGTH
 from .repeated import ListField
 from .singular import SingularField
 
 M = TypeVar("M", bound=State)
 MB = TypeVar("MB", bound=State)
+
+_append: Final[Any] = list.append
 
 
 class MessageType(ValueType[M], Generic[M, MB]):
@@ -30,12 +34,19 @@ class MessageType(ValueType[M], Generic[M, MB]):
         self.builder: Any = builder
 
     def check(self, value: Any) -> M:
-        if type(value) is self.cls:
-            return cast(M, value)
-        expected = f"expected {self.cls.__module__}.{self.cls.__qualname__}"
+        cls = self.cls
+        if type(value) is cls:
+            return value  # type: ignore[no-any-return]
+        known: Any = cls
+        made: M | None = known.__from_python__(value)
+        if made is not None:
+            return made
+        expected = f"expected {cls.__module__}.{cls.__qualname__}"
         if type(value) is self.builder:
             raise TypeError(f"{expected}; call build() on the builder")
-        raise TypeError(expected + packages.way_out(self.cls, value))
+        if isinstance(value, Mapping):
+            raise TypeError(f"{expected}; {cls.__qualname__}.parseDict reads a dict")
+        raise TypeError(expected + packages.way_out(cls, value))
 
     def check_or_build(self, value: Any) -> M:
         return self.check(value.build() if type(value) is self.builder else value)
@@ -74,6 +85,32 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def link(self) -> None:
         self.default = self.type.layout.default
 
+    def assign(self, message: State, value: Any) -> None:
+        if self.rivals and (message._values or message._base.WhichOneof(self.oneof)):
+            self.require_alone(message)
+        if type(value) is not self.cls or value.__details__ is not NO_DETAILS:
+            value = self.adopt(message, self.checked(self.type.check, value))
+        if not self.fold(message._base, value):
+            self.keep(message, value)
+
+    def fold(self, base: Raw, stored: Any) -> bool:
+        return state.fold_records(self, base, (small_encoding(stored),))
+
+    def read(self, source: State) -> Any:
+        details = source.__details__
+        if source._values is not ONLY_BASE or details.memo is not None:
+            return super().read(source)
+        if (base := source._base).HasField(self.key):
+            child = new(self.cls)
+            child._base = getattr(base, self.key)
+            child._values = ONLY_BASE
+            child.__details__ = details
+            child.__clear_cache__()
+        else:
+            child = self.default
+        setattr(source, self.cache, child)
+        return child
+
     def parsed(self, message: State) -> Any:
         if not self.is_set(message):
             return self.default
@@ -94,16 +131,21 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
         value = self.stored(builder)
         if type(value) is self.cls:
             self.put(builder, value)
-            value = state.open_child(value, state.ParentLink(weakref.ref(builder)))
-            self.store_live(builder, value)
+            link = state.ParentLink()
+            link.builder = weakref.ref(builder)
+            self.store_live(builder, value := state.open_child(value, link))
         child: MB = value
         return child
 
     def put(self, builder: S, stored: Any) -> S:
-        return super().put(builder, self.adopt(builder, stored))
+        if stored.__details__ is not NO_DETAILS:
+            stored = self.adopt(builder, stored)
+        return SingularField.put(self, builder, stored)
 
     def set_or_build(self, builder: S, value: Any) -> S:
-        return self.overwrite(builder, self.checked(self.type.check_or_build, value))
+        if type(value) is not self.cls:
+            value = self.checked(self.type.check_or_build, value)
+        return self.overwrite(builder, value)
 
     def merge_value(self, builder: S, value: Any) -> S:
         value = self.checked(self.type.check, value)
@@ -129,6 +171,26 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
     def __init__(self, number: int, name: str, type: MessageType[M, MB]) -> None:
         super().__init__(number, name, type)
         self.cls, self.builder_class = type.cls, type.builder
+
+    def fold(self, base: Raw, stored: Any) -> bool:
+        is_short = type(stored) is tuple
+        return is_short and state.fold_records(self, base, map(small_encoding, stored))
+
+    def read(self, source: State) -> Any:
+        details = source.__details__
+        if source._values is not ONLY_BASE or details.memo is not None:
+            return super().read(source)
+        cls, bases = self.cls, getattr(source._base, self.key)
+        children: ImmutableList[M] = ImmutableList()
+        for base in bases[WHOLE] if bases else ():
+            child = new(cls)
+            child._base = base
+            child._values = ONLY_BASE
+            child.__details__ = details
+            child.__clear_cache__()
+            _append(children, child)
+        setattr(source, self.cache, children)
+        return children
 
     def public(self, source: State) -> ImmutableList[M]:
         return self.listed(source)
@@ -175,7 +237,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         size = self.count(builder)
         at = size if index is ABSENT else self.position(index, size + 1)
         draft = self.draft(builder)
-        draft.insert(at, self.adopt(builder, self.type.layout.default))
+        draft.insert(at, self.type.layout.default)
         child: MB = draft.child_builder(at)
         return child
 

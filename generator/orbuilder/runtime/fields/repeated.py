@@ -6,9 +6,11 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from .. import storage
+from ..backend import Raw, list_to_edit
 from ..containers import LAZY, ImmutableList, ListView
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
-from ..state import FieldAccess, S, State
+from ..state import ONLY_BASE, PLAIN, FieldAccess, S, State
+from ..storage import WHOLE
 from .base import CheckedField
 
 T = TypeVar("T")
@@ -19,17 +21,24 @@ class ListField(storage.ListAccess, CheckedField):
 
     def item(self, source: State, index: Any) -> Any:
         items = self.stored(source)
+        if type(index) is int and 0 <= index < len(items):
+            return items[index]
         return items[self.position(index, len(items))]
 
-    def assign(self, target: State, value: Any) -> None:
-        if items := self.check_all(value, self.type.check):
-            self.fill(target, items)
+    def assign(self, message: State, value: Any) -> None:
+        if items := self.adopted(message, self.check_all(value, self.type.check)):
+            if not self.fold(message._base, stored := storage.new_list(items)):
+                self.keep(message, stored)
+
+    def reset(self, builder: State, value: Any) -> object:
+        items = self.adopted(builder, self.check_all(value, self.type.check))
+        return self.store(builder, storage.new_list(items))
 
     def merge(self, builder: State, other: State) -> None:
-        self.extend(builder, self.stored(other)[:])
+        self.extend(builder, self.stored(other)[WHOLE])
 
     def check_all(self, values: Any, check: Callable[[Any], Any]) -> tuple[Any, ...]:
-        items = self.items_of(values)
+        items = tuple(values) if type(values) is list else self.items_of(values)
         return self.type.check_quickly(items) or tuple(
             [self.checked(check, item) for item in items]
         )
@@ -67,6 +76,23 @@ class RepeatedScalarField(ListField, Generic[T]):
         super().__init__(number, name, type)
         self.packed = packed
 
+    def fold(self, base: Raw, stored: Any) -> bool:
+        if type(stored) is not tuple or not PLAIN.issuperset(map(type, stored)):
+            return False
+        list_to_edit(base, self.key).extend(stored)
+        return True
+
+    def read(self, source: State) -> Any:
+        if source._values is not ONLY_BASE:
+            return super().read(source)
+        items = getattr(source._base, self.key)
+        if (size := len(items)) > LAZY or self.type.cls is not None:
+            return super().read(source)
+        setattr(
+            source, self.cache, listed := ImmutableList(items[WHOLE] if size else ())
+        )
+        return listed
+
     def public(self, source: State) -> ImmutableList[T]:
         read = self.type.read
         return self.numbers(source) if read is None else self.listed(source, read)
@@ -80,7 +106,7 @@ class RepeatedScalarField(ListField, Generic[T]):
     def get(self, source: State, index: Any) -> T:
         read = self.type.read
         value: T = self.item(source, index)
-        return value if read is None else read(value)
+        return value if read is None or type(value) is str else read(value)
 
     def set(self, builder: S, index: Any, value: Any) -> S:
         return self.set_checked(builder, index, self.type.check, value)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
+from ..backend import unknown_records
 from ..binary.records import drop_unknown
 from ..schema.enums import OneofCase
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
-from ..state import S, State
-from .base import CheckedField
+from ..state import PLAIN, UNKNOWN, S, State, touch
+from .base import REFUSALS, CheckedField
 
 T = TypeVar("T")
 C = TypeVar("C", bound=OneofCase)
@@ -22,26 +23,51 @@ class SingularField(CheckedField):
         return self.is_set(source)
 
     def put(self, builder: S, stored: Any) -> S:
-        if self.rivals and not self.is_set(builder):
-            for rival in self.rivals:
-                rival.clear(builder)
-        unset = self.implicit and self.type.is_zero(stored)
-        return self.store(builder, None if unset else stored)
+        if self.rivals and (builder._values or builder._base is not self.owner.empty):
+            if (member := self.oneof_member(builder)) is not self:
+                drop_unknown(builder, *(rival.number for rival in self.rivals))
+                if member is not None:
+                    member.store(builder, None)
+        if not stored and self.implicit and self.type.is_zero(stored):
+            stored = None
+        if builder.__built__ is not None:
+            touch(builder)
+        builder._values[self.key] = stored
+        return builder
+
+    def oneof_member(self, source: State) -> Any:
+        """The field of this one's oneof that is set, or None."""
+        values, fields = source._values, self.owner.by_key
+        for field in (self, *self.rivals) if values else ():
+            if values.get(field.key) is not None:
+                return field
+        key = source._base.WhichOneof(self.oneof)
+        return None if key is None or key in values else fields[key]
 
     def overwrite(self, builder: S, stored: Any) -> S:
         """Unlike `put`, leave nothing of the former value among the unknown fields."""
-        for field in self, *self.rivals:
-            drop_unknown(builder, field.number)
+        base = builder._base
+        if UNKNOWN in builder._values or (
+            base is not self.owner.empty and unknown_records(base)
+        ):
+            drop_unknown(builder, self.number, *(rival.number for rival in self.rivals))
         return self.put(builder, stored)
 
     def set(self, builder: S, value: Any) -> S:
-        return self.overwrite(builder, self.checked(self.type.check, value))
+        try:
+            stored = self.type.check(value)
+        except REFUSALS as error:
+            raise self.refusal(error, value) from None
+        return self.overwrite(builder, stored)
 
-    def assign(self, target: State, value: Any) -> None:
-        for rival in self.rivals:
-            if rival.has(target):
-                raise self.misuse(f"and {rival.name} are in one oneof; give only one")
-        self.put(target, self.checked(self.type.check, value))
+    def reset(self, builder: State, value: Any) -> object:
+        if self.rivals:
+            self.require_alone(builder)
+        return self.set(builder, value)
+
+    def require_alone(self, message: State) -> None:
+        if (rival := self.oneof_member(message)) is not None:
+            raise self.misuse(f"and {rival.name} are in one oneof; give only one")
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
         self.put(builder, stored)
@@ -71,6 +97,18 @@ class ScalarField(SingularField, Generic[T]):
 
     def link(self) -> None:
         self.default = getattr(self.owner.empty, self.key)
+
+    def assign(self, message: State, value: Any) -> None:
+        if self.rivals and (message._values or message._base.WhichOneof(self.oneof)):
+            self.require_alone(message)
+        try:
+            stored = self.type.check(value)
+        except REFUSALS as error:
+            raise self.refusal(error, value) from None
+        if type(stored) not in PLAIN:
+            self.keep(message, stored)
+        elif stored or not (self.implicit and self.type.is_zero(stored)):
+            setattr(message._base, self.key, stored)
 
     def get(self, source: State) -> T:
         read = self.type.read
@@ -117,25 +155,22 @@ class Oneof(Generic[C]):
         self._cases = cases
         self._fields = fields
         for field in fields:
-            field.oneof = self
+            field.oneof = f"oneof_{fields[0].number}"
             field.rivals = tuple(other for other in fields if other is not field)
 
     def get_case(self, source: State) -> C:
-        for field in self._fields:
-            if field.has(source):
-                return self._cases(field.number)
-        return self._cases(0)
+        field = self._fields[0].oneof_member(source)
+        return self._cases(0 if field is None else field.number)
 
     def get(self, source: State, renamed: Mapping[str, str] | None = None) -> Any:
         """The property of the field that is set, by name and value, or None.
 
         `renamed` has the properties whose names are not those of their fields.
         """
-        for field in self._fields:
-            if field.has(source):
-                name = renamed.get(field.name, field.name) if renamed else field.name
-                return name, getattr(source, name)
-        return None
+        if (field := self._fields[0].oneof_member(source)) is None:
+            return None
+        name = renamed.get(field.name, field.name) if renamed else field.name
+        return name, getattr(source, name)
 
     def clear(self, builder: S) -> S:
         for field in self._fields:

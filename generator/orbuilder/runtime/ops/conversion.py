@@ -1,16 +1,15 @@
-"""Carries messages, as bytes, to other classes and other processes."""
+"""Carries messages, as bytes, to other classes."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from .. import backend
 from ..buffers import Bytes
 from ..errors import InvalidProtocolBufferException
-from ..schema.layout import Trait
-from ..state import State, layout_of, parts
+from ..state import layout_of
 
 T = TypeVar("T")
 
@@ -94,19 +93,3 @@ def converted(message: Any, cls: type[T]) -> T:
 def _require_same(source: str, target: str) -> None:
     if source != target:
         raise TypeError(f"cannot convert {source} to {target}, a different type")
-
-
-def extensions_in(message: State) -> list[tuple[str, str]]:
-    """The module and name of each extension that is set, at any depth."""
-    return sorted(set(_extensions(message)))
-
-
-def _extensions(message: State) -> Iterator[tuple[str, str]]:
-    layout = layout_of(message)
-    if not parts(message)[1] or not layout.traits & Trait.EXTENSIONS:
-        return
-    for field in layout.present(message):
-        if field.extension:
-            yield field.extension
-        for _, child in field.children(message):
-            yield from _extensions(child)

@@ -5,28 +5,47 @@ from __future__ import annotations
 from typing import Any
 
 from .. import state, wire
+from ..backend import NATIVE
 from ..binary import records
 from ..buffers import Bytes
 from ..registry import ExtensionRegistry
 from ..schema.layout import Field
 from ..schema.values import EnumType
-from ..state import State, layout_of
+from ..state import BuilderState, State, layout_of
 from . import parsing
 
 
-def merge(builder: State, other: State) -> None:
+def merge(builder: BuilderState, other: State) -> None:
     if state.is_blank(builder):
         state.restart(builder, other)
+        return
+    if merged := _merged(builder, other):
+        state.restart(builder, merged)
         return
     for field in layout_of(other).present(other):
         field.merge(builder, other)
     records.add_unknown(builder, records.records_of(other))
 
 
+def _merged(builder: BuilderState, other: State) -> State | None:
+    """What the back end makes of two small messages."""
+    if not NATIVE or builder.__live__ or (built := builder.__built__) is None:
+        return None
+    ours, theirs = state.small_encoding(built), state.small_encoding(other)
+    if ours is None or theirs is None:
+        return None
+    # It would keep an unknown value under the number of a field that it sets.
+    if (base := records.without_unknown(other._layout, ours)) is None:
+        return None
+    base.MergeFromString(theirs)
+    return state.wrap_root(type(other), base, len(ours) + len(theirs))
+
+
 def merge_encoded(
-    builder: State, data: Bytes, registry: ExtensionRegistry | None
+    builder: BuilderState, data: Bytes, registry: ExtensionRegistry | None
 ) -> None:
     # Parsed in full first, so that bad input leaves the builder as it was.
+    registry = parsing.registry_for(layout_of(builder), registry)
     other = parsing.parse(layout_of(builder).message, data, registry)
     _clear_overwritten(builder, data, 0, len(data), registry)
     merge(builder, other)

@@ -11,7 +11,7 @@ from ..binary.records import encode_records, records_of, set_unknown
 from ..buffers import Bytes, immutable
 from ..errors import InvalidProtocolBufferException, UninitializedMessageException
 from ..registry import ExtensionRegistry
-from ..schema.layout import Trait
+from ..schema.layout import Layout
 from ..state import State, layout_of
 from . import required
 
@@ -37,10 +37,21 @@ def arguments(
 
 def parse(cls: type[M], data: Bytes, registry: ExtensionRegistry | None) -> M:
     """The message, whether or not its required fields are set."""
-    if registry is not None and not isinstance(registry, ExtensionRegistry):
-        raise TypeError(f"expected this package's ExtensionRegistry, got {registry!r}")
-    message: M = decoding.decode(layout_of(cls), data)
-    return message if registry is None else _resolve(message, registry, 0)
+    layout = layout_of(cls)
+    registry = registry_for(layout, registry)
+    message: M = decoding.decode(layout, data)
+    if registry is None or not registry._slots:
+        return message
+    return _resolve(message, registry, 0)
+
+
+def registry_for(layout: Layout, given: object) -> ExtensionRegistry | None:
+    """The caller's or else, if the type can hold an extension, its whole package's."""
+    if given is None:
+        return layout.file.known_extensions() if layout.has_extensions else None
+    if not isinstance(given, ExtensionRegistry):
+        raise TypeError(f"expected this package's ExtensionRegistry, got {given!r}")
+    return given
 
 
 def complete(message: M) -> M:
@@ -60,19 +71,17 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
         raise InvalidProtocolBufferException(
             f"cannot parse {layout.full_name}: {limits.TOO_DEEP}"
         )
-    if not layout.traits & Trait.EXTENSIONS:
-        return message
-    builder = layout.builder(message)
-    changed = False
-    for field in layout.fields:
-        if field.child is not None and field.child.traits & Trait.EXTENSIONS:
+    builder = None
+    for field in layout.present(message) if layout.has_extensions else ():
+        if field.child is not None and field.child.has_extensions:
             for index, child in field.children(message):
                 resolved = _resolve(child, registry, depth + field.levels)
                 if resolved is not child:
+                    builder = builder or layout.builder(message)
                     field.replace(builder, index, resolved)
-                    changed = True
     if layout.extendable:
         claimed, left = registry._claim(layout, records_of(message))
+        builder = builder or layout.builder(message)
         for slot, records in claimed.items():
             holder = decoding.decode(slot.holder, encode_records(records))
             # A wrong wire type, or a number that a closed enum lacks, stays unknown.
@@ -82,5 +91,4 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
             slot.replace(builder, 0, cleaned.buildPartial())
         if claimed:
             set_unknown(builder, left)
-            changed = True
-    return builder.buildPartial() if changed else message
+    return message if builder is None else builder.buildPartial()

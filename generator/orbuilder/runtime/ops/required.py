@@ -57,7 +57,7 @@ def _holds_only_complete(field: Any, message: State, trusted: bool) -> bool:
     return True
 
 
-def _is_incomplete(key: Any, message: State) -> bool:
+def _is_incomplete(message: State) -> bool:
     return not is_complete(message)
 
 

@@ -1,22 +1,20 @@
 """Finds the children of a message that hold a message of one type, at any depth.
 
-It asks the back end about parsed ones, so that no message is made for the others. The
-messages may run on the runtime of another package, of this release or an earlier one.
+It asks the back end about parsed ones, so that no message is made for the others.
 """
 
 from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any, Final, TypeAlias
+from typing import Any, TypeAlias
 
 from ..backend import Raw
 from ..schema.layout import Field, Layout
 from ..state import parts
+from ..storage import WHOLE
 
 Test: TypeAlias = Callable[[Any], bool] | None
-
-_WHOLE: Final = slice(None)
 
 
 class Routes:
@@ -34,7 +32,7 @@ class Routes:
     def add(self, field: Field, routes: Routes) -> None:
         self.onward[field] = routes
         if field.repeated:
-            self._others.append((field.key, hasattr(field, "get_map"), routes))
+            self._others.append((field.key, field.key_type is not None, routes))
         else:
             self._singles.append((field.key, routes))
 
@@ -45,7 +43,7 @@ class Routes:
                 return True
         for key, is_map, routes in self._others:
             if items := getattr(base, key):
-                for item in items.values() if is_map else items[_WHOLE]:
+                for item in items.values() if is_map else items[WHOLE]:
                     if routes.is_target:
                         if routes.holds(item, test):
                             return True
@@ -64,13 +62,13 @@ class Routes:
         (base, values), routes = parts(message), self.onward.get(field)
         if routes is None or not field.repeated or (routes.is_target and not test):
             return field.children(message)
-        if field.key in values or hasattr(field, "get_map"):
+        if field.key in values or field.key_type is not None:
             return [
                 (index, child)
                 for index, child in field.children(message)
                 if parts(child)[1] or routes.holds(parts(child)[0], test)
             ]
-        items = enumerate(getattr(base, field.key)[_WHOLE])
+        items = enumerate(getattr(base, field.key)[WHOLE])
         return [
             (i, field.item(message, i)) for i, item in items if routes.holds(item, test)
         ]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from ..schema.layout import Field
+from ..schema.layout import REDACTED, Field
 from ..state import layout_of, parts
 from .routes import Routes, Test, routes_from
 
@@ -122,4 +122,7 @@ def spelled(path: Path) -> str:
 
 
 def step(field: Field, index: Any) -> str:
-    return f"{field.name}[{index!r}]" if field.repeated else field.name
+    if not field.repeated:
+        return field.name
+    is_secret = field.redacted and field.key_type is not None
+    return f"{field.name}[{REDACTED if is_secret else repr(index)}]"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Final, NamedTuple, TypeVar, overload
 
@@ -28,10 +29,12 @@ class UnknownEnumValue(NamedTuple):
 
 
 class _JavaEnum(enum.IntEnum):
+    __objclass__: type
+
     def getNumber(self) -> int:
-        """The number in the schema. Raises `ValueError` for `UNRECOGNIZED`."""
-        if self == UNRECOGNIZED:
-            raise ValueError("an unrecognized enum value has no number")
+        """The number. Raises `ValueError` for the member `UNRECOGNIZED` itself."""
+        if int(self) == UNRECOGNIZED:
+            raise ValueError("UNRECOGNIZED stands for any number that is not declared")
         return int(self)
 
     @classmethod
@@ -42,8 +45,11 @@ class _JavaEnum(enum.IntEnum):
 
     @classmethod
     def values(cls: type[Self]) -> Sequence[Self]:
-        """The members in the order of the schema, without aliases."""
-        return ImmutableList(cls)
+        """The members in the order of the schema, without aliases.
+
+        Unlike a loop over the class, this ends in an open enum's `UNRECOGNIZED`.
+        """
+        return ImmutableList(dict.fromkeys(cls.__members__.values()))
 
     def ordinal(self) -> int:
         """The position in `values()`, which is not the number."""
@@ -51,13 +57,14 @@ class _JavaEnum(enum.IntEnum):
 
     def compareTo(self: Self, other: Self) -> int:
         """The difference of the two ordinals. Raises `TypeError` for another enum."""
-        if type(other) is not type(self):
+        if getattr(other, "__objclass__", None) is not self.__objclass__:
             raise TypeError(f"expected a {type(self).__qualname__}, got {other!r}")
         return self.ordinal() - other.ordinal()
 
     def equals(self, other: object) -> bool:
-        """Whether `other` is this very member. Unlike `==`, a number is not."""
-        return self is other
+        """Whether `other` is the same member. Unlike `==`, a number is not."""
+        enum = getattr(other, "__objclass__", None)
+        return enum is self.__objclass__ and self == other
 
     def hashCode(self) -> int:
         """A hash that agrees with `equals`."""
@@ -102,6 +109,12 @@ class OneofCase(_JavaEnum):
 class ProtocolMessageEnum(_JavaEnum):
     """An enum of the schema."""
 
+    def __init_subclass__(cls) -> None:
+        # A loop over the class gives only what a setter takes.
+        if (member := cls._value2member_map_.get(UNRECOGNIZED)) is not None:
+            if not issubclass(cls, Unrecognized):
+                cls._member_names_.remove(member.name)
+
     @classmethod
     def getDescriptor(cls) -> EnumDescriptor:
         """The enum's descriptor."""
@@ -113,7 +126,9 @@ class ProtocolMessageEnum(_JavaEnum):
 
     def getValueDescriptor(self) -> EnumValueDescriptor:
         """This value's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
-        number = self.getNumber()
+        if self == UNRECOGNIZED:
+            raise ValueError("an unrecognized enum value has no descriptor")
+        number = int(self)
         values: Sequence[Any] = self.getDescriptor().values
         found: EnumValueDescriptor = next(v for v in values if v.number == number)
         return found
@@ -157,7 +172,43 @@ class ProtocolMessageEnum(_JavaEnum):
         if not same_type(value.type, descriptor):
             raise ValueError(f"{value.name} is not a value of {descriptor.full_name}")
         known = cls.forNumber(value.number)
-        return cls(UNRECOGNIZED) if known is None else known
+        return unrecognized(cls, value.number) if known is None else known
+
+
+class Unrecognized:
+    """A number that an open enum lacks. It equals that enum's `UNRECOGNIZED` too."""
+
+    __slots__ = ()
+
+    def __eq__(self: Any, other: object) -> bool:
+        if isinstance(other, int) and int(other) == UNRECOGNIZED:
+            return True
+        return int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(UNRECOGNIZED)
+
+    def __reduce_ex__(self: Any, protocol: object) -> tuple[Any, ...]:
+        return unrecognized, (type(self).__bases__[1], int(self))
+
+
+def unrecognized(cls: type[Self], number: int) -> Self:
+    """The value of an open enum for any number. Stored pickles call this by name."""
+    if (known := cls.forNumber(number)) is not None:
+        return known
+    value: Self = int.__new__(_unrecognized_class(cls), number)
+    vars(value).update(vars(cls(UNRECOGNIZED)), _value_=number)
+    return value
+
+
+@functools.cache
+def _unrecognized_class(cls: type[enum.Enum]) -> Any:
+    # The metaclass itself refuses to extend an enum that has members.
+    names = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
+    return type.__new__(type(cls), cls.__name__, (Unrecognized, cls), names)
 
 
 def same_type(left: Any, right: Any) -> bool:

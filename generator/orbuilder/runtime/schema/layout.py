@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import enum
+import operator
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Final, Self
 
 from .. import state
-from ..backend import Descriptor, FieldDescriptor, Raw
-from ..state import UNKNOWN, S, State
-from .values import ValueType
-
-FORMAT_METHODS: Final = (
-    "ClearField DESCRIPTOR Extensions HasField ListFields SetInParent WhichOneof"
-).split()
-"""What protobuf's JSON and text code uses on a message, and a field could hide."""
+from ..backend import KEEPS_MINUS_ZERO, Descriptor, FieldDescriptor, Raw, serialize
+from ..state import S, State
+from .values import Real, ValueType
 
 REDACTED: Final = "[REDACTED]"
+
+_number: Final = operator.attrgetter("number")
 
 
 class Trait(enum.Flag):
@@ -26,8 +24,7 @@ class Trait(enum.Flag):
     REQUIRED = enum.auto()
     EXTENSIONS = enum.auto()
     MAP = enum.auto()
-    ANY = enum.auto()
-    HIDDEN_METHOD = enum.auto()
+    REAL = enum.auto()
 
 
 def key_of(name: str) -> str:
@@ -55,7 +52,8 @@ class Field(state.FieldAccess):
     """Set for an extension, whose name does not start with its owner's."""
     extension: tuple[str, str] | None = None
     """The module and name of the extension whose holder this field keeps."""
-    oneof: object = None
+    oneof = ""
+    """The name of its oneof in the raw schema."""
     rivals: tuple[Field, ...] = ()
     """The other members of its oneof."""
     key_type: ValueType[Any] | None = None
@@ -117,6 +115,8 @@ class Field(state.FieldAccess):
 class Layout:
     raw: Any
     """The back end's class for this type, in the raw schema."""
+    serialize: Callable[[Raw], bytes]
+    """Gives the same bytes for a base in every process."""
     empty: Raw
     default: Any
 
@@ -136,7 +136,7 @@ class Layout:
         self.message = message
         self.builder = builder
         self.declared = tuple(fields)
-        self.fields = tuple(sorted(fields, key=lambda field: field.number))
+        self.fields = tuple(sorted(fields, key=_number))
         self.by_number = {field.number: field for field in fields}
         self.by_tag = {field.tag: field for field in fields}
         # Extensions add themselves here, and only here, as they are imported.
@@ -145,17 +145,16 @@ class Layout:
         self.message_set = message_set
         self.raw_name = ""
         self.can_be_partial = self.has_maps = False
+        self.has_extensions = self.has_reals = False
         self.traits = Trait.EXTENSIONS if extendable else Trait(0)
-        if full_name == "google.protobuf.Any":
-            self.traits |= Trait.ANY
         for field in fields:
             field.owner = self
             if field.required:
                 self.traits |= Trait.REQUIRED
+            if isinstance(field.type, Real):
+                self.traits |= Trait.REAL
             if field.key_type is not None:
                 self.traits |= Trait.MAP
-            if field.name in FORMAT_METHODS:
-                self.traits |= Trait.HIDDEN_METHOD
 
     def descriptor(self) -> Descriptor:
         found: Descriptor = self.file.pool().FindMessageTypeByName(self.full_name)
@@ -163,11 +162,13 @@ class Layout:
 
     def present(self, source: State) -> list[Field]:
         """The fields and extensions that are set, by number."""
-        fields: Iterable[Field] = self.fields
-        if self.extendable:
-            keys = state.parts(source)[1].keys() - {UNKNOWN}
-            touched = map(self.by_key.__getitem__, keys)
-            fields = sorted({*fields, *touched}, key=lambda field: field.number)
+        base, values = state.parts(source)
+        fields = [self.by_number[each.number] for each, _ in base.ListFields()]
+        if values:
+            edited = filter(None, map(self.by_key.get, values))
+            fields = sorted({*fields, *edited}, key=_number)
+        elif KEEPS_MINUS_ZERO:
+            return fields
         return [field for field in fields if field.has(source)]
 
     def wrap(self, base: Raw) -> Any:
@@ -191,6 +192,9 @@ class Layout:
         self.default = state.wrap(self.message, self.empty, values={})
         self.can_be_partial = bool(self.traits & (Trait.REQUIRED | Trait.EXTENSIONS))
         self.has_maps = Trait.MAP in self.traits
+        self.has_extensions = Trait.EXTENSIONS in self.traits
+        self.has_reals = Trait.REAL in self.traits
+        self.serialize = serialize if self.has_maps else raw.SerializePartialToString
 
 
 def spread_traits(layouts: Sequence[Layout]) -> None:

@@ -12,7 +12,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, Final
 
-from .. import backend, fast_paths
+from .. import backend
 from ..state import layout_of
 from . import values
 from .layout import Field, Layout, spread_traits
@@ -40,7 +40,6 @@ def link(layouts: Sequence[Layout]) -> None:
         layout.link(backend.raw_class(descriptor, lists))
     for field in fields:
         field.link()
-        fast_paths.install(field)
 
 
 @functools.cache
@@ -77,9 +76,14 @@ def _file(
 
 def _add_message(file: Any, layout: Layout, lenient: bool) -> None:
     message = file.message_type.add(name=layout.raw_name.partition(".")[2])
-    oneofs: dict[object, int] = {}
+    oneofs: dict[str, int] = {}
     for field in layout.declared:
         proto = _add_field(message, field.key, field.number)
+        if lenient and field.key_type is not None and field.child is not None:
+            # No map takes bytes for keys, so here it is a list, as on the wire.
+            proto.label, proto.type = proto.LABEL_REPEATED, proto.TYPE_MESSAGE
+            proto.type_name = f".{field.child.raw_name}"
+            continue
         if field.key_type is not None:
             entry = message.nested_type.add(name=f"N{field.number}Entry")
             entry.options.map_entry = True
@@ -93,10 +97,10 @@ def _add_message(file: Any, layout: Layout, lenient: bool) -> None:
         if lenient and field.type is values.STRING:
             proto.type = proto.TYPE_BYTES
             proto.ClearField("default_value")
-        if field.oneof is not None:
+        if field.oneof:
             if field.oneof not in oneofs:
                 oneofs[field.oneof] = len(oneofs)
-                message.oneof_decl.add(name=f"oneof{len(oneofs)}x")
+                message.oneof_decl.add(name=field.oneof)
             proto.oneof_index = oneofs[field.oneof]
 
 
@@ -115,7 +119,7 @@ def _set_shape(proto: Any, field: Field) -> None:
         proto.options.features.field_presence = backend.features.LEGACY_REQUIRED
     elif field.implicit and field.type.back_end_knows_zero:
         proto.options.features.field_presence = backend.features.IMPLICIT
-    elif field.oneof is None:
+    elif not field.oneof:
         proto.options.features.field_presence = backend.features.EXPLICIT
     if field.declared_default is None:
         return

@@ -6,10 +6,11 @@ or else a `memoryview` of large bytes, or a `NotUtf8`.
 
 from __future__ import annotations
 
+import contextlib
 import operator
 import re
 from array import array
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar
 
 from .. import limits, wire
@@ -19,6 +20,8 @@ from . import enums
 
 T = TypeVar("T")
 E = TypeVar("E", bound=enums.ProtocolMessageEnum)
+
+_ESCAPES: Final = "surrogateescape"
 
 
 class NotUtf8(bytes):
@@ -33,9 +36,6 @@ class ValueType(Generic[T]):
 
     back_end_knows_zero = True
     """Whether the back end agrees with `is_zero`. If not, we leave zeros out."""
-
-    integers: Container[int] = ()
-    """The `int`s that need no check or conversion."""
 
     cls: Any = None
     """The class of the values, if they are messages or enums."""
@@ -82,7 +82,6 @@ class Integer(ValueType[int]):
         bits = int(name[-2:])
         self.low = 0 if name.startswith(("uint", "fixed")) else -(2 ** (bits - 1))
         self.high = self.low + 2**bits - 1
-        self.integers = range(self.low, self.high + 1)
 
     def check(self, value: Any) -> int:
         if type(value) is not int:
@@ -120,7 +119,8 @@ class Real(ValueType[float]):
             except OverflowError:
                 raise ValueError("expected a number that fits a double") from None
         # The array rounds to the field's width, as the wire will.
-        return float(array(self._code, (value,))[0])
+        number: float = value if self._code == "d" else array("f", (value,))[0]
+        return number
 
     def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
         if set(map(type, values)) != {float}:
@@ -137,8 +137,7 @@ class Real(ValueType[float]):
 
 class Boolean(ValueType[bool]):
     def check(self, value: Any) -> bool:
-        value = _plain(value)
-        if type(value) is not bool:
+        if type(value) is not bool and type(value := _plain(value)) is not bool:
             raise TypeError("expected True or False")
         return value
 
@@ -154,6 +153,8 @@ class Binary(ValueType[bytes]):
     read = staticmethod(_as_bytes)
 
     def check(self, value: Any) -> Bytes:
+        if type(value) is bytes and len(value) < limits.large_size:
+            return value
         stored = immutable(value)
         # A small view would keep a large buffer alive for nothing.
         return memoryview(stored) if len(stored) >= limits.large_size else bytes(stored)
@@ -175,13 +176,38 @@ def as_utf8(stored: str | bytes) -> bytes:
     return stored.encode() if isinstance(stored, str) else bytes(stored)
 
 
+def check_key(value: Any) -> str:
+    """A proto2 map's key. Surrogate escapes stand for bytes that are not UTF-8.
+
+    With U+FFFD in their place, as in other strings, two keys could read as one.
+    """
+    try:
+        return STRING.check(value)
+    except ValueError:
+        with contextlib.suppress(UnicodeEncodeError):
+            if as_key(from_key(value)) == value:
+                return str.__str__(value)
+        raise
+
+
+def as_key(stored: str | bytes) -> str:
+    return stored if isinstance(stored, str) else stored.decode(errors=_ESCAPES)
+
+
+def from_key(key: str) -> str | bytes:
+    """The stored string that a key stands for."""
+    return key if key.isascii() else STRING.check_utf8(key.encode(errors=_ESCAPES))
+
+
 class Text(ValueType[str]):
     def __init__(self, *, verified: bool) -> None:
         super().__init__("string", wire.LENGTH)
         self.verified = verified
-        self.read = as_text
+        self.read = None if verified else as_text
 
     def check(self, value: Any) -> str:
+        if type(value) is str and value.isascii():
+            return value
         if not isinstance(value, str):
             raise TypeError("expected a str")
         if not value.isascii():
@@ -211,12 +237,12 @@ class Text(ValueType[str]):
 
 
 class _Members(dict[int, E]):
-    """An enum's members by number. Any other number gives `UNRECOGNIZED`."""
+    """An enum's members by number. Any other number gives an unrecognized value."""
 
     cls: type[E]
 
     def __missing__(self, number: int) -> E:
-        return self.cls(enums.UNRECOGNIZED)
+        return enums.unrecognized(self.cls, number)
 
 
 class EnumType(ValueType[E]):
@@ -226,17 +252,27 @@ class EnumType(ValueType[E]):
         super().__init__("enum", wire.VARINT)
         self.cls = cls
         self.closed = closed
-        self.members = _Members({int(m): m for m in cls if m != enums.UNRECOGNIZED})
+        self.members = _Members({int(member): member for member in cls})
         self.members.cls = cls
-        self.integers = self.members
         self.read = self.members.__getitem__
 
     def check(self, value: Any) -> int:
-        if type(value) not in (int, self.cls) and type(_plain(value)) is not int:
-            raise TypeError(f"expected a {self.cls.__qualname__}")
-        if int(value) not in self.members:
-            raise ValueError(f"expected a declared value of {self.cls.__qualname__}")
-        return int(value)
+        if type(value) is not int and not isinstance(value, self.cls):
+            if type(_plain(value)) is not int:
+                raise TypeError(self._expected(value))
+        if (number := int(value)) in self.members:
+            return number
+        if isinstance(value, enums.Unrecognized) and not self.closed:
+            return number
+        raise ValueError(f"expected a declared value of {self.cls.__qualname__}")
+
+    def _expected(self, value: object) -> str:
+        expected = f"expected a {self.cls.__qualname__}"
+        if not isinstance(value, str):
+            return expected
+        if value in self.cls.__members__:
+            return f"{expected}, such as {self.cls.__qualname__}.{value}"
+        return f"{expected}; valueOf(name) gives the member with a name"
 
     def check_number(self, value: Any) -> int:
         if isinstance(value, enums.ProtocolMessageEnum) or self.closed:

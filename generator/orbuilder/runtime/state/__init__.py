@@ -1,7 +1,6 @@
 """The private state of messages and builders.
 
-A message is a parsed base, which nobody changes, and the values that were set since.
-Outside this folder, only `fast_paths.py` and the generated getters touch that state.
+A message is a base, which is the back end's message, and the values kept beside it.
 """
 
 from .access import CollectionAccess, FieldAccess, WrappingAccess
@@ -12,32 +11,41 @@ from .builders import (
     is_blank,
     open_child,
     open_parsed,
-    relink,
     restart,
     snapshot,
-    snapshots,
     start,
     touch,
 )
+from .folding import PLAIN, fold_records
 from .messages import (
+    NO_DETAILS,
+    NOTE,
+    ONLY_BASE,
     UNKNOWN,
     S,
     State,
-    check_height,
     detached,
-    is_only,
+    details_of_parts,
+    details_of_versions,
     layout_of,
     memo,
+    new,
+    note_of,
     original,
     parts,
-    tallest,
+    pin,
+    small_encoding,
     too_deep,
-    unfinished_copy,
     wrap,
     wrap_root,
 )
 
 __all__ = [
+    "NOTE",
+    "NO_DETAILS",
+    "ONLY_BASE",
+    "PLAIN",
+    "UNKNOWN",
     "BuilderState",
     "CollectionAccess",
     "Draft",
@@ -45,27 +53,27 @@ __all__ = [
     "ParentLink",
     "S",
     "State",
-    "UNKNOWN",
     "WrappingAccess",
-    "check_height",
     "detached",
+    "details_of_parts",
+    "details_of_versions",
+    "fold_records",
     "is_blank",
-    "is_only",
     "layout_of",
     "memo",
+    "new",
+    "note_of",
     "open_child",
     "open_parsed",
     "original",
     "parts",
-    "relink",
+    "pin",
     "restart",
+    "small_encoding",
     "snapshot",
-    "snapshots",
     "start",
-    "tallest",
     "too_deep",
     "touch",
-    "unfinished_copy",
     "wrap",
     "wrap_root",
 ]

@@ -5,17 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from ..backend import Raw
 from .builders import Draft, touch
-from .messages import (
-    S,
-    State,
-    detached,
-    details_of_parts,
-    memo,
-    original,
-    set_height,
-    wrap,
-)
+from .messages import S, State, detached, details_of_parts, memo, original, wrap
 
 T = TypeVar("T")
 
@@ -39,10 +31,11 @@ class FieldAccess:
     """Like `stored`, but no subclass wraps a parsed value in a message or a list."""
 
     def edited(self, source: State) -> Any:
-        """The value set since parsing, or None."""
+        """The value that is kept beside the base, or None."""
         return source._values.get(self.key)
 
     def is_parsed(self, source: State) -> bool:
+        """Whether the base has the say on this field."""
         return self.key not in source._values
 
     def is_set(self, source: State) -> bool:
@@ -51,7 +44,7 @@ class FieldAccess:
         present: bool = source._base.HasField(self.key)
         return present
 
-    def store(self, builder: S, value: Any) -> S:
+    def store(self, builder: S, value: object) -> S:
         if builder.__built__ is not None:
             touch(builder)
         builder._values[self.key] = value
@@ -60,19 +53,20 @@ class FieldAccess:
     def store_live(self, builder: Any, value: State | Draft) -> None:
         self.store(builder, value).__live__ = True
 
+    def fold(self, base: Raw, stored: Any) -> bool:
+        """Copy a value into a new base, unless it is large or no base can hold it."""
+        return False
+
+    def keep(self, message: State, stored: object) -> None:
+        """Give a message that is being constructed a value that was not folded."""
+        message._values = message._values | {self.key: stored}
+
     def adopt(self, builder: State, message: S) -> S:
-        """Prepare the builder to hold a message, and give the form to store it in."""
-        theirs, ours = message.__details__, builder.__details__
-        if theirs.height + self.levels > ours.height:
-            set_height(builder, theirs.height + self.levels)
-        if theirs.arena is None or theirs.arena is ours.arena:
+        """The form in which a builder may hold a message."""
+        arena = message.__details__.arena
+        if arena is None or arena is builder.__details__.arena:
             return message
         return detached(message)
-
-    def adopt_entry(self, builder: State) -> None:
-        """Prepare the builder to hold a map's entry, which is a level on the wire."""
-        if not builder.__details__.height:
-            set_height(builder, 1)
 
     def detached(self, stored: Any, copy: State) -> Any:
         """A stored value, freed of the old arena. `copy` is the owner's new base."""
@@ -96,7 +90,7 @@ class WrappingAccess(FieldAccess):
             return self.default if value is None else value
         return self.once(source, self.key, self.parsed)
 
-    def once(self, source: State, name: object, make: Callable[[Any], T]) -> T:
+    def once(self, source: State, name: object, make: Callable[[State], T]) -> T:
         """What `make` gives for the parsed original, made once for all versions."""
         parsed = original(source)
         if name not in (known := memo(parsed)):
@@ -104,27 +98,27 @@ class WrappingAccess(FieldAccess):
         value: T = known[name]
         return value
 
-    def parsed(self, message: Any) -> Any:
+    def parsed(self, message: State) -> Any:
         """The stored value, in a message that is only a base."""
         raise NotImplementedError
 
-    def public(self, source: Any) -> Any:
+    def public(self, source: State) -> Any:
         """What the field's property gives."""
         raise NotImplementedError
 
-    def read(self, source: Any) -> Any:
+    def read(self, source: State) -> Any:
         """What the property calls while its slot is empty, as a builder's always is."""
         value = self.public(source)
         # A default message caches nothing: the whole process shares it, and `heapq`
         # can write to any list.
-        if source is not source._layout.default and type(source) is self.caching_class:
+        if type(source) is self.caching_class and source is not source._layout.default:
             setattr(source, self.cache, value)
         return value
 
     def cached(self, message: State) -> Any:
         return getattr(message, self.cache, None)
 
-    def wrapper(self, message: State) -> Callable[[Any], list[Any]]:
+    def wrapper(self, message: State) -> Callable[[list[Raw]], list[State]]:
         """Makes the messages of some items of the base."""
         cls, details = self.cls, details_of_parts(message)
         return lambda bases: [wrap(cls, base, details) for base in bases]

@@ -6,15 +6,15 @@ import weakref
 from typing import Any
 
 from .. import limits
+from .folding import folded
 from .messages import (
     NO_DETAILS,
     State,
-    check_height,
+    Values,
     detached,
     details_of_parts,
     details_of_versions,
     new,
-    set_height,
     too_deep,
     wrap,
 )
@@ -29,14 +29,30 @@ class BuilderState(State):
     """Whether a value may be a child builder or a `Draft`."""
     __parent__: ParentLink | None
 
+    def __init__(self, message: State | None = None) -> None:
+        if message is None:
+            self._base = self._layout.empty
+            self._values = {}
+            self.__details__ = NO_DETAILS
+        else:
+            self._base = message._base
+            self._values = message._values or {}
+            self.__details__ = details_of_versions(message)
+        self.__live__ = False
+        self.__built__ = message
+        self.__parent__ = None
+
+
+start = BuilderState.__init__
+"""Give a builder the values of a message, or none."""
+
 
 class ParentLink:
     """Leads from child builders to their parent, without keeping it alive."""
 
     __slots__ = ("builder",)
 
-    def __init__(self, builder: weakref.ref[Any]) -> None:
-        self.builder = builder
+    builder: weakref.ref[Any]
 
     def child_changed(self) -> None:
         """Lets a `Draft` note which of its parts it must freeze again."""
@@ -45,43 +61,23 @@ class ParentLink:
 class Draft:
     """A list or map that one builder owns, and may still change."""
 
-    levels = 1
-    """How much deeper than the builder its messages lie on the wire."""
-    height = -2
-    """The greatest height of a child builder's snapshot. With none, it adds nothing."""
-
-    def freeze(self, depth: int) -> Any:
+    def freeze(self, depth: int) -> object:
         """The items as they are now, with a message for each child builder."""
         raise NotImplementedError
 
 
-def start(
-    builder: BuilderState, message: State | None, parent: ParentLink | None = None
-) -> None:
-    """Give a builder the values of a message, or none."""
-    if message is None:
-        builder._base = builder._layout.empty
-        builder._values = {}
-        builder.__details__ = NO_DETAILS
-    else:
-        builder._base = message._base
-        builder._values = message._values or {}
-        builder.__details__ = details_of_versions(message)
-    builder.__live__ = False
-    builder.__built__ = message
-    builder.__parent__ = parent
-
-
-def restart(builder: Any, message: State) -> None:
+def restart(builder: BuilderState, message: State) -> None:
     """Replace all of a builder's values, and leave it attached to its parent."""
-    touch(builder)
-    start(builder, detached(message), builder.__parent__)
+    if (parent := builder.__parent__) is not None:
+        touch(builder)
+    start(builder, detached(message))
+    builder.__parent__ = parent
 
 
 def open_child(message: State, parent: ParentLink) -> Any:
     """A live builder in the place of a message."""
-    child = new(message._layout.builder)
-    start(child, message, parent)
+    start(child := new(message._layout.builder), message)
+    child.__parent__ = parent
     return child
 
 
@@ -98,10 +94,6 @@ def open_parsed(bases: list[Any], cls: type[Any], parent: ParentLink) -> list[An
         child.__built__ = None
         child.__parent__ = parent
     return children
-
-
-def relink(child: BuilderState, parent: ParentLink) -> None:
-    child.__parent__ = parent
 
 
 def is_blank(builder: State) -> bool:
@@ -121,40 +113,25 @@ def touch(builder: Any) -> None:
 
 def snapshot(builder: BuilderState, depth: int = 0) -> Any:
     """The builder's message. Only what changed since the last one is made anew."""
-    if (message := builder.__built__) is not None:
-        return message
-    values = _frozen_values(builder, depth) if builder.__live__ else builder._values
-    details = builder.__details__
-    message = wrap(builder._layout.message, builder._base, details, values)
-    if details.height > limits.MAX_DEPTH:
-        check_height(message)
-        set_height(builder, limits.MAX_DEPTH)
-    builder.__built__ = message
+    if (message := builder.__built__) is None:
+        layout, values = builder._layout, builder._values
+        if builder.__live__:
+            values = _frozen_values(builder, depth)
+        if builder._base is layout.empty:
+            message = folded(layout, values)
+        else:
+            message = wrap(layout.message, builder._base, builder.__details__, values)
+        builder.__built__ = message
     return message
 
 
-def _frozen_values(builder: BuilderState, depth: int) -> dict[str, Any]:
+def _frozen_values(builder: BuilderState, depth: int) -> Values:
     if depth > limits.MAX_DEPTH:
         raise too_deep("build", builder)
     values = builder._values.copy()
     for key, value in values.items():
         if isinstance(value, Draft):
-            values[key] = value.freeze(depth + value.levels)
-            height = value.height + value.levels
+            values[key] = value.freeze(depth + 1)
         elif isinstance(value, BuilderState):
-            levels = builder._layout.by_key[key].levels
-            values[key] = snapshot(value, depth + levels)
-            height = value.__details__.height + levels
-        else:
-            continue
-        if height > builder.__details__.height:
-            set_height(builder, height)
+            values[key] = snapshot(value, depth + builder._layout.by_key[key].levels)
     return values
-
-
-def snapshots(items: list[Any], cls: type[Any], depth: int) -> list[Any]:
-    """The items, with each that is of the builder class replaced by its message."""
-    return [
-        (item.__built__ or snapshot(item, depth)) if type(item) is cls else item
-        for item in items
-    ]

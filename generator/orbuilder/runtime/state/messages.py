@@ -3,27 +3,33 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Final, NamedTuple, TypeVar
+from typing import Any, ClassVar, Final, NamedTuple, TypeAlias, TypeVar
 
 from .. import limits
-from ..backend import Raw, serialize
+from ..backend import Raw
 from ..errors import LimitExceededError
 
 S = TypeVar("S", bound="State")
 
-AS_PARSED: Final[dict[str, Any]] = {}
-"""The values of a message that is just what was parsed. No builder has this dict."""
+Values: TypeAlias = dict[str, Any]
+"""What is kept beside a base, by each field's key. None stands for a cleared field."""
+
+ONLY_BASE: Final[Values] = {}
+"""The values of a message that is just its base. No builder has this dict."""
 
 UNKNOWN: Final = "?"
 """The key of a message's unknown fields, stored as pieces of their encoding."""
+
+NOTE: Final = "!"
+"""The key of what `pin` was given."""
 
 new: Final = object.__new__
 
 
 class Arena(NamedTuple):
-    """A large parsed message, all of whose memory stays while any part of it does."""
+    """A large back-end message, all of whose memory stays while any part of it does."""
 
     root: Raw
     size: int
@@ -35,13 +41,9 @@ class Details:
 
     arena: Arena | None = None
     """Where the base lies. A message holds no small part of any other arena."""
-    height: int = 0
-    """At least the depth of the messages in `_values`. A base counts as one level, as
-    measuring it would mean walking it. So no message is deeper than twice the limit,
-    and any walk can simply recurse."""
     original: State | None = None
     """For an edited message, the one that is its base alone. See `original`."""
-    memo: dict[Any, Any] | None = None
+    memo: dict[object, Any] | None = None
     """See `memo`. Details that have one belong to a single message."""
 
 
@@ -55,37 +57,32 @@ class State:
     _layout: ClassVar[Any]
 
     _base: Raw
-    """A parsed back-end message, or the empty one."""
-    _values: dict[str, Any]
-    """The fields set since, by key. They hide those of the base; None is cleared."""
+    """The back end's message. Only a constructor writes to it."""
+    _values: Values
+    """The edits over the base, and the values that are too large to copy into it."""
     __details__: Details
     __built__: State | None = None
-    """Only a builder ever has one. A message is edited only while it is constructed."""
+    """Only a builder ever has one."""
 
     def __clear_cache__(self) -> None:
         """Empty the slots in which a generated class keeps its lists and children."""
 
-    def _begin(self, values: dict[str, Any] | None = None) -> None:
+    def _begin(self) -> None:
         """A constructor calls this first, and then assigns its arguments."""
-        self._base = self._layout.empty
-        self._values = {} if values is None else values
+        self._base = self._layout.raw()
+        self._values = ONLY_BASE
         self.__details__ = NO_DETAILS
         self.__clear_cache__()
 
 
-parts: Callable[[Any], tuple[Raw, dict[str, Any]]] = operator.attrgetter(
-    "_base", "_values"
-)
+parts: Callable[[State], tuple[Raw, Values]] = operator.attrgetter("_base", "_values")
 """A message's base and its values, both only to be read."""
 
 layout_of: Callable[[Any], Any] = operator.attrgetter("_layout")
 
 
 def wrap(
-    cls: type[S],
-    base: Raw,
-    details: Details = NO_DETAILS,
-    values: dict[str, Any] = AS_PARSED,
+    cls: type[S], base: Raw, details: Details = NO_DETAILS, values: Values = ONLY_BASE
 ) -> S:
     """A new message. Nobody may change the base or the values afterwards."""
     message = new(cls)
@@ -111,16 +108,9 @@ def details_of_parts(source: State) -> Details:
 def details_of_versions(message: State) -> Details:
     """The details for the messages that are made by editing this one."""
     details = message.__details__
-    if not message._values and message._base is not message._layout.empty:
-        return Details(details.arena, 0, details.original or message)
-    if details.memo is None:
-        return details
-    return Details(details.arena, details.height, details.original)
-
-
-def set_height(target: State, height: int) -> None:
-    was = target.__details__
-    target.__details__ = Details(was.arena, height, was.original, was.memo)
+    if message._values is ONLY_BASE:
+        return Details(details.arena, message)
+    return details if details.memo is None else Details(details.arena, details.original)
 
 
 def original(source: State) -> State:
@@ -129,32 +119,51 @@ def original(source: State) -> State:
     It keeps what has been read of the base for all versions, so that they share their
     children although none of them refers to another.
     """
+    if source._values is ONLY_BASE:
+        return source
     was, layout = source.__details__, source._layout
     if was.original is not None:
         return was.original
     if source._base is layout.empty:
         default: State = layout.default
         return default
-    if not source._values and type(source) is layout.message:
-        return source
-    parsed: State = wrap(layout.message, source._base, details_of_parts(source))
-    source.__details__ = Details(was.arena, was.height, parsed, was.memo)
-    return parsed
+    alone: State = wrap(layout.message, source._base, details_of_parts(source))
+    source.__details__ = Details(was.arena, alone, was.memo)
+    return alone
 
 
-def unfinished_copy(message: S) -> S:
-    """A copy to which a constructor's arguments may still be assigned."""
-    details = details_of_versions(message)
-    return wrap(type(message), message._base, details, message._values.copy())
-
-
-def memo(message: State) -> dict[Any, Any]:
+def memo(message: State) -> dict[object, Any]:
     """What has been worked out about a message. Threads may race to add the same."""
     was = message.__details__
     if (found := was.memo) is None:
         found = {}
-        message.__details__ = Details(was.arena, was.height, was.original, found)
+        message.__details__ = Details(was.arena, was.original, found)
     return found
+
+
+def pin(message: State, note: object) -> None:
+    """Give a message that nobody holds yet a note, which is no part of its value.
+
+    Its edits have the note too. As it has values, no parent copies it into its base.
+    """
+    message._values = message._values | {NOTE: note}
+
+
+def note_of(source: State) -> object:
+    return source._values.get(NOTE)
+
+
+def small_encoding(message: State) -> bytes | None:
+    """The encoding, with its maps in any order, if it is a small base and no more."""
+    if message._values or (was := message.__details__).arena is not None:
+        return None
+    data: bytes = message._base.SerializePartialToString()
+    if len(data) < limits.large_size:
+        return data
+    # A constructor does not measure what it makes, so this is the first news of it.
+    arena = Arena(message._base, len(data))
+    message.__details__ = Details(arena, was.original, was.memo)
+    return None
 
 
 def detached(message: S) -> S:
@@ -164,7 +173,7 @@ def detached(message: S) -> S:
         return message
     layout = message._layout
     if detached not in (known := memo(original(message))):
-        data = serialize(message._base)
+        data = message._base.SerializePartialToString()
         is_small = 2 * len(data) < arena.size
         base = layout.raw.FromString(data) if is_small else None
         known[detached] = is_small and wrap_root(layout.message, base, len(data))
@@ -176,42 +185,10 @@ def detached(message: S) -> S:
         key: fields[key].detached(value, copy) if value and key in fields else value
         for key, value in message._values.items()
     }
-    details = Details(copy.__details__.arena, message.__details__.height, copy)
+    details = Details(copy.__details__.arena, copy)
     return wrap(type(message), copy._base, details, values)
-
-
-_height_of: Callable[[Any], int] = operator.attrgetter("__details__.height")
-
-
-def tallest(messages: Iterable[State]) -> int:
-    return max(map(_height_of, messages), default=0)
-
-
-def check_height(message: State) -> None:
-    if message.__details__.height > limits.MAX_DEPTH:
-        # Heights only grow, so this one may count a child that has been removed.
-        if not _fits(message, limits.MAX_DEPTH):
-            raise too_deep("build", message)
-        set_height(message, limits.MAX_DEPTH)
-
-
-def _fits(message: State, room: int) -> bool:
-    if message.__details__.height <= room or room < 0:
-        return room >= 0
-    for field in message._layout.present(message):
-        if field.child is not None and field.levels and not room:
-            return False
-        for _, child in field.children(message):
-            if not _fits(child, room - field.levels):
-                return False
-    return True
 
 
 def too_deep(verb: str, source: State) -> LimitExceededError:
     name = source._layout.full_name
     return LimitExceededError(f"cannot {verb} {name}: {limits.TOO_DEEP}")
-
-
-def is_only(message: object, base: Raw) -> bool:
-    """Whether it is a message of that very base, with no edits."""
-    return isinstance(message, State) and message._base is base and not message._values

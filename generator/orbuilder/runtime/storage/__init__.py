@@ -5,16 +5,18 @@ edits them through `ListAccess` and `MapAccess`. What two versions of a list hav
 common shows as the `Chunk`s that they share.
 """
 
-from .chunks import SHORT, Chunk, changed_stretches, unshared
-from .lists import PLAIN, ListAccess
-from .maps import MapAccess
+from .chunks import Chunk, changed_stretches, is_short, unshared
+from .lists import WHOLE, ListAccess, new_list
+from .maps import Entries, MapAccess
 
 __all__ = [
-    "PLAIN",
-    "SHORT",
+    "WHOLE",
     "Chunk",
+    "Entries",
     "ListAccess",
     "MapAccess",
     "changed_stretches",
+    "is_short",
+    "new_list",
     "unshared",
 ]

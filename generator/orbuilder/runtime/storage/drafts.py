@@ -10,14 +10,17 @@ from typing import Any
 
 from .. import state
 from ..containers import ImmutableList
-from .chunks import Chunk, ChunkedList, Recycler, chunk_size, own_chunks, whole_chunk
+from ..state import State
+from .chunks import Chunk, ChunkedList, chunk_size, is_short, own_chunks, whole_chunk
 from .parsed import ParsedMessages
 
 
 class _ChunkLink(state.ParentLink):
     """What the child builders in one open chunk share."""
 
-    frozen: Chunk | None = None
+    __slots__ = ("frozen",)
+
+    frozen: Chunk | None
     """What the chunk was last frozen as, until it or one of them changes."""
 
     def child_changed(self) -> None:
@@ -32,7 +35,8 @@ class _OpenChunk:
 
     def __init__(self, items: list[Any], owner: weakref.ref[Any]) -> None:
         self.source = items
-        self.link = _ChunkLink(owner)
+        self.link = link = _ChunkLink()
+        link.builder, link.frozen = owner, None
 
     def items(self) -> list[Any]:
         return self.source
@@ -41,18 +45,24 @@ class _OpenChunk:
 class ListDraft(state.Draft):
     """Chunks, each copied at its first edit. `ListAccess.draft` gives one to edit."""
 
-    def __init__(self, owner: Any, chunks: Sequence[Chunk], builder: Any) -> None:
+    _frozen: ChunkedList | None = None
+    _listed: ImmutableList[Any] | None = None
+    """What `as_they_are` gave, until an item is added, removed or replaced."""
+    _has_only_builders = False
+
+    def __init__(self, owner: State, chunks: Sequence[Chunk], builder: Any) -> None:
         self._owner = weakref.ref(owner)
         self._builder_class = builder
-        self._recycler = Recycler()
-        self._frozen = ChunkedList(chunks, self._recycler)
-        self._chunks: list[Any] = list(chunks)
-        self._starts = self._frozen.starts.copy()
-        self._size = len(self._frozen)
-        self._chunk_size = chunk_size(self._size)
-        self._listed: ImmutableList[Any] | None = None
-        """What `as_they_are` gave, until an item is added, removed or replaced."""
-        self._has_only_builders = False
+        self._chunks: list[Any] = []
+        self._starts: list[int] = []
+        self._size = 0
+        self._add_chunks(chunks)
+
+    def _add_chunks(self, chunks: Sequence[Chunk]) -> None:
+        self._chunks += chunks
+        for chunk in chunks:
+            self._starts.append(self._size)
+            self._size += chunk.size
 
     def __len__(self) -> int:
         return self._size
@@ -79,28 +89,20 @@ class ListDraft(state.Draft):
         _, chunk, offset = self._locate(index)
         chunk.source[offset] = item
 
-    def append(self, item: Any) -> None:
-        if not self._chunks or self._size - self._starts[-1] >= self._chunk_size:
-            self._chunk_size = chunk_size(self._size)
+    def extend(self, items: Sequence[Any]) -> None:
+        if len(items) >= (size := chunk_size(self._size)):
+            self._listed, self._has_only_builders = None, False
+            return self._add_chunks(own_chunks(items))
+        if items and (not self._chunks or self._size - self._starts[-1] >= size):
             self._chunks.append(_OpenChunk([], self._owner))
             self._starts.append(self._size)
-        self._open(-1).source.append(item)
-        self._size += 1
-
-    def extend(self, items: Sequence[Any]) -> None:
-        if len(items) < chunk_size(self._size):
-            for item in items:
-                self.append(item)
-            return
-        self._listed, self._has_only_builders = None, False
-        for chunk in own_chunks(items):
-            self._chunks.append(chunk)
-            self._starts.append(self._size)
-            self._size += chunk.size
+        if items:
+            self._open(-1).source += items
+            self._size += len(items)
 
     def insert(self, index: int, item: Any) -> None:
         if index == self._size:
-            return self.append(item)
+            return self.extend((item,))
         place, chunk, offset = self._locate(index)
         chunk.source.insert(offset, item)
         self._shift(place, 1)
@@ -110,7 +112,7 @@ class ListDraft(state.Draft):
             rest.has_builders = chunk.has_builders
             for child in rest.source:
                 if type(child) is self._builder_class:
-                    state.relink(child, rest.link)
+                    child.__parent__ = rest.link
             self._chunks.insert(place + 1, rest)
             self._starts.insert(place + 1, self._starts[place] + half)
 
@@ -161,19 +163,24 @@ class ListDraft(state.Draft):
             self._listed = ImmutableList(itertools.chain.from_iterable(parts))
         return self._listed
 
-    def freeze(self, depth: int) -> ChunkedList:
+    def freeze(self, depth: int) -> Sequence[Any]:
         chunks = [
             each if type(each) is Chunk else each.link.frozen or self._copy(each, depth)
             for each in self._chunks
         ]
-        if chunks != self._frozen.chunks:
-            self._frozen = ChunkedList(chunks, self._recycler)
+        if is_short(self):
+            return tuple(itertools.chain(*map(Chunk.items, chunks)))
+        if self._frozen is None or chunks != self._frozen.chunks:
+            self._frozen = ChunkedList(chunks)
         return self._frozen
 
     def _copy(self, chunk: _OpenChunk, depth: int) -> Chunk:
-        items = chunk.source
+        items, cls = chunk.source, self._builder_class
         if chunk.has_builders:
-            items = state.snapshots(items, self._builder_class, depth)
-            self.height = max(self.height, state.tallest(items))
+            snapshot = state.snapshot
+            items = [
+                (item.__built__ or snapshot(item, depth)) if type(item) is cls else item
+                for item in items
+            ]
         chunk.link.frozen = whole_chunk(items)
         return chunk.link.frozen

@@ -1,8 +1,7 @@
 """The one interface to a field's list, whichever form that has.
 
-- As parsed, it is the back end's own list, or `ParsedMessages`.
-- If it is short, it is a `tuple` or a `list` that is never changed. See `new_list`.
-- If it is long, it is a `ChunkedList`.
+- In a base, it is the back end's own list, which `ParsedMessages` may wrap.
+- Beside a base, it is a `tuple` if it is short, and else a `ChunkedList`.
 - While a builder edits a long list or has child builders in it, it is a `ListDraft`.
 
 No stored list is ever one that a caller holds, because `heapq` can write to those.
@@ -15,44 +14,42 @@ from typing import Any, Final
 
 from .. import state
 from ..containers import ImmutableList
-from ..state import S, State
+from ..state import NO_DETAILS, ONLY_BASE, S, State
 from . import chunks
 from .chunks import Chunk, ChunkedList, Convert, chunks_of
 from .drafts import ListDraft
 from .parsed import ParsedMessages
 
-PLAIN: Final = frozenset({bool, bytes, float, int, str})
-"""The types of the single values that the back end takes as they are."""
-
-# Python changes the bits of a signalling NaN, so the encoder must look at each float.
-_PLAIN_ITEMS: Final = PLAIN - {float}
+WHOLE: Final = slice(None)
+"""The back end's lists give a slice much faster than they iterate."""
 
 
-def new_list(items: Sequence[Any]) -> Sequence[Any]:
-    """The stored form of checked items. A tuple is one that the back end can take."""
+def new_list(items: tuple[Any, ...]) -> Sequence[Any]:
+    """The stored form of checked items."""
     if len(items) > chunks.SHORT:
         return ChunkedList(chunks.own_chunks(items))
-    return tuple(items) if _PLAIN_ITEMS.issuperset(map(type, items)) else list(items)
+    return items
 
 
 class ListAccess(state.CollectionAccess):
     """Reads and edits a list. The caller checks indexes and items."""
 
     default = ()
-    cls = builder_class = None
+    cls: Any = None
+    builder_class: Any = None
     """The classes of its items and of their live builders, if they are messages."""
 
     def parsed(self, message: State) -> Any:
-        bases = self.unwrapped(message)
+        bases = getattr(message._base, self.key)
         if self.cls is None:
             return bases
         # Reuse the messages that the property made, unless `heapq` wrote to its list.
         if (cached := self.cached(message)) and len(cached) == len(bases):
-            if all(map(state.is_only, cached, bases[:])):
-                return list(cached)
+            if all(map(_is_only, cached, bases[WHOLE])):
+                return tuple(cached)
         if len(bases) > chunks.SHORT:
             return ParsedMessages(bases, self.wrapper(message))
-        return self.wrapper(message)(bases[:])
+        return tuple(self.wrapper(message)(bases[WHOLE]))
 
     def frozen(self, source: State) -> Any:
         """The items, in a form that never changes."""
@@ -62,66 +59,76 @@ class ListAccess(state.CollectionAccess):
     def chunks(self, source: State) -> Sequence[Chunk]:
         """The items, in parts that other versions of the list may share."""
         items = self.frozen(source)
-        if self.is_parsed(source) and len(items) > chunks.SHORT:
+        if len(items) > chunks.SHORT and self.is_parsed(source):
             return self.once(
                 source, (self.key, Chunk), lambda _: chunks_of(items, True)
             )
         return chunks_of(items)
 
     def listed(self, source: State, convert: Convert = None) -> ImmutableList[Any]:
-        """The list for a caller. A long one is made only once."""
+        """The list for a caller. A builder, which has no slot, shares a long one."""
         items = self.frozen(source)
-        if (size := len(items)) <= chunks.SHORT:
+        if (size := len(items)) <= chunks.SHORT or type(source) is self.caching_class:
             return _copied(items, convert)
         if type(items) is ChunkedList:
-            shared = items.public(convert)
+            if (shared := items.listed.get(convert)) is None:
+                shared = items.listed[convert] = _copied(items, convert)
         else:
             name = self.key, convert
             shared = self.once(source, name, lambda _: _copied(items, convert))
-        # Other versions were given this list too, and `heapq` may have resized it.
+        # Others were given this list too, and `heapq` may have resized it.
         return shared if len(shared) == size else _copied(items, convert)
 
     def draft(self, builder: State) -> ListDraft:
         """The items, for an edit that is sure to follow."""
-        items = self.edited(builder)
+        items = builder._values.get(self.key)
         if type(items) is ListDraft:
-            state.touch(builder)
+            if builder.__built__ is not None:
+                state.touch(builder)
             return items
         draft = ListDraft(builder, self.chunks(builder), self.builder_class)
         self.store_live(builder, draft)
         return draft
 
-    def fill(self, target: State, items: Sequence[Any]) -> None:
-        """Give a message that is being constructed its list."""
-        self.store(target, new_list(self._adopted(target, items)))
-
-    def _adopted(self, target: State, items: Sequence[Any]) -> Sequence[Any]:
-        if self.cls is None:
-            return items
-        return [self.adopt(target, item) for item in items]
+    def adopted(self, builder: State, items: tuple[Any, ...]) -> tuple[Any, ...]:
+        """The form in which a builder may hold these items."""
+        for item in () if self.cls is None else items:
+            if item.__details__ is not NO_DETAILS:
+                return tuple([self.adopt(builder, item) for item in items])
+        return items
 
     def extend(self, builder: S, items: Sequence[Any]) -> S:
-        items = self._adopted(builder, items)
-        if _is_short(was := self.stored(builder)):
-            return self.store(builder, new_list((*was[:], *items)))
+        items = self.adopted(builder, tuple(items))
+        was = builder._values.get(self.key)
+        if was is None:
+            was = () if builder._base is builder._layout.empty else self.stored(builder)
+        if type(was) is not ListDraft and len(was) < chunks.SHORT:
+            return self.store(builder, new_list((*was[WHOLE], *items)))
         self.draft(builder).extend(items)
         return builder
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
-        (stored,) = self._adopted(builder, (stored,))
-        if _is_short(was := self.stored(builder)):
-            self.store(builder, new_list((*was[:index], stored, *was[index + 1 :])))
+        if self.cls is not None:
+            stored = self.adopt(builder, stored)
+        was = self.stored(builder)
+        if type(was) is not ListDraft and len(was) < chunks.SHORT:
+            items = [*was[WHOLE]]
+            items[index] = stored
+            self.store(builder, tuple(items))
         else:
             self.draft(builder).replace(index, stored)
 
     def or_builders(self, source: State) -> ImmutableList[Any]:
         """The messages, each as its live builder if it has one."""
         items = self.edited(source)
-        return items.as_they_are() if type(items) is ListDraft else self.listed(source)
+        if type(items) is ListDraft:
+            return items.as_they_are()
+        listed: ImmutableList[Any] | None = self.cached(source)
+        return self.read(source) if listed is None else listed
 
     def detached(self, stored: Any, copy: State) -> Any:
         if self.cls is not None:
-            return new_list(list(map(state.detached, stored)))
+            return new_list(tuple(map(state.detached, stored)))
         if type(stored) is not ChunkedList:
             return stored
         moved = {chunk.start: chunk for chunk in self.chunks(copy)}
@@ -130,10 +137,13 @@ class ListAccess(state.CollectionAccess):
         )
 
 
-def _is_short(items: Any) -> bool:
-    return type(items) is not ListDraft and len(items) < chunks.SHORT
+def _is_only(message: object, base: object) -> bool:
+    """Whether it is a message of that very base, with no edits."""
+    if not isinstance(message, State):
+        return False
+    return message._base is base and message._values is ONLY_BASE
 
 
 def _copied(items: Any, convert: Convert) -> ImmutableList[Any]:
-    # The back end's lists give a slice much faster than they iterate.
-    return ImmutableList(items[:] if convert is None else map(convert, items[:]))
+    every = items[WHOLE]
+    return ImmutableList(every if convert is None else map(convert, every))

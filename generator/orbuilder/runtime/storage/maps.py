@@ -8,25 +8,27 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from .. import state
-from ..state import State
+from ..state import S, State
 from .chunks import chunk_size
 
-Score: TypeAlias = Callable[[Any, Any], int]
-"""Gives a number for a key and its value."""
+Score: TypeAlias = Callable[[Any], int]
+"""Gives a number for a value."""
 
 
 class Entries(Mapping[Any, Any]):
     """A map as a dict that its versions share, and the changes that were made since."""
 
+    # Until `next_version` gives it its own, a map has the empty ones of the class.
+    _put: dict[Any, Any] = {}
+    _removed: set[Any] = set()
+    """Keys of the shared dict. One that is put again comes last, as in a dict."""
+    _keys: list[Any] | None = None
+    """The keys in order. A later version may have added its own at the end."""
+    _total: tuple[Score, int] | None = None
+
     def __init__(self, shared: dict[Any, Any]) -> None:
         self._shared = shared
-        self._put: dict[Any, Any] = {}
-        self._removed: set[Any] = set()
-        """Keys of the shared dict. One that is put again comes last, as in a dict."""
         self._size = len(shared)
-        self._totals: dict[Score, int] = {}
-        self._keys: list[Any] | None = None
-        """The keys in order. A later version may have added its own at the end."""
 
     def __len__(self) -> int:
         return self._size
@@ -49,6 +51,9 @@ class Entries(Mapping[Any, Any]):
     def items(self) -> Any:
         return self._merged().items()
 
+    def values(self) -> Any:
+        return self._merged().values()
+
     def _merged(self) -> dict[Any, Any]:
         if not self._put and not self._removed:
             return self._shared
@@ -58,34 +63,40 @@ class Entries(Mapping[Any, Any]):
         merged.update(self._put)
         return merged
 
+    def quickest(self) -> Mapping[Any, Any]:
+        """The same entries, as a dict if that takes no copy."""
+        return self if self._put or self._removed else self._shared
+
     def key_at(self, index: int) -> Any:
         if self._keys is None:
             self._keys = list(self._merged())
         return self._keys[index]
 
     def total(self, score: Score) -> int:
-        """The sum of the entries' scores. Later versions keep it up to date."""
-        if score not in self._totals:
-            self._totals[score] = sum(itertools.starmap(score, self.items()))
-        return self._totals[score]
+        """The sum of the values' scores. Later versions keep it up to date."""
+        if self._total is None or self._total[0] is not score:
+            self._total = score, sum(map(score, self.values()))
+        return self._total[1]
 
     def next_version(self) -> Entries:
         """A copy to edit. Its changes stay few, so that the next copy is cheap too."""
         if len(self._put) + len(self._removed) > chunk_size(len(self._shared)):
             version = Entries(self._merged())
+            version._put, version._removed = {}, set()
         else:
             version = Entries(self._shared)
             version._put, version._removed = self._put.copy(), self._removed.copy()
         version._size, version._keys = self._size, self._keys
-        version._totals = self._totals.copy()
+        version._total = self._total
         return version
 
     def change(self, key: Any, value: Any) -> None:
         """Put a value, or with None remove it. Only for a version that nobody holds."""
         was = self[key] if key in self else None
-        for score in self._totals:
-            self._totals[score] += 0 if value is None else score(key, value)
-            self._totals[score] -= 0 if was is None else score(key, was)
+        if self._total is not None:
+            score, total = self._total
+            total += 0 if value is None else score(value)
+            self._total = score, total - (0 if was is None else score(was))
         if step := (value is not None) - (was is not None):
             keys = self._keys if step > 0 else None
             if keys and len(keys) == self._size:
@@ -112,8 +123,6 @@ class _EntryLink(state.ParentLink):
 class MapDraft(state.Draft):
     """The map that a builder owns while it edits it, with its live child builders."""
 
-    levels = 2
-
     def __init__(self, entries: Entries) -> None:
         self._entries = entries
         self._is_frozen = True
@@ -138,16 +147,15 @@ class MapDraft(state.Draft):
         if key not in self._children:
             if key not in self._entries:
                 self._change(key, default)
-            link = _EntryLink(weakref.ref(owner))
-            link.key, link.stale = key, self._stale
+            link = _EntryLink()
+            link.builder, link.key, link.stale = weakref.ref(owner), key, self._stale
             self._children[key] = state.open_child(self._entries[key], link)
         return self._children[key]
 
     def current(self, depth: int) -> Entries:
         """The entries as they are now, which the next edit may change."""
         for key in [key for key in self._stale if key in self._children]:
-            self._change(key, message := state.snapshot(self._children[key], depth))
-            self.height = max(self.height, state.tallest([message]))
+            self._change(key, state.snapshot(self._children[key], depth + 1))
         self._stale.clear()
         return self._entries
 
@@ -164,9 +172,9 @@ class MapAccess(state.CollectionAccess):
 
     def parsed(self, message: State) -> Entries:
         """In key order, since the back end's differs from one process to the next."""
-        items = self.unwrapped(message)
+        items = getattr(message._base, self.key)
         keys = sorted(items)
-        values = [items[key] for key in keys]
+        values = [*map(items.__getitem__, keys)]
         if self.cls is not None:
             values = self.wrapper(message)(values)
         return Entries(dict(zip(keys, values, strict=True)))
@@ -174,13 +182,13 @@ class MapAccess(state.CollectionAccess):
     def current(self, source: State) -> Entries:
         """The entries, to look something up in. Unlike `frozen`, not to keep."""
         items = self.stored(source)
-        entries: Entries = items.current(2) if type(items) is MapDraft else items
+        entries: Entries = items.current(1) if type(items) is MapDraft else items
         return entries
 
     def frozen(self, source: State) -> Entries:
         """The entries, in a form that never changes."""
         items = self.stored(source)
-        entries: Entries = items.freeze(2) if type(items) is MapDraft else items
+        entries: Entries = items.freeze(1) if type(items) is MapDraft else items
         return entries
 
     def draft(self, builder: State) -> MapDraft:
@@ -190,16 +198,24 @@ class MapAccess(state.CollectionAccess):
         self.store_live(builder, draft)
         return draft
 
-    def _adopted(self, target: State, stored: Any) -> Any:
-        self.adopt_entry(target)
-        return stored if self.cls is None else self.adopt(target, stored)
+    def adopted(self, builder: State, items: dict[Any, Any]) -> dict[Any, Any]:
+        """The form in which a builder may hold these entries."""
+        if self.cls is None:
+            return items
+        return {key: self.adopt(builder, value) for key, value in items.items()}
+
+    def update(self, builder: S, items: dict[Any, Any]) -> S:
+        """Put all of a dict, which the builder may keep."""
+        items = self.adopted(builder, items)
+        if self.key not in builder._values and builder._base is builder._layout.empty:
+            return self.store(builder, Entries(items))
+        draft = self.draft(builder)
+        for key, value in items.items():
+            draft.put(key, value)
+        return builder
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
-        self.draft(builder).put(index, self._adopted(builder, stored))
-
-    def fill(self, target: State, pairs: list[tuple[Any, Any]]) -> None:
-        """Give a message that is being constructed its map."""
-        self.store(target, Entries({k: self._adopted(target, v) for k, v in pairs}))
+        self.update(builder, {index: stored})
 
     def detached(self, stored: Any, copy: State) -> Any:
         if self.cls is None:

@@ -15,7 +15,7 @@ from ...binary import encoding
 from ...errors import InvalidProtocolBufferException
 from ...registry import ExtensionRegistry
 from ...schema.layout import Layout
-from ...schema.values import STRING
+from ...schema.values import STRING, as_text, from_key
 from ...state import State, layout_of, parts
 from .. import parsing
 from .lookup import Lookup, current
@@ -71,7 +71,7 @@ def from_json(
 def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str:
     """Without its unknown fields it is for parsers, and so is never redacted."""
     options = unknown_fields, unknown_fields and redact
-    write, data = _text().write, encoding.encode_checked(message).join()
+    write, data = _text().write, encoding.to_bytes(message)
     try:
         try:
             text = write(message, data, *options)
@@ -79,8 +79,7 @@ def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str
             # Pure Python cannot hold a string that is not UTF-8.
             text = write(message, backend.serialize(whole(message)), *options)
     except (backend.DecodeError, UnicodeDecodeError) as error:
-        # Too deep, or an unknown field has an extension's number but not its form.
-        whole(message)
+        # An unknown field has an extension's number but not its form.
         name = layout_of(message).full_name
         raise ValueError(f"cannot print {name}: {_cause(error)}") from None
     return str(text)
@@ -97,24 +96,36 @@ def from_text(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
 
 def whole(message: State) -> backend.Raw:
     """The message in the raw schema, with each string as its getter gives it."""
-    if parts(message)[1]:
-        data = encoding.encode_checked(_in_unicode(message)).join()
-        try:
-            return layout_of(message).raw.FromString(data)
-        except backend.DecodeError:
-            parsing.parse(type(message), data, None)  # It says why.
-            raise
-    return parts(message)[0]
+    base, values = parts(message)
+    if not values:
+        return base
+    parse, data = layout_of(message).raw.FromString, encoding.to_bytes(message)
+    try:
+        return parse(data)
+    except (backend.DecodeError, UnicodeDecodeError):
+        return parse(encoding.to_bytes(_in_unicode(message)))
 
 
 def _in_unicode(message: State) -> State:
-    builder = layout_of(message).builder(message)
-    for field in layout_of(message).present(message) if parts(message)[1] else ():
-        if field.type is STRING and not field.is_parsed(message):
-            field.set_reflected(builder, field.reflect(message))
-        for index, child in () if field.is_parsed(message) else field.children(message):
-            if (repaired := _in_unicode(child)) is not child:
-                field.replace(builder, index, repaired)
+    layout = layout_of(message)
+    builder = layout.builder(message)
+    for field in layout.present(message):
+        if field.is_parsed(message):
+            continue
+        for index, child in field.children(message):
+            field.replace(builder, index, _in_unicode(child))
+        if field.type is STRING:
+            field.reset(
+                builder, (field.public if field.repeated else field.get)(message)
+            )
+        if field.key_type is STRING:
+            entries = field.public(builder)
+            readable = {as_text(from_key(key)): entries[key] for key in entries}
+            if len(readable) < len(entries):
+                raise field.misuse(
+                    "has keys that differ only in bytes that are not UTF-8"
+                )
+            field.reset(builder, readable)
     result: State = builder.buildPartial()
     return result
 
