@@ -5,13 +5,11 @@ pytest loads this at every start, in any project, so it imports nothing of ours.
 
 from __future__ import annotations
 
-import itertools
+import contextlib
 import sys
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import Any
-
-_LINES = 50
 
 
 def pytest_addoption(pluginmanager: Any) -> None:
@@ -21,7 +19,11 @@ def pytest_addoption(pluginmanager: Any) -> None:
 
 
 def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:
-    if op != "==" or not (lines := _explained(left, right)):
+    lines: list[str] = []
+    # The two may be anything, and an error here would replace the failed assertion.
+    with contextlib.suppress(Exception):
+        lines = _explained(left, right) if op == "==" else []
+    if not lines:
         return None
     return [
         f"{type(left).__qualname__}(...) == {type(right).__qualname__}(...)",
@@ -42,13 +44,7 @@ def _explained(left: Any, right: Any) -> list[str]:
     if type(left) is not type(right):
         names = (f"{t.__module__}.{t.__qualname__}" for t in map(type, (left, right)))
         return ["The classes differ: {} and {}.".format(*names)]
-    # A package from an earlier orbuilder has no report, or no `differences` at all.
-    if not hasattr(runtime, "differences"):
-        return []
-    found = runtime.differences(left, right)
-    if isinstance(found, Generator):
-        return list(map(str, itertools.islice(found, _LINES)))
-    return str(found).split("\n")
+    return str(runtime.differences(left, right)).split("\n")
 
 
 def _in_collections(left: Any, right: Any) -> list[str]:

@@ -76,3 +76,11 @@ def test_all_else_is_left_to_pytest():
     pairs = [(1, 2), (A, 1), (mock.Mock(), A), ([A], [A, B]), ({1: A}, {2: A})]
     for left, right in *pairs, ([1], [2]), (Onnx.Version.IR_VERSION, A):
         assert explain("==", left, right) is None
+
+
+def test_values_that_fail_when_they_are_read_are_left_to_pytest():
+    class Lazy(dict):
+        def __getitem__(self, key):
+            raise RuntimeError
+
+    assert explain("==", Lazy(a=1), Lazy(a=2)) is None

@@ -1,6 +1,6 @@
 """Finds the comments of a file, and frees their text from the comment marks."""
 
-import os
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -138,7 +138,8 @@ def _tidy(text: str | bytes) -> str:
     lines = [line.rstrip(" \t\r\f\v") for line in _without_marks(text).split("\n")]
     # Not textwrap.dedent, whose idea of white space depends on the version of Python.
     margins = [line[: -len(line.lstrip(" \t"))] for line in lines if line]
-    width = len(os.path.commonprefix(margins))
+    columns = (len(set(column)) == 1 for column in zip(*margins, strict=False))
+    width = sum(itertools.takewhile(bool, columns))
     return "\n".join(line[width:] for line in lines).strip("\n").lstrip(" \t")
 
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import enum
 import itertools
-import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -220,7 +219,7 @@ def contrasted(old: Any, new: Any) -> list[str]:
     """Short forms of two values that differ, which show where they do."""
     sides = [brief(old), brief(new)]
     if all(isinstance(each, str) for each in (old, new)):
-        at = len(os.path.commonprefix([old, new]))
+        at = _common_length(old, new)
         is_long = max(len(old), len(new)) > _CHARACTERS
         start = max(at - _CHARACTERS // 2, 0) if is_long else 0
         spell = ascii if _look_alike(_seen_at(old, at), _seen_at(new, at)) else repr
@@ -268,9 +267,14 @@ def _excerpt(text: str, start: int) -> str:
     return "..." * (start > 0) + text[start:stop] + "..." * (stop < len(text))
 
 
+def _common_length(old: str | bytes, new: str | bytes) -> int:
+    shorter = min(len(old), len(new))
+    return next((at for at in range(shorter) if old[at] != new[at]), shorter)
+
+
 def _first_mismatch(old: Any, new: Any) -> int:
     for at in range(0, len(old), _BLOCK):
         blocks = [bytes(each[at : at + _BLOCK]) for each in (old, new)]
         if blocks[0] != blocks[1]:
-            return at + len(os.path.commonprefix(blocks))
+            return at + _common_length(*blocks)
     return len(old)
