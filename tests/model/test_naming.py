@@ -15,6 +15,15 @@ MEMBERS = """
       int32 DATA_BATCH = 1; int32 int32_data = 2; int32 foo2bar = 3;
       oneof my_kind { int32 some_one = 4; }
     }
+    message Oneofs {
+      oneof replace { int32 from = 1; }
+      oneof toDict { int32 b = 2; }
+      oneof build { int32 c = 3; }
+      oneof pass { int32 d = 4; }
+      oneof tuple { int32 e = 5; }
+      oneof getF { int32 f = 6; }
+      optional int32 g = 8;
+    }
     message Inherited {
       int32 class = 1; int32 cached_size = 2; int32 serialized_size = 3;
       int32 descriptor = 4; int32 build = 5;
@@ -135,6 +144,17 @@ def test_a_oneof_has_javas_case_enum(package):
     assert cls().getMyKindCase() is cls.MyKindCase.MYKIND_NOT_SET
     assert cls(some_one=0).getMyKindCase() is cls.MyKindCase.SOME_ONE
     assert cls.SOME_ONE_FIELD_NUMBER == 4
+
+
+def test_a_oneofs_property_gives_way_to_every_other_name(package):
+    message = package.Members.Oneofs(from_=1, b=2, c=3, d=4, e=5, f=6, g=8)
+    names = "replace_", "toDict_", "build_", "pass_", "tuple", "getF_"
+    pairs = list(zip(["from_", *"bcdef"], range(1, 7), strict=True))
+    for reader in message, message.toBuilder():
+        assert [getattr(reader, name) for name in names] == pairs
+    assert message.replace(b=0).toDict()["b"] == 0
+    assert message.getF() == 6
+    assert not hasattr(message, "_g"), "proto3's `optional` is no oneof"
 
 
 def test_a_group_goes_by_the_name_of_its_type(package):

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 SCHEMA = """
 edition = "2023";
+import "google/protobuf/duration.proto";
+import "google/protobuf/struct.proto";
+import "google/protobuf/timestamp.proto";
 message Retired { option deprecated = true; }
 enum Era { option deprecated = true; ERA_PAST = 0; }
 message Shop {
@@ -21,9 +24,22 @@ message Shop {
 }
 message Review { extend Shop { repeated Review reviews = 101; } }
 extend Shop { int32 rank = 100; }
+message Card { string last4 = 1; }
+message Order {
+  // How it is paid. Never empty.
+  oneof payment { Card card = 1; string iban = 2; int32 from = 3; }
+  // When it was placed. The clock is the server's.
+  google.protobuf.Timestamp placed = 4;
+  repeated google.protobuf.Duration waits = 5;
+  map<string, google.protobuf.Timestamp> seen = 6;
+  google.protobuf.Struct extra = 7;
+}
+message Hiding { oneof tuple { Card card = 1; } oneof Card { string name = 2; } }
 """
 
 PRELUDE = """\
+from datetime import UTC, date, datetime, timedelta
+
 from onnx_builders import Onnx, OnnxMl
 from shops import ShopOuterClass as Shops
 
@@ -33,13 +49,15 @@ model = Onnx.ModelProto.newBuilder()
 attribute = Onnx.AttributeProto.newBuilder()
 reader: Onnx.NodeProtoOrBuilder = [node, node.toBuilder()][0]
 shop = Shops.Shop.newBuilder()
+order = Shops.Order(iban="X")
+now = datetime.now(UTC)
 """
 
 CORRECT = (
     """\
 import io
 from collections.abc import Mapping, Sequence
-from typing import assert_type
+from typing import assert_never, assert_type
 
 """
     + PRELUDE
@@ -88,8 +106,59 @@ match node:
         assert_type(first, str)
     case _:
         raise AssertionError(node)
+
+def payer(order: Shops.OrderOrBuilder) -> str:
+    match order.payment:
+        case ("card", card):
+            return assert_type(card, Shops.Card).last4
+        case ("iban", iban):
+            return assert_type(iban, str)
+        case ("from_", account):
+            return str(assert_type(account, int))
+        case None:
+            return ""
+        case other:
+            assert_never(other)
+
+assert payer(order) == payer(order.toBuilder()) == "X"
+if (paid := order.payment) and paid[0] == "iban":
+    assert_type(paid[1], str)
+if hidden := Shops.Hiding().tuple:
+    assert_type(hidden[1], Shops.Card)
 """
 )
+
+PYTHON_VALUES = (
+    """\
+from typing import assert_type
+
+from shops.google.protobuf.TimestampProto import Timestamp
+"""
+    + PRELUDE
+    + """
+waits, seen, scores = [timedelta(1)], {"door": now}, {"a": 1.5}
+order = Shops.Order(placed=now, waits=waits, seen=seen, extra=scores)
+order = order.replace(waits=[*order.waits, timedelta(2)], extra={"a": [1, None]})
+edit = order.toBuilder().setPlaced(now).setExtra(scores).putSeen("a", now)
+edit.addWaits(waits[0]).addWaits(0, waits[0]).setWaits(0, waits[0]).putAllSeen(seen)
+edit.addAllWaits(waits).addAllWaits(edit.getWaitsBuilderList()).putAllSeen(order.seen)
+assert_type(edit.setPlaced(order.placed.toBuilder()).placed, Timestamp)
+"""
+)
+
+UNSOUND = {
+    "a case that is missing": """
+match order.payment:
+    case ("card", _) | ("iban", _) | None: ...
+    case other: assert_never(other)
+""",
+    "another member's value": """
+match order.payment:
+    case ("iban", text): text.last4
+""",
+    "an unset oneof": "order.payment[1]",
+}
+"""Ways to misread a oneof. Each must be flagged on its last line, and only there."""
 
 WITH_NUMPY = (
     """\
@@ -136,6 +205,7 @@ class Kind(NamedTuple):
 
 
 ARGUMENT = Kind("arg-type", "reportArgumentType")
+LIST_ITEM = Kind("list-item", "reportArgumentType")
 OVERLOAD = Kind("call-overload", "reportArgumentType")
 ATTRIBUTE = Kind("attr-defined", "reportAttributeAccessIssue")
 KEYWORD = Kind("call-arg", "reportCallIssue")
@@ -159,6 +229,13 @@ MISUSES = {
     "graph.addNode(Onnx.TensorProto())": (OVERLOAD, TypeError),
     "graph.mergeFrom(node)": (OVERLOAD, TypeError),
     "Onnx.ModelProto(graph=node)": (ARGUMENT, TypeError),
+    # The wrong one of Python's own values.
+    "Shops.Order(placed=timedelta())": (ARGUMENT, TypeError),
+    "Shops.Order(placed=date.today())": (ARGUMENT, TypeError),
+    "Shops.Order(waits=[now])": (LIST_ITEM, TypeError),
+    "order.replace(extra=[1])": (ARGUMENT, TypeError),
+    'order.toBuilder().putSeen("a", 1.5)': (ARGUMENT, TypeError),
+    'Shops.Order(card={"last4": "1"})': (ARGUMENT, TypeError),
     # A wrong enum.
     "attribute.setType(Onnx.TensorProto.DataType.FLOAT)": (ARGUMENT, TypeError),
     'attribute.setType("FLOAT")': (ARGUMENT, TypeError),
@@ -167,6 +244,7 @@ MISUSES = {
     "node.getOptype()": (ATTRIBUTE, AttributeError),
     'model.setProducername("x")': (ATTRIBUTE, AttributeError),
     "node.optype": (ATTRIBUTE, AttributeError),
+    'Shops.Order(payment=("iban", "Y"))': (KEYWORD, TypeError),
     'Onnx.NodeProto(optype="Relu")': (KEYWORD, TypeError),
     # A setter on a message or an OrBuilder. The reader holds a message.
     'node.setName("x")': (ATTRIBUTE, AttributeError),
@@ -176,6 +254,7 @@ MISUSES = {
     # Assignment to a property.
     'node.name = "x"': (READ_ONLY, AttributeError),
     'graph.name = "x"': (READ_ONLY, AttributeError),
+    'order.payment = ("iban", "Y")': (READ_ONLY, AttributeError),
     # A habit from `onnx`, which has an answer at run time.
     "node.SerializeToString()": (ATTRIBUTE, AttributeError),
     'node.HasField("name")': (ATTRIBUTE, AttributeError),

@@ -8,8 +8,14 @@ from tests.type_checking import cases, checkers
 SCRIPTS = {
     "correct.py": cases.CORRECT,
     "with_numpy.py": cases.WITH_NUMPY,
+    "python_values.py": cases.PYTHON_VALUES,
     "misuses.py": cases.PRELUDE + "\n".join(cases.MISUSES) + "\n",
     "deprecated.py": cases.PRELUDE + "\n".join(cases.DEPRECATED_USES) + "\n",
+}
+UNSOUND = {name: f"unsound{at}.py" for at, name in enumerate(cases.UNSOUND)}
+SCRIPTS |= {
+    script: f"from typing import assert_never\n{cases.PRELUDE}{cases.UNSOUND[name]}"
+    for name, script in UNSOUND.items()
 }
 _OF_THE_FILE = re.compile(r'(?m)^(# (Generated|Digest) |`onnx/| +b"| +"#).*\n')
 """The lines that name a module's schema or spell its descriptor."""
@@ -59,7 +65,7 @@ def test_the_bindings_pass(verdict):
 
 
 def test_correct_code_passes_with_the_types_it_expects(verdict):
-    assert verdict.on("correct.py") == []
+    assert verdict.on("correct.py") == verdict.on("python_values.py") == []
     if verdict.sees_numpy:
         assert verdict.on("with_numpy.py") == []
 
@@ -68,6 +74,13 @@ def test_correct_code_passes_with_the_types_it_expects(verdict):
 def test_a_misuse_is_rejected_on_its_line(verdict, line):
     kind, _ = cases.MISUSES[line]
     assert verdict.reports(kind, "misuses.py", line), verdict.on("misuses.py", line)
+
+
+@pytest.mark.parametrize("name", UNSOUND)
+def test_a_misread_oneof_is_rejected(verdict, name):
+    script = UNSOUND[name]
+    lines = {each.line for each in verdict.on(script)}
+    assert lines == {len(SCRIPTS[script].splitlines())}
 
 
 @pytest.mark.parametrize("line", cases.DEPRECATED_USES)

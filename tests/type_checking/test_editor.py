@@ -43,3 +43,41 @@ def test_going_to_a_definition_finds_the_generated_method():
     (found,) = script_for(CHAIN + "setOpType").goto()
     assert found.module_path.name == "OnnxMl.py"
     assert found.get_line_code().strip().startswith("def setOpType(")
+
+
+@pytest.fixture(scope="module", params=[editors.jedi_in, editors.pyright_in])
+def editor(request, project):
+    with request.param(project) as started:
+        yield started
+
+
+def at_the_end(editor, code):
+    """Opens the code, and gives the place where it ends."""
+    text = f"from shops.ShopOuterClass import Order, Shop\n{code}"
+    editor.open(text + "\n")
+    return text.count("\n"), len(text.rpartition("\n")[2])
+
+
+@pytest.mark.parametrize("code", ["order: Order", "Order()"])
+def test_hovering_over_a_class_or_its_constructor_shows_the_fields(editor, code):
+    line, column = at_the_end(editor, code)
+    shown = editor.hover(line, column - 3)
+    assert "placed (Timestamp): When it was placed.\n" in shown
+    assert "payment (oneof): card | iban | from_. How it is paid." in shown
+
+
+def test_hovering_over_a_constructor_shows_a_deprecated_keyword(editor):
+    line, column = at_the_end(editor, "Shop()")
+    assert "fax (str): Deprecated." in editor.hover(line, column - 3)
+
+
+def test_a_oneof_is_offered_and_explained(editor):
+    assert "payment" in editor.completions(*at_the_end(editor, "Order().toBuilder()."))
+    line, column = at_the_end(editor, "Order().payment")
+    assert "How it is paid. Never empty." in editor.hover(line, column - 1)
+
+
+def test_completion_reaches_the_value_of_a_oneof(editor):
+    code = "def _(order: Order):\n    if paid := order.payment:\n        name, value = paid"
+    code += "\n        if paid[0] == 'card':\n            paid[1]."
+    assert "last4" in editor.completions(*at_the_end(editor, code))

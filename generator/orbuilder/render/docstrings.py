@@ -34,11 +34,8 @@ class Docstrings:
     def of_message(self, message: Message) -> str:
         """With its fields, in the form from which editors take help for a keyword."""
         depth = _depth(message.ref)
-        width = WIDTH - _STEP * (depth + 1)
-        lines = [_filled(line, width) for line in _attributes(message)]
-        below = "\n".join(["Attributes:", *lines]) if lines else ""
         parts = message.deprecation, message.comment, message.declaration
-        return fitted(*parts, _STEP, depth, below)
+        return fitted(*parts, _STEP, depth, _listing(message, depth))
 
     def of_value(self, value: EnumValue, enum: Enum) -> str:
         parts = value.deprecation, value.comment, value.declaration
@@ -59,11 +56,17 @@ class Docstrings:
         return fitted(summary, message.comment, "", _STEP, _depth(message.builder))
 
     def of_constructor(self, message: Message) -> str:
-        return _with_keywords("A message with these fields. None is unset.", message)
+        """Mostly a comment: a docstring here hides the class's from pyright."""
+        summary, depth = "None is unset.", _depth(message.ref)
+        if not (deprecated := _deprecated_among(message.fields)):
+            return f"# {summary}"
+        summary = f"A message with these fields. {summary}{deprecated}"
+        return fitted(summary, "", "", 2 * _STEP, depth, _listing(message, depth + 1))
 
     def of_replace(self, message: Message) -> str:
         summary = "A copy with these fields changed. None clears one."
-        return _with_keywords(summary, message)
+        summary += _deprecated_among(message.fields)
+        return fitted(summary, "", "", 2 * _STEP, _depth(message.ref))
 
     def of_property(self, field: Field) -> str:
         return fitted("", field.comment, field.declaration, 2 * _STEP, 0)
@@ -86,11 +89,17 @@ def _depth(cls: TypeRef) -> int:
     return cls.name.count(".")
 
 
+def _listing(message: Message, depth: int) -> str:
+    width = WIDTH - _STEP * (depth + 1)
+    lines = [_filled(line, width) for line in _attributes(message)]
+    return "\n".join(["Attributes:", *lines]) if lines else ""
+
+
 def _attributes(message: Message) -> Iterator[str]:
     for field in message.fields:
         kind = str(field.attribute_type)
         if field.attribute_type.origin == "runtime":
-            kind = f"list[{field.shape.type.given}]"
+            kind = f"Sequence[{field.shape.type.given}]"
         said = field.deprecation and "Deprecated.", first_sentence(field.comment)
         yield " ".join(filter(None, [f"{field.attribute} ({kind}):", *said]))
     for oneof in message.oneofs:
@@ -112,11 +121,6 @@ def _filled(line: str, width: int) -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
-
-
-def _with_keywords(summary: str, message: Message) -> str:
-    summary += _deprecated_among(message.fields)
-    return fitted(summary, "", "", 2 * _STEP, _depth(message.ref))
 
 
 def _deprecated_among(fields: tuple[Field, ...]) -> str:

@@ -23,7 +23,8 @@ _READING: Final = {
     "IsInitialized": "isInitialized()",
     "ListFields": "getAllFields().items()",
     "UnknownFields": "getUnknownFields()",
-    "WhichOneof": "the oneof's own method, as getValueCase() for WhichOneof('value')",
+    "WhichOneof": "the oneof's property, as .value for WhichOneof('value'), which is"
+    " the name and value of the field that is set, or None",
 }
 
 _OF_A_MESSAGE: Final = _READING | {
@@ -167,7 +168,8 @@ def _refuse_change(attribute: str, target: Any, *value: object) -> NoReturn:
         # If the schema has taken the name `replace`, ours has another.
         replace = getattr(cls, "__replace__", None)
         keyword = f"{attribute}={'...' if value else None}"
-        ways = [f"{replace.__name__}({keyword})"] if replace else []
+        is_field = attribute in (getattr(replace, "__kwdefaults__", None) or ())
+        ways = [f"{replace.__name__}({keyword})"] if replace and is_field else []
         ways.append(f"toBuilder().{call}.build()")
         advice = f"a message never changes; make a new one with {' or '.join(ways)}"
     raise AttributeError(f"{cls.__qualname__}.{attribute} is read-only: {advice}")
@@ -185,6 +187,8 @@ def _call_for(builder: type, attribute: str, *, assigning: bool) -> str:
     for verb in ("addAll", "putAll"):
         if hasattr(builder, verb + stem):
             return f"clear{stem}().{verb}{stem}(...)"
+    if not hasattr(builder, f"set{stem}"):
+        return f"<the set method of a field in the oneof {attribute}>(...)"
     return f"set{stem}(...)"
 
 
