@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from ..model import types
 from ..model.names import Namespace
@@ -45,19 +44,15 @@ _MODULE_FUNCTIONS = (
 def entries_of(module: Module, history: Mapping[str, tuple[Event, ...]]) -> list[Entry]:
     """The module's own comes first, and the others by name."""
 
-    def around(full_name: str) -> dict[str, Any]:
-        comments = module.comments.get(full_name, Comments())
-        return {
-            "detached": comments.detached,
-            "statements": comments.statements,
-            "history": history.get(full_name, ()),
-        }
-
     def completed(group: Group) -> Group:
+        members = group.members
+        if not group.full_name:
+            return group
         if group.deprecation:
-            members = (m._replace(in_deprecated_group=True) for m in group.members)
-            group = group._replace(members=tuple(members))
-        return group._replace(**around(group.full_name)) if group.full_name else group
+            members = tuple(m._replace(in_deprecated_group=True) for m in members)
+        around = module.comments.get(group.full_name, Comments())
+        events = history.get(group.full_name, ())
+        return group._replace(members=members, around=around, history=events)
 
     entries = list(_entries(module))
     present = {entry.full_name for entry in entries}
@@ -72,7 +67,8 @@ def entries_of(module: Module, history: Mapping[str, tuple[Event, ...]]) -> list
             entry,
             groups=tuple(map(completed, entry.groups)),
             gone=tuple(gone[entry.full_name]),
-            **around(entry.full_name),
+            around=module.comments.get(entry.full_name, Comments()),
+            history=history.get(entry.full_name, ()),
         )
         for entry in entries
     ]

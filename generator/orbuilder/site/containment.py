@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..model.nodes import Extension, Field, Module
@@ -16,10 +16,8 @@ _MOST_ARROWS = 80
 class Holding(NamedTuple):
     container: TypeRef
     content: TypeRef
-    fields: tuple[str, ...]
-    extensions: tuple[str, ...]
-    deprecated: frozenset[str]
-    """Those of the fields and extensions that are."""
+    fields: list[Field]
+    extensions: list[Extension]
 
 
 class Part(NamedTuple):
@@ -37,25 +35,7 @@ def holdings_of(module: Module) -> list[Holding]:
     for each in module.all_extensions():
         if each.shape.type.builder is not None:
             extensions[each.extendee, each.shape.type.given].append(each)
-    return [
-        _holding(*pair, fields[pair], extensions[pair]) for pair in fields | extensions
-    ]
-
-
-def _holding(
-    container: TypeRef,
-    content: TypeRef,
-    fields: Sequence[Field],
-    extensions: Sequence[Extension],
-) -> Holding:
-    both: list[Field | Extension] = [*fields, *extensions]
-    return Holding(
-        container,
-        content,
-        tuple(each.name for each in fields),
-        tuple(each.name for each in extensions),
-        frozenset(each.name for each in both if each.deprecation),
-    )
+    return [Holding(*at, fields[at], extensions[at]) for at in fields | extensions]
 
 
 def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:
@@ -65,12 +45,16 @@ def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:
     # An extension may extend a message of another module.
     containers = dict.fromkeys([*own, *(each.container for each in holdings)])
     messages = sorted(containers, key=contents.__contains__)
-    held = defaultdict(list)
+    held, inside, joined = defaultdict(list), defaultdict(list), defaultdict(list)
     for each in holdings:
         held[each.container].append(each)
-    groups = _connected(messages, holdings)
+        inside[each.container].append(each.content)
+        joined[each.container].append(each.content)
+        joined[each.content].append(each.container)
+    groups = _reached(messages, joined)
     walked: dict[TypeRef, list[Holding]] = defaultdict(list)
-    for message in _outside_in(messages, held):
+    # Depth first, so that a message and what it contains tend to share a part.
+    for message in _reached(messages, inside):
         walked[groups[message]] += held[message]
     parts: list[Part] = []
     for first, found in sorted(walked.items(), key=lambda pair: -len(pair[1])):
@@ -78,35 +62,18 @@ def parts_of(module: Module, holdings: Sequence[Holding]) -> list[Part]:
     return parts
 
 
-def _connected(
-    messages: Sequence[TypeRef], holdings: Sequence[Holding]
+def _reached(
+    starts: Sequence[TypeRef], steps: Mapping[TypeRef, list[TypeRef]]
 ) -> dict[TypeRef, TypeRef]:
-    """For each message, the first of those that arrows join it to."""
-    neighbours = defaultdict(list)
-    for container, content, *_ in holdings:
-        neighbours[container].append(content)
-        neighbours[content].append(container)
-    groups = {}
-    for first in messages:
+    """Each message, depth first, with the first of `starts` that leads to it."""
+    found = {}
+    for first in starts:
         pending = [first]
         while pending:
-            if (message := pending.pop()) not in groups:
-                groups[message] = first
-                pending += neighbours[message]
-    return groups
-
-
-def _outside_in(
-    messages: Sequence[TypeRef], held: defaultdict[TypeRef, list[Holding]]
-) -> list[TypeRef]:
-    """Depth first, so that a message and what it contains tend to share a part."""
-    seen: dict[TypeRef, None] = {}
-    pending = list(reversed(messages))
-    while pending:
-        if (message := pending.pop()) not in seen:
-            seen[message] = None
-            pending += (each.content for each in reversed(held[message]))
-    return list(seen)
+            if (message := pending.pop()) not in found:
+                found[message] = first
+                pending += reversed(steps[message])
+    return found
 
 
 def _split(holdings: Sequence[Holding]) -> Iterator[Part]:

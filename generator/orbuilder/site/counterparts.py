@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -48,16 +49,13 @@ class Counterparts:
             module.name: {last_name(n) for n in (module.name, *module.references)}
             for module in modules
         }
-        self._switches: dict[tuple[TypeRef, TypeRef], Switch] = {}
+        self._known = functools.cache(self._switch)
 
     def switch(self, ref: TypeRef, module: TypeRef | None = None) -> Switch:
         """With `module`, from the page which says that this one lacks it."""
         if ref not in self._found:
             return Switch()
-        key = ref, module or module_of(ref)
-        if key not in self._switches:
-            self._switches[key] = self._switch(*key)
-        return self._switches[key]
+        return self._known(ref, module or module_of(ref))
 
     def _switch(self, ref: TypeRef, module: TypeRef) -> Switch:
         folder = folder_of(module.module)

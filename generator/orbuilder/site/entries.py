@@ -84,22 +84,14 @@ class Group(NamedTuple):
     deprecation: str = ""
     oneof: str = ""
     full_name: str = ""
-    detached: tuple[str, ...] = ()
+    around: Comments = Comments()
     history: tuple[Event, ...] = ()
-    statements: tuple[tuple[str, Comments], ...] = ()
 
 
 class Ancestor(NamedTuple):
     ref: TypeRef
     members: tuple[Member, ...] = ()
     """Those that reach the heir. An `OrBuilder`'s are in the heir's groups instead."""
-
-
-class Lineage(NamedTuple):
-    """A base class, with its own bases."""
-
-    ref: TypeRef
-    bases: tuple[Lineage, ...]
 
 
 @dataclass(frozen=True)
@@ -123,10 +115,8 @@ class Entry:
     groups: tuple[Group, ...] = ()
     members: tuple[Member, ...] = ()
     """Its own, but for those in a group."""
-    detached: tuple[str, ...] = ()
-    """The comments above it that a blank line sets apart."""
-    statements: tuple[tuple[str, Comments], ...] = ()
-    """Its commented lines that declare nothing, such as `reserved 5;`."""
+    around: Comments = Comments()
+    """For the comments that stand apart above it, or on its `reserved` lines."""
     history: tuple[Event, ...] = ()
     gone: tuple[tuple[str, Event], ...] = ()
     """What other releases declare in it and this one does not, with its removal."""

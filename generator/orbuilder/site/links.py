@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 
 from ..model.types import TypeRef
 from .addresses import Addresses
-from .entries import ROOT, RUNTIME, Entry, Member, absence, bare, module_of
+from .entries import ROOT, RUNTIME, Member, bare, module_of
 from .prose import paragraphs, with_code
 
 _GLOSSARY = frozenset({"Buffer", "MessageLike", "Readable", "Strings", "Writable"})
@@ -50,9 +50,6 @@ class Links:
 
     def uses(self, ref: TypeRef) -> str:
         return self._relative(self._addresses.uses(ref))
-
-    def absence(self, subject: Entry, module: TypeRef) -> str:
-        return self.page(absence(subject, module))
 
     def _relative(self, path: str) -> str:
         folder, _, name = path.rpartition("/")

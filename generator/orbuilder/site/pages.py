@@ -27,7 +27,7 @@ from .entries import (
     ROOT,
     RUNTIME,
     Entry,
-    Lineage,
+    absence,
     bare,
     folder_of,
     last_name,
@@ -98,6 +98,8 @@ class _Site:
             if entry.ref.name:
                 self._nested[entry.ref.parent].append(entry)
         templates.environment.filters.update(
+            absence=absence,
+            bare=bare,
             first_description=prose.first_description,
             paragraphs=prose.paragraphs,
             summary=prose.summary,
@@ -115,6 +117,8 @@ class _Site:
             root=ROOT,
             routes=Routes(ordered, entries),
             runtime=RUNTIME,
+            sources=self._sources,
+            version=__version__,
         )
 
     def files(self, progress: Callable[[str], None]) -> Iterator[tuple[str, str]]:
@@ -136,7 +140,9 @@ class _Site:
                 yield from self._class_pages(entry, links)
         for ref, subject in self._absences.items():
             yield self._addresses.page(ref), self._absence(subject, module_of(ref))
-        yield HOME, self._home()
+        by_folder = itertools.groupby(self._modules, folder_of)
+        folders = {name: list(map(types.module, listed)) for name, listed in by_folder}
+        yield HOME, self._render("home", self._links(None), None, folders=folders)
 
     def _links(
         self, module: TypeRef | None, names: Mapping[TypeRef, str] | None = None
@@ -159,21 +165,6 @@ class _Site:
         shared = {"links": links, "entry": entry, "trail": trail, "switch": switch}
         page = self._templates.render(f"{template}.html.j2", shared | context)
         return prose.without_controls(page)
-
-    def _home(self) -> str:
-        folders = defaultdict(list)
-        for name, module in self._modules.items():
-            folders[folder_of(name)].append((types.module(name), module))
-        releases = self._background.releases.items()
-        return self._render(
-            "home",
-            self._links(None),
-            None,
-            folders=folders,
-            folder_releases={folder_of(name): title for name, title in releases},
-            sources=self._sources,
-            version=__version__,
-        )
 
     def _absence(self, subject: Entry, module: TypeRef) -> str:
         name = subject.ref.name or last_name(subject.ref.module)
@@ -217,19 +208,11 @@ class _Site:
             page = self._render("service", links, entry, service=service)
             yield self._addresses.page(ref), page
             return
-        nested, lineage = self._nested[ref], self._lineage(ref)
-        page = self._render(
-            "class", links, entry, uses=uses, nested=nested, lineage=lineage
-        )
+        page = self._render("class", links, entry, uses=uses, nested=self._nested[ref])
         yield self._addresses.page(ref), page
         if ref.origin == "schema":
             page = self._render("uses", links, entry, uses=uses)
             yield self._addresses.uses(ref), page
-
-    def _lineage(self, ref: TypeRef) -> tuple[Lineage, ...]:
-        entry = self._entries.get(bare(ref))
-        bases = entry.bases if entry else ()
-        return tuple(Lineage(base, self._lineage(base)) for base in bases)
 
 
 def _in_order(modules: Sequence[Module], lead: Lead | None) -> list[Module]:
@@ -240,10 +223,11 @@ def _in_order(modules: Sequence[Module], lead: Lead | None) -> list[Module]:
     """
     leader = last_name(lead.module) if lead else ""
 
-    def place(module: Module) -> tuple[list[str | int], bool, bool, str]:
+    def place(module: Module) -> tuple[list[str | int], str, bool, bool, str]:
         parts = re.split(r"(\d+)", folder_of(module.name))
         return (
             [-int(part) if at % 2 else part for at, part in enumerate(parts)],
+            folder_of(module.name),
             last_name(module.name) != leader,
             leader not in map(last_name, module.references),
             module.name,

@@ -59,10 +59,24 @@ def _mentions(
     if member.kind == "constant":
         for ref in named.within(member.type):
             yield uses[ref].extensions, member
-    for ref, narrowed in _by_type(member, _returned(member, named)):
-        yield uses[ref].returning, narrowed
-    for ref, narrowed in _by_type(member, _taken(member, named)):
-        yield uses[ref].taking, narrowed
+    returned: dict[TypeRef, list[Call]] = defaultdict(list)
+    taken: dict[TypeRef, list[Call]] = defaultdict(list)
+    for call in member.calls:
+        for ref in named.within(call.returns):
+            returned[ref].append(call)
+        arguments = defaultdict(list)
+        for argument in call.arguments:
+            for ref in named.passed_as(argument.type):
+                arguments[ref].append(argument)
+        for ref, found in arguments.items():
+            # It has a keyword for every field, which would bury these.
+            is_long = call.takes_fields and len(found) + 1 < len(call.arguments)
+            short = (Argument("*"), *found, Argument("…"))
+            taken[ref].append(call._replace(arguments=short) if is_long else call)
+    for ref, calls in returned.items():
+        yield uses[ref].returning, member._replace(calls=tuple(calls))
+    for ref, calls in taken.items():
+        yield uses[ref].taking, member._replace(calls=tuple(calls))
 
 
 class _Names:
@@ -91,33 +105,3 @@ class _Names:
     def passed_as(self, ref: TypeRef | None) -> Iterable[TypeRef]:
         named = self.within(ref)
         return {each: 0 for one in named for each in self._passed.get(one, [one])}
-
-
-def _returned(member: Member, named: _Names) -> Iterable[tuple[TypeRef, Call]]:
-    return ((ref, call) for call in member.calls for ref in named.within(call.returns))
-
-
-def _taken(member: Member, named: _Names) -> Iterable[tuple[TypeRef, Call]]:
-    for call in member.calls:
-        arguments = defaultdict(list)
-        for argument in call.arguments:
-            for ref in named.passed_as(argument.type):
-                arguments[ref].append(argument)
-        for ref, found in arguments.items():
-            # It has a keyword for every field, which would bury these.
-            if call.takes_fields and len(found) + 1 < len(call.arguments):
-                short = (Argument("*"), *found, Argument("…"))
-                yield ref, call._replace(arguments=short)
-            else:
-                yield ref, call
-
-
-def _by_type(
-    member: Member, pairs: Iterable[tuple[TypeRef, Call]]
-) -> Iterable[tuple[TypeRef, Member]]:
-    calls = defaultdict(list)
-    for ref, call in pairs:
-        calls[ref].append(call)
-    for ref, each in calls.items():
-        found = tuple(each)
-        yield ref, member if found == member.calls else member._replace(calls=found)
