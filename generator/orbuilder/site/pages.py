@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from .. import __version__
 from ..model import types
-from ..model.nodes import Module, Package
+from ..model.nodes import Module, Package, Service
 from ..model.types import TypeRef
 from ..render.environment import Templates
 from . import introspection, prose
@@ -111,9 +111,7 @@ class _Site:
             lead=background.lead,
             modules=self._modules,
             purposes=background.purposes,
-            releases={
-                name: background.releases.get(name, "") for name in self._modules
-            },
+            releases=defaultdict(str, background.releases),
             root=ROOT,
             routes=Routes(ordered, entries),
             runtime=RUNTIME,
@@ -144,11 +142,9 @@ class _Site:
         folders = {name: list(map(types.module, listed)) for name, listed in by_folder}
         yield HOME, self._render("home", self._links(None), None, folders=folders)
 
-    def _links(
-        self, module: TypeRef | None, names: Mapping[TypeRef, str] | None = None
-    ) -> Links:
+    def _links(self, module: TypeRef | None, service: Service | None = None) -> Links:
         shared = self._shared if module and module.origin == "schema" else {}
-        names = names or self._names
+        names = bound_names(service) if service else self._names
         return Links(self._addresses, module, self._deprecated, names, shared)
 
     def _render(
@@ -204,7 +200,7 @@ class _Site:
         if entry.kind == "service":
             services = self._modules[ref.module].services
             [service] = (s for s in services if s.full_name == entry.full_name)
-            links = self._links(module_of(ref), bound_names(service))
+            links = self._links(module_of(ref), service)
             page = self._render("service", links, entry, service=service)
             yield self._addresses.page(ref), page
             return

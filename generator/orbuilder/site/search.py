@@ -7,7 +7,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..model.nodes import Module
-from ..model.types import TypeRef
 from ..runtime import ImmutableList
 from ..runtime.api.habits import ADVICE
 from .addresses import Addresses
@@ -91,12 +90,8 @@ def _advice() -> Iterator[tuple[str, str]]:
 
 def _taken(member: Member) -> str:
     """The types of its arguments, which tell a pasted signature from its namesakes."""
-    refs = (each.type for call in member.calls for each in call.arguments)
-    return ",".join(dict.fromkeys(name for r in refs if r for name in _names(r)))
-
-
-def _names(ref: TypeRef) -> Iterator[str]:
-    if ref.origin == "schema" or ref.name in ("str", "Strings"):
-        yield ref.simple_name
-    for each in ref.args:
-        yield from _names(each)
+    refs = [each.type for call in member.calls for each in call.arguments if each.type]
+    for ref in refs:
+        refs += ref.args
+    telling = (r for r in refs if r.origin == "schema" or r.name in ("str", "Strings"))
+    return ",".join(dict.fromkeys(ref.simple_name for ref in telling))

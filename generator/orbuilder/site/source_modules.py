@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
-import itertools
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -153,22 +152,16 @@ def _path(module: str) -> str:
 
 def _parameters(listed: ast.arguments) -> Iterator[_Parameter]:
     positional = [*listed.posonlyargs, *listed.args]
-    defaults = dict(zip(positional[::-1], listed.defaults[::-1], strict=False))
-    keywords = dict(zip(listed.kwonlyargs, listed.kw_defaults, strict=True))
-    kinds = itertools.chain.from_iterable(
-        ((each, kind) for each in group if each)
-        for kind, group in (
-            (_Parameter.POSITIONAL_ONLY, listed.posonlyargs),
-            (_Parameter.POSITIONAL_OR_KEYWORD, listed.args),
-            (_Parameter.VAR_POSITIONAL, [listed.vararg]),
-            (_Parameter.KEYWORD_ONLY, listed.kwonlyargs),
-            (_Parameter.VAR_KEYWORD, [listed.kwarg]),
-        )
-    )
-    for each, kind in kinds:
-        yield _Parameter(
-            each.arg,
-            kind,
-            default=defaults.get(each) or keywords.get(each) or _Parameter.empty,
-            annotation=each.annotation or _Parameter.empty,
-        )
+    defaults = dict(zip(listed.kwonlyargs, listed.kw_defaults, strict=True))
+    defaults |= zip(positional[::-1], listed.defaults[::-1], strict=False)
+    for kind, group in (
+        (_Parameter.POSITIONAL_ONLY, listed.posonlyargs),
+        (_Parameter.POSITIONAL_OR_KEYWORD, listed.args),
+        (_Parameter.VAR_POSITIONAL, [listed.vararg]),
+        (_Parameter.KEYWORD_ONLY, listed.kwonlyargs),
+        (_Parameter.VAR_KEYWORD, [listed.kwarg]),
+    ):
+        for each in filter(None, group):
+            default = defaults.get(each) or _Parameter.empty
+            hint = each.annotation or _Parameter.empty
+            yield _Parameter(each.arg, kind, default=default, annotation=hint)
