@@ -9,6 +9,7 @@ from tests.diff.cases import CASES, RETYPINGS, TYPES, write_cases
 from tests.diff.oracles import message_class, pool_of
 from tests.diff.support import diff
 from tests.support.bindings import write_files
+from tests.support.flavors import flavors_compiled_once  # noqa: F401
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+from tests.support.flavors import flavors_compiled_once  # noqa: F401
