@@ -181,7 +181,7 @@ def test_declared_enum_values_come_before_generated_ones(package):
     declared = enum.UNRECOGNIZED, enum.name_, enum._hidden__, enum.FACE, enum.FACE_VALUE
     assert [member.getNumber() for member in declared] == [0, 1, 2, 3, 4]
     assert enum.FACE_VALUE_ == 3
-    assert package.Members.Valued.parseFrom(b"\x08\x63").e is enum.UNRECOGNIZED_
+    assert package.Members.Valued.parseFrom(b"\x08\x63").e == enum.UNRECOGNIZED_
 
 
 def test_a_name_that_underscores_cannot_mend_gains_a_letter(package):

@@ -202,7 +202,8 @@ def test_each_method_shows_the_start_of_its_docstring_and_a_link(kinds, name):
     page = site.pages[f"Kinds/{name}.html"]
     for member, item in re.findall(r'<li id="(\w+)">(.*?)</li>', page, re.S):
         assert f'<a class="link" href="#{member}"' in item
-        if inspect.isroutine(method := getattr(cls, member)):
+        # A constructor leaves it to its class's docstring to describe the keywords.
+        if inspect.isroutine(method := getattr(cls, member)) and member != "__init__":
             line = inspect.getdoc(method).splitlines()[0].replace("`", "")
             assert all(part in text_of(item) for part in line.split(". ")), member
 
@@ -210,7 +211,7 @@ def test_each_method_shows_the_start_of_its_docstring_and_a_link(kinds, name):
 def test_a_message_s_own_methods_show_their_whole_docstrings(kinds):
     site, package = kinds
     words = re.sub(r"\W", "", text_of(site.section("Kinds/Box.html", "own-members")))
-    for name in ("__init__", "replace", "newBuilder", "toBuilder"):
+    for name in ("replace", "newBuilder", "toBuilder"):
         docstring = inspect.getdoc(getattr(package.Kinds.Box, name))
         assert re.sub(r"\W", "", docstring) in words, name
 
