@@ -128,19 +128,24 @@ class _Above:
     """Where a file's import may start, nearest first, as far as its project's root."""
 
     def __init__(self) -> None:
-        self._project = functools.cache(_project)
+        self._folders = functools.cache(_folders_above)
 
-    def __call__(self, path: Path, name: str) -> Iterator[Path]:
+    def __call__(self, path: Path, name: str) -> Sequence[Path]:
         if name.startswith("google/protobuf/"):
-            return  # protoc has Google's own.
-        if project := self._project(path.parent):
-            yield from (each for each in path.parents if each.is_relative_to(project))
-            return
-        # Outside any project, the working folder is the only sign of where one ends.
-        end = common_folders([path.parent, Path.cwd()])[0]
-        for each in path.parents:
-            if each.is_relative_to(end) or _starts_above(path, each, name):
-                yield each
+            return ()  # protoc has Google's own.
+        first, slash, _ = name.partition("/")
+        return self._folders(path.parent, first if slash else "")
+
+
+def _folders_above(folder: Path, first: str) -> list[Path]:
+    """For the imports whose paths begin with the folder `first`."""
+    folders = folder, *folder.parents
+    if project := _project(folder):
+        return [each for each in folders if each.is_relative_to(project)]
+    # Outside any project, the working folder is the only sign of where one ends.
+    end = common_folders([folder, Path.cwd()])[0]
+    own = {each.parent for each in folders if first and each.name == first}
+    return [each for each in folders if each.is_relative_to(end) or each in own]
 
 
 def _project(folder: Path) -> Path | None:
