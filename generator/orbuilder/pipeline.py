@@ -21,11 +21,15 @@ def render_bindings(
     progress: Progress = lambda number, total, path: None,
     grpc: bool = False,
     existing: Existing = lambda path: None,
+    is_whole: bool = True,
 ) -> dict[str, str]:
-    """Each file's text, without its stamp, by its path in the package."""
+    """Each file's text, without its stamp, by its path in the package.
+
+    `is_whole` is false if other calls may add to the package, as buf's do.
+    """
     package, drafts = draft_package(schemas)
     has_stubs = grpc and any(module.services for module in package.borrowed)
-    if package.externs and not (package.modules or has_stubs):
+    if is_whole and package.externs and not (package.modules or has_stubs):
         externs = " and ".join(name for name, used in package.externs.items() if used)
         raise InputError(f"nothing to generate: every file is in {externs} already")
     renderer = BindingsRenderer(templates)

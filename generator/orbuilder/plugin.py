@@ -39,7 +39,7 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
         templates, grpc, externs = _options(request.parameter)
         schema = schema_of(without_source_options(request.proto_file))
         schema = Externs(externs, Finder()).applied(schema, _note)
-        files = render_bindings([schema], templates, grpc=grpc)
+        files = render_bindings([schema], templates, grpc=grpc, is_whole=False)
     except InputError as error:
         response.error = str(error)
         return response

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from tests.model.linting import check_black_changes_nothing
 from tests.support.bindings import FIXTURES
 from tests.support.project import Project, schema
 
@@ -44,9 +45,4 @@ def test_output_is_the_same_for_any_hash_seed_folder_order_and_locale(
 
 
 def test_black_accepts_the_output(first):
-    # Fast mode skips only black's check on its own work.
-    black = (sys.executable, "-m", "black", "--check", "--fast", "--workers=1")
-    result = first.spawn(*black, "out", BLACK_CACHE_DIR=str(first / "cache"))
-    count = sum(name.endswith(".py") for name in first.read())
-    assert result.returncode == 0, result.stderr
-    assert f"{count} files would be left unchanged" in result.stderr
+    check_black_changes_nothing(first / "out")

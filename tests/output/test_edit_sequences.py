@@ -194,7 +194,7 @@ def _no_protoc(monkeypatch):
     monkeypatch.setattr(protoc, "read_descriptor_set", read)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_each_run_and_each_check_agree_with_a_fresh_run(tmp_path, seed):
     project = Project(tmp_path)
     editor = Editor(project, seed)

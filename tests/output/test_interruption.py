@@ -79,6 +79,13 @@ def test_a_failure_at_any_step_restores_every_folder(tmp_path, owner, name, fail
     assert plan(first, files) == plan(second, files) == []
 
 
+def test_another_run_may_make_the_same_folder_first(tmp_path, monkeypatch):
+    mkdir, root, files = Path.mkdir, tmp_path / "new/out", {"sub/added.py": "1"}
+    monkeypatch.setattr(Path, "mkdir", lambda folder: (mkdir(folder), mkdir(folder)))
+    transaction.apply({root: plan(root, files)})
+    assert plan(root, files) == []
+
+
 def test_a_full_disk_is_reported_and_changes_nothing(project, monkeypatch):
     full = OSError(errno.ENOSPC, "No space left on device")
     monkeypatch.setattr(os, "replace", failing(os.replace, 3, full))

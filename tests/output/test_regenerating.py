@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -88,6 +89,14 @@ def test_a_template_reaches_only_the_modules_that_use_it(project, rendered):
     assert rendered("--templates", "mine") == set()
     project.write({"mine/more.j2": "MORE = 1\n"})
     assert rendered("--templates", "mine") == MODULES
+
+
+def test_a_check_passes_under_a_black_of_another_year(project):
+    project.write({"mine/enum.py.j2": '{% include "orbuilder/enum.py.j2" %}'})
+    project.generate(*COMMAND, "--templates", "mine")
+    files = {"later/black-99.1.0.dist-info/METADATA": "Name: black\nVersion: 99.1.0\n"}
+    command = "-m", "orbuilder", "generate", *COMMAND, "--templates", "mine", "--check"
+    project.write(files).output_of(sys.executable, *command, PYTHONPATH="later")
 
 
 def test_a_template_whose_name_is_computed_is_always_run(project, rendered):

@@ -5,6 +5,8 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+from multiprocessing.context import SpawnProcess
 
 import pytest
 
@@ -30,14 +32,13 @@ def on_one_core(tmp_path_factory):
 @pytest.fixture
 def started(monkeypatch):
     """The workers' processes, on a machine with two cores."""
-    processes, start = [], subprocess.Popen
+    processes, start = [], SpawnProcess.start
 
-    def noting(command, **options):
-        process = start(command, **options)
-        processes.extend([process] * (workers._PROGRAM in command))
-        return process
+    def noting(process):
+        start(process)
+        processes.append(process)
 
-    monkeypatch.setattr(subprocess, "Popen", noting)
+    monkeypatch.setattr(SpawnProcess, "start", noting)
     monkeypatch.setattr(workers, "cores", lambda: 2)
     return processes
 
@@ -79,7 +80,7 @@ def test_the_files_are_the_same_and_the_workers_render_them(
     monkeypatch.setattr(renderer.Renderer, "_module", _module)
     large.generate(*COMMAND)
     assert large.read() == on_one_core.read()
-    assert [each.poll() is None for each in started] == [False, False]
+    assert [each.is_alive() for each in started] == [False, False]
 
 
 def test_a_worker_that_is_killed_is_made_up_for(on_one_core, large, started):
@@ -101,4 +102,40 @@ def test_a_request_to_stop_ends_the_workers_and_leaves_the_old_package(
     stop = Terminal(lambda: os.kill(os.getpid(), signal.SIGTERM))
     assert large.run("generate", *COMMAND, stderr=stop).code == 130
     assert large.read() == on_one_core.read()
-    assert [each.poll() is None for each in started] == [False, False]
+    assert [each.is_alive() for each in started] == [False, False]
+
+
+STOPPED = """
+import os, signal, sys
+from orbuilder.cli import console
+from orbuilder.cli.main import main
+from orbuilder.render import renderer, workers
+renderer._BYTES_FOR_A_PROCESS, workers.cores = 1, lambda: 2
+console.progress = lambda text: "[1/3]" in text and {}
+sys.exit(main(sys.argv[1:]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("stop", "code", "said"),
+    [
+        ("None", 0, ""),
+        ("os.killpg(0, signal.SIGINT)", 130, "orbuilder: interrupted\n"),
+        ("os.kill(os.getpid(), signal.SIGKILL)", -signal.SIGKILL, None),
+    ],
+    ids=["not stopped", "Ctrl-C", "killed"],
+)
+def test_no_process_is_left_even_if_python_prints_at_its_start(large, stop, code, said):
+    large.write({"start/sitecustomize.py": "print('hello')"})
+    # This returns only when every process that has the pipes has ended.
+    done = subprocess.run(
+        [sys.executable, "-c", STOPPED.format(stop), "generate", *COMMAND],
+        cwd=large.folder,
+        env=os.environ | {"PYTHONPATH": "start"},
+        capture_output=True,
+        text=True,
+        start_new_session=True,
+        timeout=120,
+    )
+    assert done.returncode == code and said in (None, done.stderr), done.stderr
+    assert (large / "out").exists() == (code == 0)

@@ -1,5 +1,6 @@
 """A message behaves the same whether it was made, parsed or edited."""
 
+import contextlib
 import copy
 import gc
 import json
@@ -18,7 +19,9 @@ from tests.support.wire import google_class, number, record
 TEXT = st.sampled_from(["", "a", "é", "\ufffd"])
 FLAT = {
     "label": TEXT,
-    "data": st.sampled_from([b"", b"\xff\x7f", bytes(70_000)]),
+    "data": st.sampled_from([(b"", 1), (b"\xff\x7f", 1), (b"\0", 70_000)]).map(
+        lambda each: each[0] * each[1]
+    ),
     "tags": st.lists(TEXT, max_size=2),
     "ratio": st.sampled_from([0.0, -0.0, 1.5, math.nan]),
     "sizes": st.sampled_from([[], [-1], list(range(200))]),
@@ -134,7 +137,8 @@ def test_an_unrecognized_value_is_its_real_number_everywhere(package, Note):
     Mood = package.Three.Mood
     mood, other = (Note.parseFrom(number(5, n)).mood for n in (9, 10))
     assert (json.dumps(mood), int(mood), f"{mood}", mood.value) == ("9", 9, "9", 9)
-    assert sqlite3.connect(":memory:").execute("select ?", [mood]).fetchone() == (9,)
+    with contextlib.closing(sqlite3.connect(":memory:")) as database:
+        assert database.execute("select ?", [mood]).fetchone() == (9,)
     assert isinstance(mood, Mood) and mood.name == "UNRECOGNIZED"
     assert Mood.UNRECOGNIZED == mood == 9 and mood in {Mood.UNRECOGNIZED}
     assert mood != other and mood != Mood.CALM and not mood != Mood.UNRECOGNIZED

@@ -1,6 +1,4 @@
-"""What a package gains from its extern leaves its own names, and its linter, alone."""
-
-import sys
+"""What a package gains from its extern leaves its own names alone."""
 
 import pytest
 
@@ -26,8 +24,3 @@ def orders(tmp_path_factory):
 def test_the_folder_of_an_alias_renames_no_module_and_no_folder(orders):
     own = {"Shop", "lib/Own", "lib/DeskGrpc"}
     assert orders.modules("orders") == own | {"Shop_/First", "Lib_/Second"}
-
-
-def test_ruff_s_defaults_find_nothing_in_a_package_with_an_extern(orders):
-    pytest.importorskip("ruff")
-    orders.output_of(sys.executable, "-m", "ruff", "check", "--isolated", "orders")

@@ -175,7 +175,7 @@ def test_docs_and_diff_take_an_extern(project):
     assert changed.code == 1 and "NodeProto" in changed.out
     assert project.run("docs", *SHOP[:3], "-o", "site").code == 0
     page = (project / "site/base.MoneyOuterClass/Money.html").read_text()
-    assert "from base import MoneyOuterClass" in page
+    assert "from base.MoneyOuterClass import Money" in page
     assert project.run("docs", "-o", "all").code == 0
 
 

@@ -42,14 +42,19 @@ def schema_modules(folder):
     return [path for path in paths if "\n_FILE = " in path.read_text("utf-8")]
 
 
-@pytest.mark.parametrize("python", ["py311", "py314"])
-def test_ruff_s_defaults_find_nothing(output, python):
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ruff check --isolated --no-cache --select=ALL",
+        "ruff format --isolated --no-cache --check --line-length=120",
+    ],
+)
+def test_ruff_leaves_generated_files_alone(output, command):
     pytest.importorskip("ruff")
     paths = [output, Path(onnx_builders.__file__).parent]
-    options = ["--isolated", "--no-cache", "--output-format=concise"]
-    command = ["ruff", "check", *options, f"--target-version={python}", *paths]
-    result = subprocess.run([sys.executable, "-m", *command], capture_output=True)
-    assert result.stdout.decode().strip() == "All checks passed!", result.stderr
+    arguments = [sys.executable, "-m", *command.split(), *paths]
+    result = subprocess.run(arguments, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout[-2000:]
 
 
 def test_no_module_imports_itself(output):

@@ -14,8 +14,8 @@ _PATH = re.compile(
     r"|_runtime/uses/__init__\.py|_index\.py|\.gitattributes"
 )
 _ITEMS = re.compile(
-    r'(?m)(?:^(?: +"[\w.# ]+",| *from \.\w* import \w+(?:  # fmt: skip)?'
-    r"|/\S+ merge=union)\n)+"
+    r'(?m)(?:^(?: +"[\w.# ]+",|(?: +from \.\w*|from \.\.uses) import \w+'
+    r"(?:  # fmt: skip)?|/\S+ merge=union)\n)+"
 )
 
 

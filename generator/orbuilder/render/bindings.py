@@ -104,7 +104,7 @@ class BindingsRenderer(Renderer):
         for user, modules in sorted(used.items()):
             path = f"_runtime/uses/{alias_of(user)}.py"
             files[path] = self.render("uses.py.j2", path, {"modules": modules})
-            line = f"from . import {alias_of(user)}"
+            line = f"from ..uses import {alias_of(user)}"
             listing += f"{line}{'  # fmt: skip' * (len(line) > literals.WIDTH)}\n"
         files["_runtime/uses/__init__.py"] = listing
         path, lender = "_runtime/__init__.py", {"lender": package.lender}

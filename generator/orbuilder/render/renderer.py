@@ -16,6 +16,7 @@ HEADER = """\
 # isort: skip_file
 # mypy: ignore-errors
 # pylint: skip-file
+# ruff: noqa: PGH004
 """
 """Tells a project's tools to leave a generated file alone. ruff obeys the first two."""
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import sys
 from collections.abc import Mapping
-from types import ModuleType
+from types import MethodType, ModuleType
 from typing import Any, Final, NoReturn
 
 from ..schema.enums import ProtocolMessageEnum
@@ -133,10 +133,11 @@ def answer_methods(message: type, builder: type) -> None:
 def answer_fields(message: type) -> None:
     """For a generated class: assignments, and enum values asked of the message."""
     reader = message.__bases__[0]
-    for name, member in list(vars(reader).items()):
+    for name, member in vars(reader).items():
         if type(member) is property and member.fset is None:
-            refuse = functools.partial(_refuse_change, name)
-            setattr(reader, name, property(member.fget, refuse, refuse))
+            # This runs for every field at import, so the property is changed in place.
+            refuse = MethodType(_refuse_change, name)
+            property.__init__(member, member.fget, refuse, refuse)
     for nested in _enums_in(message):
         for name in nested.__members__.keys() - _answered:
             _answered.add(name)
