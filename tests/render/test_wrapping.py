@@ -20,6 +20,7 @@ def name(rng, longest=30):
 def annotation(rng):
     forms = ["{}", "{}.Builder", "{} | {}", "_t.Sequence[{}]", "_t.Mapping[{}, {}]"]
     forms += ["{} | {}.Builder | None", "_t.Mapping[{}, {}] | None", "{}.{}"]
+    forms += ["_t.Iterable[{} | _t.Mapping[str, {}]]", "{} | _t.Mapping[str, {}] | A"]
     longest = rng.choice([30, 30, 90])
     return rng.choice(forms).format(name(rng, longest), name(rng, longest))
 
@@ -35,6 +36,13 @@ def method(rng):
 
     listed = ", ".join(["self", *some(rng, parameter), *rng.choice([[], ["/"]])])
     return f"def {name(rng, 70)}({listed}) -> {annotation(rng)}:"
+
+
+def oneof(rng):
+    def pair():
+        return f'tuple[_t.Literal["{name(rng, 70)}"], {name(rng, 50)}.{name(rng, 50)}]'
+
+    return f"def {name(rng)}(self) -> {' | '.join([pair(), *some(rng, pair)])} | None:"
 
 
 def header(rng):
@@ -91,7 +99,7 @@ def import_line(rng):
     return f"from ..{name(rng, 70)} import {name(rng)}{rng.choice(['', ' as _a'])}"
 
 
-DRAWS = [method, header, call, assignment, first_read, keywords]
+DRAWS = [method, oneof, header, call, assignment, first_read, keywords]
 DRAWS += [lookup, alias, declaration, table, import_line]
 
 

@@ -54,7 +54,8 @@ def _statement(text: str, room: int) -> list[str]:
     if found := _FUNCTION.fullmatch(text):
         head, parameters, result = found.groups()
         end = _value(") -> ", result, ":", room)
-        if any(line.endswith(",") for line in end):
+        # black may then join the parameters again, unless a lone one got a comma.
+        if ", " in parameters and any(line.endswith(",") for line in end):
             raise _Unusual
         return [head, *_indented(_parameters(parameters, room - len(_STEP))), *end]
     if found := _VALUE.fullmatch(text):
