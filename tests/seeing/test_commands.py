@@ -80,7 +80,7 @@ def test_an_any_without_a_json_form_is_refused_in_plain_text(tmp_path, shop):
     project = Project(tmp_path, {"any": held.SerializeToString()})
     kind = f"{shop.__name__}.google.protobuf.AnyProto.Any"
     error = project.refused("any", "--type", kind, "--format=json", command="show")
-    assert error.endswith("x/\\x1b[2Jno.Such; use --format text\n")
+    assert error.endswith("x/\\x1b[2Jno.Such'; use --format text\n")
 
 
 def test_any_generated_class_can_be_named(project, shop):

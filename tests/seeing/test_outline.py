@@ -3,6 +3,7 @@
 import tracemalloc
 
 import pytest
+from IPython.lib.pretty import pretty
 
 from onnx_builders import OnnxMl as Onnx
 from onnx_builders import helpers, outline
@@ -102,3 +103,18 @@ def test_outline_yields_to_a_folder_and_to_a_type(tmp_path, path):
     package = generate_text(tmp_path, {path: schema})
     cls = package.outline if path == "a.proto" else package.outline.outline
     assert package.outline_(cls()) == "outline"
+
+
+def test_a_newer_enum_value_and_a_key_that_is_not_utf8_are_shown(tmp_path):
+    schemas = {
+        "cup.proto": """syntax = "proto3"; enum Size { SMALL = 0; }
+            message Mug { repeated Size sizes = 1; }""",
+        "tally.proto": 'syntax = "proto2"; message Seen { map<string, int32> by = 1; }',
+    }
+    package = generate_text(tmp_path, schemas)
+    mug, other = (package.Cup.Mug.parseFrom(b"\x08" + n) for n in (b"\x09", b"\x07"))
+    assert repr(mug) == "Mug(sizes=[9])" and pretty(mug.sizes) == "[9]"
+    assert str(package.differences(mug, other)) == "sizes[0]: 9 -> 7"
+    seen = package.Tally.Seen.parseFrom(b"\x0a\x08\x0a\x04caf\xe9\x10\x01")
+    assert package.outline(seen) == "Seen\n  by: {'caf\\udce9': 1}"
+    assert str(package.differences(seen, type(seen)())) == r"by['caf\udce9']: 1 -> None"

@@ -70,7 +70,13 @@ def is_safe(text):
 def test_a_secret_is_shown_nowhere(door, name):
     sides = (holders(door, key(door, name, number)) for number in (4711, 4712))
     for old, new in zip(*sides, strict=True):
-        texts = [repr(old), repr(old.toBuilder()), door.outline(old), pretty(old)]
+        texts = [
+            repr(old),
+            str(old),
+            repr(old.toBuilder()),
+            door.outline(old),
+            pretty(old),
+        ]
         texts += "\n".join(pytest_assertrepr_compare("==", old, new)), repr([old])
         for other in new, type(old)():
             leaves = list(door.differences(old, other))
@@ -134,3 +140,9 @@ def test_show_and_compare_redact_unless_asked_for_everything(door, tmp_path):
     assert all(is_safe(each.out) and "[REDACTED]" in each.out for each in results)
     for form in "text", "json":
         assert "4711" in project.run("show", "4711", kind, f"--format={form}").out
+
+
+def test_a_package_that_cannot_redact_is_not_shown(tmp_path, monkeypatch):
+    monkeypatch.delattr("onnx_builders._runtime.schema.layout.Field.redacted")
+    result = Project(tmp_path, {"empty": b""}).run("show", "empty")
+    assert result.code == 2 and "regenerate it" in result.err

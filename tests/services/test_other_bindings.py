@@ -21,7 +21,7 @@ PLUS = """syntax = "proto3"; package plus; import "google/protobuf/any.proto";
 USER = """syntax = "proto3"; import "buf/validate/validate.proto";
     message User {
       string email = 1 [(buf.validate.field).string.email = true];
-      int32 age = 2 [(buf.validate.field).cel = {id: "human", expression: "this < 150"}];
+      int32 age = 2 [(buf.validate.field).cel = {id: "old", expression: "this < 150"}];
       repeated User friends = 3;
     }"""
 
@@ -104,4 +104,4 @@ def test_protovalidate_checks_a_message_that_has_no_pb2_module(tmp_path):
     with pytest.raises(protovalidate.ValidationError) as caught:
         protovalidate.validate(wrong.convertTo(PlainUser))
     broken = {each.proto.rule_id for each in caught.value.violations}
-    assert broken == {"string.email", "human"}
+    assert broken == {"string.email", "old"}

@@ -55,7 +55,9 @@ def _run(arguments: argparse.Namespace) -> int:
         elif arguments.format == "json":
             text = _unprintable().sub(_json_escape, part.toJson())
         else:
-            text = _unprintable().sub(_text_escape, str(part))
+            write = kind.runtime.ops.formats.to_text
+            text = write(part, unknown_fields=True, redact=False)
+            text = _unprintable().sub(_text_escape, text)
     except ValueError as error:
         advice = "pass its class in types=[...]", "use --format text"
         raise InputError(str(error).replace(*advice)) from None

@@ -45,8 +45,7 @@ def part_of(message: Any, path: str) -> Part:
         if not field.has(holder):
             raise InputError(f"{where}: that field is not set")
         message = field.stored(holder)[key] if index else field.stored(holder)
-        # A package from an earlier orbuilder does not know the option.
-        is_redacted |= getattr(field, "redacted", False)
+        is_redacted |= field.redacted
     return Part(message, is_redacted)
 
 

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from ..binary.records import records_of
+from ..schema.enums import Unrecognized
 from ..schema.layout import REDACTED, Field
 from ..state import State, layout_of
 from ..wire import LENGTH
@@ -198,7 +199,7 @@ def public(field: Field, stored: Any) -> Any:
     if isinstance(stored, memoryview):
         return memoryview(stored)
     value = stored if stored is None or kind.read is None else kind.read(stored)
-    return stored if isinstance(value, enum.Enum) and value.value != stored else value
+    return stored if isinstance(value, Unrecognized) else value
 
 
 def picklable(value: object) -> object:
@@ -212,7 +213,9 @@ def brief(value: object) -> str:
         return f"<{len(value):,} bytes>" if _is_large(value) else repr(bytes(value))
     if isinstance(value, str) and len(value) > _CHARACTERS:
         value = f"{value[: _CHARACTERS // 2]}...{value[3 - _CHARACTERS // 2 :]}"
-    return value.name if isinstance(value, enum.Enum) else repr(value)
+    if isinstance(value, enum.Enum):
+        return str(value.value) if isinstance(value, Unrecognized) else value.name
+    return repr(value)
 
 
 def contrasted(old: Any, new: Any) -> list[str]:
