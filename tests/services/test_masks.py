@@ -94,6 +94,22 @@ def test_a_field_that_the_source_lacks_is_never_set(classes):
         assert mask.merge(source, stored) == source.replace(older=Room().older)
 
 
+@pytest.mark.parametrize("path", ["older.size", "older"])
+def test_no_unknown_value_stays_under_the_number_of_a_masked_field(classes, path):
+    Room, FieldMask = classes
+    # `older.size` as a fixed32, and a field that is not masked.
+    stored = Room.parseFrom(b"\x32\x07\x0d\x01\0\0\0\x78\x01")
+    merged = FieldMask(paths=[path]).merge(Room.parseFrom(b"\x32\x02\x08\x03"), stored)
+    assert bytes(merged.older) == b"\x08\x03\x78\x01"
+
+
+def test_a_mask_shares_what_is_large(classes):
+    Room, FieldMask = classes
+    data = bytes(Room(next=Room(data=bytes(100_000), plain=1)))
+    trimmed = FieldMask(paths=["next.data"]).trim(Room.parseFrom(data))
+    assert trimmed.next.getDataView().obj is data and not trimmed.next.plain
+
+
 def test_trim_and_merge_are_java_s_with_replace_primitive_fields(java, classes):
     Room, FieldMask = classes
     rng, cases, lines = random.Random(0), [], []
@@ -109,6 +125,10 @@ def test_trim_and_merge_are_java_s_with_replace_primitive_fields(java, classes):
         rooms = [Room.parseFrom(base64.b64decode(part)) for part in line.split(",")]
         ours = [mask.merge(source, destination, **options), mask.trim(source)]
         assert ours == rooms[:2], (mask, options)
+        # A message with an edit over its base takes another way.
+        edited = source.toBuilder().setPlain(9).setPlain(source.plain).build()
+        assert mask.merge(edited, destination, **options) == rooms[0], (mask, options)
+        assert mask.trim(edited) == rooms[1], mask
         # By default Java sets a scalar that the source lacks. Nothing else may differ.
         if ours != rooms[2:]:
             unlike_the_default += 1
