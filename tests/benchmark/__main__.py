@@ -18,6 +18,7 @@ from tests.benchmark import (
     reading_jobs,
     results,
     scaling_jobs,
+    service_jobs,
     site_job,
     weights_jobs,
 )
@@ -26,6 +27,7 @@ from tests.benchmark.workspace import FULL, TINY, Workspace
 GROUPS = {
     "graphs": reading_jobs.graphs,
     "editing": editing_jobs.editing,
+    "services": service_jobs.services,
     "files": model_jobs.files,
     "weights": weights_jobs.weights,
     "memory": model_jobs.memory,
