@@ -14,6 +14,9 @@ GROUP: Final = 3
 END_GROUP: Final = 4
 FIXED32: Final = 5
 
+ENTRY_VALUE: Final = 2 << 3 | LENGTH
+"""The tag of a message, or of bytes, in a map's entry."""
+
 _TWO_BYTES: Final = 2**14 - 1
 """The greatest length that takes two bytes."""
 
@@ -60,7 +63,7 @@ class Rope:
             self.extend(body)
             self.add(varint(tag + 1))
         else:
-            self.add(varint(tag) + varint(body.size))
+            self.add(_head(tag, body.size))
             self.extend(body)
 
     def join(self) -> bytes:
@@ -68,7 +71,6 @@ class Rope:
         return b"".join(self.chunks)
 
 
-@functools.lru_cache(maxsize=4096)
 def varint(value: int) -> bytes:
     encoded = bytearray()
     while value > 127:
@@ -81,8 +83,13 @@ def varint(value: int) -> bytes:
 def record(tag: int, body: bytes) -> bytes:
     """`body` as a length-delimited record or a group, as `tag` says."""
     if tag & 7 == GROUP:
-        return b"".join((varint(tag), body, varint(tag + 1)))
-    return b"".join((varint(tag), varint(len(body)), body))
+        return varint(tag) + body + varint(tag + 1)
+    return _head(tag, len(body)) + body
+
+
+@functools.lru_cache(maxsize=4096)
+def _head(tag: int, size: int) -> bytes:
+    return varint(tag) + varint(size)
 
 
 def read_varint(data: Bytes, at: int, end: int, strict: bool) -> tuple[int, int]:

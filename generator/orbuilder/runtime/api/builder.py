@@ -11,6 +11,7 @@ from ..binary import records, streams
 from ..hints import Buffer, Readable, as_file
 from ..ops import merging, parsing, reflection, required
 from ..registry import ExtensionRegistry
+from ..state import NO_DETAILS
 from ..unknown import UnknownFieldSet
 from .reader import MessageOrBuilder
 
@@ -40,9 +41,12 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
 
         Raises `TypeError` if that is a builder, or a message of another class.
         """
-        if prototype is not None and type(prototype) is not self._layout.message:
-            self._own_type(prototype)
-        state.start(self, prototype)
+        if prototype is None:
+            self._base, self._values = self._layout.empty, {}
+            self.__details__, self.__live__ = NO_DETAILS, False
+            self.__built__ = self.__parent__ = None
+        else:
+            state.start(self, self._own_type(prototype), None)
 
     def _own_type(self, value: object) -> state.State:
         cls: type[state.State] = self._layout.message

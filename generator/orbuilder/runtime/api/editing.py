@@ -134,7 +134,7 @@ def without_unknowns(message: M, /) -> M:
 def replaced(message: M, *values: Any) -> M:
     """What a generated `replace` gives. It has one value for each declared field."""
     layout = message._layout
-    state.start(builder := state.new(layout.builder), message)
+    state.start(builder := state.new(layout.builder), message, None)
     given = [p for p in zip(layout.declared, values, strict=True) if p[1] is not ABSENT]
     for field, value in given:
         if value is None or field.repeated:

@@ -6,16 +6,16 @@ is left as a hole there, which we fill in the back end's output.
 
 from __future__ import annotations
 
-import itertools
 import struct
 from collections.abc import Iterable, Sequence
+from itertools import takewhile, zip_longest
 from typing import Any, Final, TypeAlias
 
 from .. import limits, wire
 from ..backend import NATIVE, DecodeError, Raw, list_to_edit
 from ..errors import LimitExceededError
 from ..schema.layout import Field
-from ..state import NOTE, PLAIN, UNKNOWN, State, too_deep
+from ..state import PLAIN, UNKNOWN, State, too_deep
 from ..storage import WHOLE, changed_stretches
 from ..wire import Rope
 from . import splicing
@@ -23,7 +23,6 @@ from . import splicing
 _Path: TypeAlias = tuple[Field, ...]
 """The fields that lead from the top message down to another."""
 
-_NO_MORE: Final = itertools.repeat(None)
 _bits: Final = struct.Struct("d").pack
 
 # Python changes the bits of a signalling NaN, so each float needs a look.
@@ -73,18 +72,14 @@ def _encoded(message: State, path: _Path) -> bytes | Rope:
 def _apply(message: State, target: Raw, path: _Path) -> Rope | None:
     """Edit a copy of the base. If that leaves holes, empty it and give the encoding."""
     holes: dict[Field, Any] = {}
-    values = message._values
+    values, fields = message._values, message._layout.by_key
     for key, value in values.items():
-        if key is UNKNOWN or key is NOTE:
-            continue
+        if (field := fields.get(key)) is None:
+            continue  # The unknown fields, or a note.
         if type(value) in PLAIN:
             setattr(target, key, value)
-        elif type(value) is tuple and value and _PLAIN_ITEMS >= {*map(type, value)}:
-            list_to_edit(target, key)[WHOLE] = value
-        else:
-            field = message._layout.by_key[key]
-            if found := _write((*path, field), target, message._base, value):
-                holes[field] = found
+        elif found := _write((*path, field), target, message._base, value):
+            holes[field] = found
     if not holes and UNKNOWN not in values:
         return None
     rope = splicing.fill(target, holes, values.get(UNKNOWN))
@@ -95,6 +90,8 @@ def _apply(message: State, target: Raw, path: _Path) -> Rope | None:
 def _write(path: _Path, target: Raw, base: Raw, value: Any) -> Any:
     """Write the last field. Give its holes by index or key, or else all its records."""
     field = path[-1]
+    if len(path) > 2 * limits.MAX_DEPTH + 1:  # An extension is two steps.
+        raise too_deep("write", path[0].owner.default)
     if field.extension:
         return value and splicing.extension(field, encode(value, path))
     if value is None:
@@ -114,7 +111,6 @@ def _write(path: _Path, target: Raw, base: Raw, value: Any) -> Any:
     # In a oneof, writing another member may have cleared the copy.
     if not (target.HasField(field.key) and value._base is getattr(base, field.key)):
         _require_room(path, [value._base])
-        child.SetInParent()
         child.CopyFrom(value._base)
     rope = _apply(value, child, path)
     return rope and {0: rope}
@@ -129,25 +125,27 @@ def _write_messages(
     path: _Path, targets: Any, formers: Any, messages: Sequence[State]
 ) -> dict[int, Rope]:
     """`formers` are the bases of which the targets are copies already."""
-    holes, size = {}, len(formers)
+    holes, moved, size = {}, [], len(formers)
     for at, items in changed_stretches(messages):
-        in_place = itertools.chain(formers[at : at + len(items)], _NO_MORE)
-        pairs = [*zip(items, in_place, strict=False)]
-        if moved := [item._base for item, was in pairs if item._base is not was]:
-            _require_room(path, moved)
-        for item, was in pairs:
-            if item._base is not was:
-                (targets[at] if at < size else targets.add()).CopyFrom(item._base)
+        for item, former in zip_longest(items, formers[at : at + len(items)]):
+            if (base := item._base) is not former:
+                (targets[at] if at < size else targets.add()).CopyFrom(base)
+                moved.append(base)
             if item._values and (rope := _apply(item, targets[at], path)):
                 holes[at] = rope
             at += 1
+    if moved:
+        _require_room(path, moved)
     if size > len(messages):
         del targets[len(messages) :]
     return holes
 
 
 def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:
-    holes = {}
+    holes: dict[int, Rope] = {}
+    if type(scalars) is tuple and _PLAIN_ITEMS.issuperset(map(type, scalars)):
+        targets[WHOLE] = scalars
+        return holes
     for start, items in changed_stretches(scalars):
         if not PLAIN.issuperset(map(type, items)):
             items = list(items)
@@ -208,9 +206,9 @@ def _require_room(path: _Path, bases: Iterable[Raw]) -> None:
     encodings = (base.SerializePartialToString() for base in bases)
     if not (data := b"".join([each for each in encodings if len(each) > 2 * room])):
         return
-    for field in itertools.takewhile(lambda each: not each.extension, path[::-1]):
+    for field in takewhile(lambda each: not each.extension, path[::-1]):
         if field.key_type is not None:
-            data = wire.record(splicing.ENTRY_VALUE, data)
+            data = wire.record(wire.ENTRY_VALUE, data)
         data, top = wire.record(field.tag, data), field.owner
     try:
         if len(data) <= limits.MAX_SIZE:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any
 
 from .. import limits, wire
 from ..backend import Raw, serialize, unknown_records
@@ -13,8 +13,6 @@ from ..wire import Rope
 
 # A MessageSet sends each extension as a group that holds its number and its value.
 ITEM, ITEM_NUMBER, ITEM_VALUE = 1, 2, 3
-
-ENTRY_VALUE: Final = 2 << 3 | wire.LENGTH
 
 
 def fill(raw: Raw, holes: dict[Field, Any], unknown: Iterable[bytes] | None) -> Rope:
@@ -86,7 +84,7 @@ def _replace_entries(
         key = getattr(entry.raw.FromString(data[series.body : series.stop]), name)
         if key in bodies:
             body = Rope(serialize(entry.raw(**{name: key})))
-            body.add_record(ENTRY_VALUE, bodies[key])
+            body.add_record(wire.ENTRY_VALUE, bodies[key])
             rope.add_record(field.tag, body)
         else:
             rope.add(_slice(data, series.start, series.stop))

@@ -26,7 +26,7 @@ class CheckedField(Field):
         raise NotImplementedError
 
     def reset(self, builder: State, value: Any) -> object:
-        """Take the argument of `replace`."""
+        """Take the argument of `replace`, which has cleared what it would add to."""
         raise NotImplementedError
 
     def reflect(self, source: State) -> Any:

@@ -72,29 +72,27 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
             self.keep(message, storage.Entries(items))
 
     def reset(self, builder: State, value: Any) -> object:
-        items = self.adopted(builder, self.check_all(value, self.type.check))
-        return self.store(builder, storage.Entries(items))
+        return self.put_all(builder, value)
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        if not storage.is_short(stored) or self.invalid_keys(stored):
+        if len(stored) > storage.chunks.SHORT:
+            return False
+        stored = stored if type(stored) is dict else stored.merged()
+        if self.key_type is STRING and self.invalid_keys(stored):
             return False
         if (layout := self.type.layout) is not None:
             # Pure Python's own writer takes twice as long for each level of maps.
-            bodies = map(self._entry_body, stored.items())
-            is_quick = NATIVE or not layout.has_maps
-            return is_quick and state.fold_records(self, base, bodies)
+            if not NATIVE and layout.has_maps:
+                return False
+            entries = (self.child.raw(field_key=key) for key in stored)
+            keys = map(self.child.raw.SerializePartialToString, entries)
+            return state.fold_children(self, base, stored.values(), keys)
         if not PLAIN.issuperset(map(type, stored.values())):
             return False
         targets = list_to_edit(base, self.key)
         for key, value in stored.items():
             targets[key] = value
         return True
-
-    def _entry_body(self, pair: tuple[Any, State]) -> bytes | None:
-        if (value := state.small_encoding(pair[1])) is None:
-            return None
-        key: bytes = self.child.raw(field_key=pair[0]).SerializePartialToString()
-        return key + wire.record(self.child.fields[1].tag, value)
 
     def invalid_keys(self, items: Iterable[Any]) -> list[str]:
         """Those that are not UTF-8, which no base can hold."""

@@ -10,12 +10,13 @@ import weakref
 from collections.abc import Iterable, Mapping
 from typing import Any, Final, Generic, TypeVar
 
-from .. import packages, state
+from .. import packages, state, storage
 from ..backend import Raw
 from ..containers import ImmutableList
 from ..hints import ABSENT
+from ..limits import MAX_DEPTH
 from ..schema.values import ValueType
-from ..state import NO_DETAILS, ONLY_BASE, S, State, WrappingAccess, new, small_encoding
+from ..state import NO_DETAILS, ONLY_BASE, S, State, WrappingAccess, fold_children, small_encoding, new
 from ..storage import WHOLE
 from ..wire import GROUP, LENGTH
 from .repeated import ListField
@@ -79,7 +80,7 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
         required: bool = False,
     ) -> None:
         super().__init__(number, name, type)
-        self.cls = type.cls
+        self.cls, self._hold = type.cls, type.cls.__hold__
         self.required = required
 
     def link(self) -> None:
@@ -94,18 +95,19 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
             self.keep(message, value)
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        return state.fold_records(self, base, (small_encoding(stored),))
+        if (data := small_encoding(stored)) is None:
+            return False
+        if len(data) >= 2 * MAX_DEPTH:  # A level takes two bytes at least.
+            return fold_children(self, base, (stored,))
+        getattr(base, self.key).CopyFrom(stored._base)
+        return True
 
     def read(self, source: State) -> Any:
         details = source.__details__
         if source._values is not ONLY_BASE or details.memo is not None:
             return super().read(source)
         if (base := source._base).HasField(self.key):
-            child = new(self.cls)
-            child._base = getattr(base, self.key)
-            child._values = ONLY_BASE
-            child.__details__ = details
-            child.__clear_cache__()
+            self._hold(child := new(self.cls), getattr(base, self.key), ONLY_BASE, details)
         else:
             child = self.default
         setattr(source, self.cache, child)
@@ -115,7 +117,7 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
         if not self.is_set(message):
             return self.default
         return (
-            self.cached(message) or self.wrapper(message)([self.unwrapped(message)])[0]
+            self.cached(message) or self.wrapped(message, [self.unwrapped(message)])[0]
         )
 
     def public(self, source: State) -> M:
@@ -130,27 +132,30 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def get_builder(self, builder: State) -> MB:
         value = self.stored(builder)
         if type(value) is self.cls:
-            self.put(builder, value)
+            self.put(builder, value, False)
             link = state.ParentLink()
             link.builder = weakref.ref(builder)
             self.store_live(builder, value := state.open_child(value, link))
         child: MB = value
         return child
 
-    def put(self, builder: S, stored: Any) -> S:
-        if stored.__details__ is not NO_DETAILS:
-            stored = self.adopt(builder, stored)
-        return SingularField.put(self, builder, stored)
-
     def set_or_build(self, builder: S, value: Any) -> S:
-        if type(value) is not self.cls:
-            value = self.checked(self.type.check_or_build, value)
-        return self.overwrite(builder, value)
+        if type(value) is not self.cls or value.__details__ is not NO_DETAILS:
+            value = self.adopt(builder, self.checked(self.type.check_or_build, value))
+        return self.put(builder, value)
+
+    def set(self, builder: S, value: Any) -> S:
+        return self.set_or_build(builder, self.checked(self.type.check, value))
+
+    set_reflected = set
+
+    def replace(self, builder: State, index: Any, stored: Any) -> None:
+        super().replace(builder, index, self.adopt(builder, stored))
 
     def merge_value(self, builder: S, value: Any) -> S:
         value = self.checked(self.type.check, value)
         if not self.has(builder):
-            return self.put(builder, value)
+            return self.put(builder, self.adopt(builder, value), False)
         child: Any = self.get_builder(builder)
         child.mergeFrom(value)
         return builder
@@ -171,23 +176,20 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
     def __init__(self, number: int, name: str, type: MessageType[M, MB]) -> None:
         super().__init__(number, name, type)
         self.cls, self.builder_class = type.cls, type.builder
+        self._hold = type.cls.__hold__
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        is_short = type(stored) is tuple
-        return is_short and state.fold_records(self, base, map(small_encoding, stored))
+        is_short = len(stored) <= storage.chunks.SHORT
+        return is_short and fold_children(self, base, stored)
 
     def read(self, source: State) -> Any:
         details = source.__details__
         if source._values is not ONLY_BASE or details.memo is not None:
             return super().read(source)
-        cls, bases = self.cls, getattr(source._base, self.key)
+        cls, hold, bases = self.cls, self._hold, getattr(source._base, self.key)
         children: ImmutableList[M] = ImmutableList()
         for base in bases[WHOLE] if bases else ():
-            child = new(cls)
-            child._base = base
-            child._values = ONLY_BASE
-            child.__details__ = details
-            child.__clear_cache__()
+            hold(child := new(cls), base, ONLY_BASE, details)
             _append(children, child)
         setattr(source, self.cache, children)
         return children

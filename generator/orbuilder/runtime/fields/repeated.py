@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from .. import storage
@@ -11,7 +11,7 @@ from ..containers import LAZY, ImmutableList, ListView
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
 from ..state import ONLY_BASE, PLAIN, FieldAccess, S, State
 from ..storage import WHOLE
-from .base import CheckedField
+from .base import REFUSALS, CheckedField
 
 T = TypeVar("T")
 
@@ -26,22 +26,24 @@ class ListField(storage.ListAccess, CheckedField):
         return items[self.position(index, len(items))]
 
     def assign(self, message: State, value: Any) -> None:
-        if items := self.adopted(message, self.check_all(value, self.type.check)):
-            if not self.fold(message._base, stored := storage.new_list(items)):
-                self.keep(message, stored)
+        items: Sequence[Any] = self.check_all(value, self.type.check)
+        if self.cls is not None:
+            items = self.adopted(message, items)
+        if items and not self.fold(message._base, items):
+            self.keep(message, storage.new_list(items))
 
     def reset(self, builder: State, value: Any) -> object:
-        items = self.adopted(builder, self.check_all(value, self.type.check))
-        return self.store(builder, storage.new_list(items))
+        return self.extend(builder, self.check_all(value, self.type.check))
 
     def merge(self, builder: State, other: State) -> None:
         self.extend(builder, self.stored(other)[WHOLE])
 
     def check_all(self, values: Any, check: Callable[[Any], Any]) -> tuple[Any, ...]:
         items = tuple(values) if type(values) is list else self.items_of(values)
-        return self.type.check_quickly(items) or tuple(
-            [self.checked(check, item) for item in items]
-        )
+        try:
+            return self.type.check_quickly(items) or tuple(map(check, items))
+        except REFUSALS:
+            return tuple([self.checked(check, item) for item in items])
 
     def set_checked(
         self, builder: S, index: Any, check: Callable[[Any], Any], value: Any
@@ -77,20 +79,24 @@ class RepeatedScalarField(ListField, Generic[T]):
         self.packed = packed
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        if type(stored) is not tuple or not PLAIN.issuperset(map(type, stored)):
+        if len(stored) > storage.chunks.SHORT:
             return False
-        list_to_edit(base, self.key).extend(stored)
+        for item in (items := stored[WHOLE]):
+            if type(item) not in PLAIN:
+                return False
+        list_to_edit(base, self.key).extend(items)
         return True
 
     def read(self, source: State) -> Any:
         if source._values is not ONLY_BASE:
             return super().read(source)
         items = getattr(source._base, self.key)
-        if (size := len(items)) > LAZY or self.type.cls is not None:
+        if (size := len(items)) > LAZY:
             return super().read(source)
-        setattr(
-            source, self.cache, listed := ImmutableList(items[WHOLE] if size else ())
-        )
+        items = items[WHOLE] if size else ()
+        if self.type.cls and self.type.read:
+            items = map(self.type.read, items)
+        setattr(source, self.cache, listed := ImmutableList(items))
         return listed
 
     def public(self, source: State) -> ImmutableList[T]:

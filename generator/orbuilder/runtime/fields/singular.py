@@ -17,23 +17,35 @@ C = TypeVar("C", bound=OneofCase)
 
 
 class SingularField(CheckedField):
+    def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
+        super().__init__(number, name, type)
+        self._check, self.rivals = type.check, ()
+
     def has(self, source: State) -> bool:
         if self.implicit:
             return not self.type.is_zero(self.stored(source))
         return self.is_set(source)
 
-    def put(self, builder: S, stored: Any) -> S:
-        if self.rivals and (builder._values or builder._base is not self.owner.empty):
-            if (member := self.oneof_member(builder)) is not self:
-                drop_unknown(builder, *(rival.number for rival in self.rivals))
-                if member is not None:
-                    member.store(builder, None)
+    def put(self, builder: S, stored: Any, overwrites: bool = True) -> S:
+        """A value that overwrites leaves none for this field among the unknown ones."""
+        base, values = builder._base, builder._values
+        is_parsed = base is not self.owner.empty
+        if UNKNOWN in values or is_parsed and unknown_records(base):
+            self._drop_unknown(builder, overwrites)
+        if self.rivals and (values or is_parsed):
+            if (member := self.oneof_member(builder)) not in (None, self):
+                member.store(builder, None)
         if not stored and self.implicit and self.type.is_zero(stored):
             stored = None
         if builder.__built__ is not None:
             touch(builder)
         builder._values[self.key] = stored
         return builder
+
+    def _drop_unknown(self, builder: State, overwrites: bool) -> None:
+        if overwrites or self.rivals and not self.is_set(builder):
+            fields = (self, *self.rivals) if overwrites else self.rivals
+            drop_unknown(builder, *[field.number for field in fields])
 
     def oneof_member(self, source: State) -> Any:
         """The field of this one's oneof that is set, or None."""
@@ -44,21 +56,12 @@ class SingularField(CheckedField):
         key = source._base.WhichOneof(self.oneof)
         return None if key is None or key in values else fields[key]
 
-    def overwrite(self, builder: S, stored: Any) -> S:
-        """Unlike `put`, leave nothing of the former value among the unknown fields."""
-        base = builder._base
-        if UNKNOWN in builder._values or (
-            base is not self.owner.empty and unknown_records(base)
-        ):
-            drop_unknown(builder, self.number, *(rival.number for rival in self.rivals))
-        return self.put(builder, stored)
-
     def set(self, builder: S, value: Any) -> S:
         try:
-            stored = self.type.check(value)
+            stored = self._check(value)
         except REFUSALS as error:
             raise self.refusal(error, value) from None
-        return self.overwrite(builder, stored)
+        return self.put(builder, stored)
 
     def reset(self, builder: State, value: Any) -> object:
         if self.rivals:
@@ -70,13 +73,13 @@ class SingularField(CheckedField):
             raise self.misuse(f"and {rival.name} are in one oneof; give only one")
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
-        self.put(builder, stored)
+        self.put(builder, stored, False)
 
     def reflect(self, source: State) -> Any:
         return self.type.reflect(self.stored(source))
 
     def set_reflected(self, builder: State, value: Any) -> None:
-        self.overwrite(builder, self.checked(self.type.check_reflected, value))
+        self.put(builder, self.checked(self.type.check_reflected, value))
 
 
 class ScalarField(SingularField, Generic[T]):
@@ -94,6 +97,7 @@ class ScalarField(SingularField, Generic[T]):
         self.implicit = implicit
         self.required = required
         self.declared_default = default
+        self._exact = type.exact
 
     def link(self) -> None:
         self.default = getattr(self.owner.empty, self.key)
@@ -102,13 +106,16 @@ class ScalarField(SingularField, Generic[T]):
         if self.rivals and (message._values or message._base.WhichOneof(self.oneof)):
             self.require_alone(message)
         try:
-            stored = self.type.check(value)
-        except REFUSALS as error:
-            raise self.refusal(error, value) from None
-        if type(stored) not in PLAIN:
-            self.keep(message, stored)
-        elif stored or not (self.implicit and self.type.is_zero(stored)):
-            setattr(message._base, self.key, stored)
+            if type(value) is not self._exact:
+                value = self._check(value)
+                if type(value) not in PLAIN:
+                    return self.keep(message, value)
+                if not value and self.implicit and self.type.is_zero(value):
+                    return
+            setattr(message._base, self.key, value)
+        except REFUSALS:
+            self.checked(self._check, value)
+            raise
 
     def get(self, source: State) -> T:
         read = self.type.read
@@ -116,7 +123,7 @@ class ScalarField(SingularField, Generic[T]):
         return value if read is None else read(value)
 
     def merge(self, builder: State, other: State) -> None:
-        self.overwrite(builder, self.stored(other))
+        self.put(builder, self.stored(other))
 
 
 class BytesField(ScalarField[bytes]):
@@ -131,7 +138,7 @@ class StringField(ScalarField[str]):
         return as_utf8(self.stored(source))
 
     def set_bytes(self, builder: S, value: Any) -> S:
-        return self.overwrite(builder, self.checked(self.type.check_utf8, value))
+        return self.put(builder, self.checked(self.type.check_utf8, value))
 
 
 class EnumField(ScalarField[E]):
@@ -147,7 +154,7 @@ class EnumField(ScalarField[E]):
         return number
 
     def set_value(self, builder: S, value: Any) -> S:
-        return self.overwrite(builder, self.checked(self.type.check_number, value))
+        return self.put(builder, self.checked(self.type.check_number, value))
 
 
 class Oneof(Generic[C]):

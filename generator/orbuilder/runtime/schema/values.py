@@ -14,7 +14,7 @@ from collections.abc import Callable
 from typing import Any, Final, Generic, TypeVar
 
 from .. import limits, wire
-from ..backend import KEEPS_MINUS_ZERO, EnumValueDescriptor
+from ..backend import KEEPS_MINUS_ZERO, NATIVE, EnumValueDescriptor
 from ..buffers import Bytes, immutable, same_bytes
 from . import enums
 
@@ -36,6 +36,9 @@ class ValueType(Generic[T]):
 
     back_end_knows_zero = True
     """Whether the back end agrees with `is_zero`. If not, we leave zeros out."""
+
+    exact: type | None = None
+    """The class whose values the back end checks as `check` does, and then stores."""
 
     cls: Any = None
     """The class of the values, if they are messages or enums."""
@@ -77,6 +80,8 @@ def _plain(value: Any) -> Any:
 
 
 class Integer(ValueType[int]):
+    exact = int
+
     def __init__(self, name: str, wire_type: int) -> None:
         super().__init__(name, wire_type)
         bits = int(name[-2:])
@@ -104,6 +109,7 @@ class Integer(ValueType[int]):
 
 class Real(ValueType[float]):
     back_end_knows_zero = KEEPS_MINUS_ZERO
+    exact = float if NATIVE else None
 
     def __init__(self, name: str, wire_type: int, code: str) -> None:
         super().__init__(name, wire_type)
@@ -136,6 +142,8 @@ class Real(ValueType[float]):
 
 
 class Boolean(ValueType[bool]):
+    exact = bool
+
     def check(self, value: Any) -> bool:
         if type(value) is not bool and type(value := _plain(value)) is not bool:
             raise TypeError("expected True or False")
@@ -200,6 +208,8 @@ def from_key(key: str) -> str | bytes:
 
 
 class Text(ValueType[str]):
+    exact = str
+
     def __init__(self, *, verified: bool) -> None:
         super().__init__("string", wire.LENGTH)
         self.verified = verified
@@ -257,6 +267,8 @@ class EnumType(ValueType[E]):
         self.read = self.members.__getitem__
 
     def check(self, value: Any) -> int:
+        if type(value) is int and value in self.members:
+            return value
         if type(value) is not int and not isinstance(value, self.cls):
             if type(_plain(value)) is not int:
                 raise TypeError(self._expected(value))

@@ -16,10 +16,9 @@ from .builders import (
     start,
     touch,
 )
-from .folding import PLAIN, fold_records
+from .folding import PLAIN, fold_children
 from .messages import (
     NO_DETAILS,
-    NOTE,
     ONLY_BASE,
     UNKNOWN,
     S,
@@ -37,11 +36,11 @@ from .messages import (
     small_encoding,
     too_deep,
     wrap,
+    wrap_all,
     wrap_root,
 )
 
 __all__ = [
-    "NOTE",
     "NO_DETAILS",
     "ONLY_BASE",
     "PLAIN",
@@ -57,7 +56,7 @@ __all__ = [
     "detached",
     "details_of_parts",
     "details_of_versions",
-    "fold_records",
+    "fold_children",
     "is_blank",
     "layout_of",
     "memo",
@@ -75,5 +74,6 @@ __all__ = [
     "too_deep",
     "touch",
     "wrap",
+    "wrap_all",
     "wrap_root",
 ]

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ..backend import Raw
 from .builders import Draft, touch
-from .messages import S, State, detached, details_of_parts, memo, original, wrap
+from .messages import S, State, detached, details_of_parts, memo, original, wrap_all
 
 T = TypeVar("T")
 
@@ -118,10 +118,9 @@ class WrappingAccess(FieldAccess):
     def cached(self, message: State) -> Any:
         return getattr(message, self.cache, None)
 
-    def wrapper(self, message: State) -> Callable[[list[Raw]], list[State]]:
-        """Makes the messages of some items of the base."""
-        cls, details = self.cls, details_of_parts(message)
-        return lambda bases: [wrap(cls, base, details) for base in bases]
+    def wrapped(self, message: State, bases: list[Raw]) -> list[State]:
+        """The messages of some items of the base."""
+        return wrap_all(self.cls, details_of_parts(message), bases)
 
 
 class CollectionAccess(WrappingAccess):

@@ -8,7 +8,6 @@ from typing import Any
 from .. import limits
 from .folding import folded
 from .messages import (
-    NO_DETAILS,
     State,
     Values,
     detached,
@@ -29,22 +28,15 @@ class BuilderState(State):
     """Whether a value may be a child builder or a `Draft`."""
     __parent__: ParentLink | None
 
-    def __init__(self, message: State | None = None) -> None:
-        if message is None:
-            self._base = self._layout.empty
-            self._values = {}
-            self.__details__ = NO_DETAILS
-        else:
-            self._base = message._base
-            self._values = message._values or {}
-            self.__details__ = details_of_versions(message)
-        self.__live__ = False
-        self.__built__ = message
-        self.__parent__ = None
 
-
-start = BuilderState.__init__
-"""Give a builder the values of a message, or none."""
+def start(builder: BuilderState, message: State, parent: ParentLink | None) -> None:
+    """Give a builder the values of a message."""
+    builder._base = message._base
+    builder._values = message._values or {}
+    builder.__details__ = details_of_versions(message)
+    builder.__live__ = False
+    builder.__built__ = message
+    builder.__parent__ = parent
 
 
 class ParentLink:
@@ -68,16 +60,13 @@ class Draft:
 
 def restart(builder: BuilderState, message: State) -> None:
     """Replace all of a builder's values, and leave it attached to its parent."""
-    if (parent := builder.__parent__) is not None:
-        touch(builder)
-    start(builder, detached(message))
-    builder.__parent__ = parent
+    touch(builder)
+    start(builder, detached(message), builder.__parent__)
 
 
 def open_child(message: State, parent: ParentLink) -> Any:
     """A live builder in the place of a message."""
-    start(child := new(message._layout.builder), message)
-    child.__parent__ = parent
+    start(child := new(message._layout.builder), message, parent)
     return child
 
 

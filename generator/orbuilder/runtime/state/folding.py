@@ -5,18 +5,20 @@ A message that is made is then the same thing as one that is parsed.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, Final
 
-from .. import limits, wire
+from .. import limits
 from ..backend import DecodeError, Raw
+from ..wire import ENTRY_VALUE, record
 from .messages import (
     NO_DETAILS,
     ONLY_BASE,
     State,
     Values,
+    small_encoding,
     too_deep,
-    wrap,
+    new,
 )
 
 PLAIN: Final = frozenset({bool, bytes, float, int, str})
@@ -33,22 +35,30 @@ def folded(layout: Any, values: Values) -> State:
             field = layout.by_key.get(key)
             if field is None or not field.fold(base, value):
                 kept = kept | {key: value}
-    message: State = wrap(layout.message, base, NO_DETAILS, kept)
+    message: State = new(layout.message)
+    message.__hold__(base, kept, NO_DETAILS)
     return message
 
 
-def fold_records(field: Any, base: Raw, bodies: Iterable[bytes | None]) -> bool:
-    """Add records of a field to a base, unless one is None or they are large together.
+def fold_children(
+    field: Any, base: Raw, children: Iterable[State], keys: Iterator[bytes] | None = None
+) -> bool:
+    """Add messages to a field of a base, if they are small and so is their sum.
 
-    The back end parses them, and so it checks the depth, that of parsed parts too.
+    The back end parses their records, and so it checks the depth, that of parsed parts
+    too. For a map, `keys` has the start of each entry.
     """
-    pieces, room = [], limits.large_size
-    for body in bodies:
-        if body is None or (room := room - len(body) - 2) < 0:
+    tag, records = field.tag, b""
+    for child in children:
+        if (body := small_encoding(child)) is None:
             return False
-        pieces.append(wire.record(field.tag, body))
+        if keys is not None:
+            body = next(keys) + record(ENTRY_VALUE, body)
+        records += record(tag, body)
+        if len(records) >= limits.large_size:
+            return False
     try:
-        base.MergeFromString(b"".join(pieces))
+        base.MergeFromString(records)
     except (DecodeError, RecursionError):
         raise too_deep("build", field.owner.default) from None
     return True

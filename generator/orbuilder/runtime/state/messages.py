@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Final, NamedTuple, TypeAlias, TypeVar
 
@@ -64,15 +64,17 @@ class State:
     __built__: State | None = None
     """Only a builder ever has one."""
 
-    def __clear_cache__(self) -> None:
-        """Empty the slots in which a generated class keeps its lists and children."""
+    def __hold__(self, base: Raw, values: Values, details: Details) -> None:
+        """Fill the slots of a new message.
+
+        A generated class repeats this, to empty those in which it keeps its lists and
+        children too, and because Python is quickest where a line meets only one class.
+        """
+        self._base, self._values, self.__details__ = base, values, details
 
     def _begin(self) -> None:
         """A constructor calls this first, and then assigns its arguments."""
-        self._base = self._layout.raw()
-        self._values = ONLY_BASE
-        self.__details__ = NO_DETAILS
-        self.__clear_cache__()
+        self.__hold__(self._layout.raw(), ONLY_BASE, NO_DETAILS)
 
 
 parts: Callable[[State], tuple[Raw, Values]] = operator.attrgetter("_base", "_values")
@@ -86,11 +88,16 @@ def wrap(
 ) -> S:
     """A new message. Nobody may change the base or the values afterwards."""
     message = new(cls)
-    message._base = base
-    message._values = values
-    message.__details__ = details
-    message.__clear_cache__()
+    message.__hold__(base, values, details)
     return message
+
+
+def wrap_all(cls: type[S], details: Details, bases: Iterable[Raw]) -> list[S]:
+    messages, hold = [], cls.__hold__
+    for base in bases:
+        hold(message := new(cls), base, ONLY_BASE, details)
+        messages.append(message)
+    return messages
 
 
 def wrap_root(cls: type[S], base: Raw, size: int) -> S:
@@ -146,11 +153,12 @@ def pin(message: State, note: object) -> None:
 
     Its edits have the note too. As it has values, no parent copies it into its base.
     """
-    message._values = message._values | {NOTE: note}
+    message._values = message._values | {NOTE: (note,)}
 
 
 def note_of(source: State) -> object:
-    return source._values.get(NOTE)
+    (note,) = source._values.get(NOTE, (None,))
+    return note
 
 
 def small_encoding(message: State) -> bytes | None:

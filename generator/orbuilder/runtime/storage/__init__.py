@@ -5,7 +5,8 @@ edits them through `ListAccess` and `MapAccess`. What two versions of a list hav
 common shows as the `Chunk`s that they share.
 """
 
-from .chunks import Chunk, changed_stretches, is_short, unshared
+from . import chunks
+from .chunks import Chunk, changed_stretches, unshared
 from .lists import WHOLE, ListAccess, new_list
 from .maps import Entries, MapAccess
 
@@ -16,7 +17,7 @@ __all__ = [
     "ListAccess",
     "MapAccess",
     "changed_stretches",
-    "is_short",
+    "chunks",
     "new_list",
     "unshared",
 ]

@@ -7,7 +7,7 @@ import functools
 import itertools
 import math
 import operator
-from collections.abc import Callable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Final, TypeAlias
 
 from ..containers import ImmutableList
@@ -17,10 +17,6 @@ SHORT: Final = 128
 
 Convert: TypeAlias = Callable[[Any], Any] | None
 """Turns a stored item into the public one, where they differ."""
-
-
-def is_short(items: Sized) -> bool:
-    return len(items) <= SHORT
 
 
 def chunk_size(count: int) -> int:
@@ -65,14 +61,15 @@ def own_chunks(items: Sequence[Any]) -> list[Chunk]:
     return [whole_chunk(chunk.items()) for chunk in chunks_of(items)]
 
 
-def changed_stretches(items: Any) -> Iterator[tuple[int, Any]]:
+def changed_stretches(items: Any) -> list[tuple[int, Any]]:
     """The position and the items of each part that does not lie as it was parsed."""
     if type(items) is not ChunkedList:
-        yield 0, items
-        return
-    for start, chunk in zip(items.starts, items.chunks, strict=True):
-        if not chunk.is_parsed or chunk.start != start:
-            yield start, chunk.items()
+        return [(0, items)]
+    return [
+        (start, chunk.items())
+        for start, chunk in zip(items.starts, items.chunks, strict=True)
+        if not chunk.is_parsed or chunk.start != start
+    ]
 
 
 def unshared(

@@ -11,7 +11,8 @@ from typing import Any
 from .. import state
 from ..containers import ImmutableList
 from ..state import State
-from .chunks import Chunk, ChunkedList, chunk_size, is_short, own_chunks, whole_chunk
+from . import chunks
+from .chunks import Chunk, ChunkedList, chunk_size, own_chunks, whole_chunk
 from .parsed import ParsedMessages
 
 
@@ -31,7 +32,7 @@ class _OpenChunk:
     """A chunk that is being edited."""
 
     start = 0
-    has_builders = has_only_builders = False
+    has_only_builders = False
 
     def __init__(self, items: list[Any], owner: weakref.ref[Any]) -> None:
         self.source = items
@@ -50,17 +51,17 @@ class ListDraft(state.Draft):
     """What `as_they_are` gave, until an item is added, removed or replaced."""
     _has_only_builders = False
 
-    def __init__(self, owner: State, chunks: Sequence[Chunk], builder: Any) -> None:
+    def __init__(self, owner: State, parts: Sequence[Chunk], builder: Any) -> None:
         self._owner = weakref.ref(owner)
         self._builder_class = builder
         self._chunks: list[Any] = []
         self._starts: list[int] = []
         self._size = 0
-        self._add_chunks(chunks)
+        self._add_chunks(parts)
 
-    def _add_chunks(self, chunks: Sequence[Chunk]) -> None:
-        self._chunks += chunks
-        for chunk in chunks:
+    def _add_chunks(self, parts: Sequence[Chunk]) -> None:
+        self._chunks += parts
+        for chunk in parts:
             self._starts.append(self._size)
             self._size += chunk.size
 
@@ -109,7 +110,6 @@ class ListDraft(state.Draft):
         if len(chunk.source) > 2 * (half := chunk_size(self._size)):
             rest = _OpenChunk(chunk.source[half:], self._owner)
             del chunk.source[half:]
-            rest.has_builders = chunk.has_builders
             for child in rest.source:
                 if type(child) is self._builder_class:
                     child.__parent__ = rest.link
@@ -130,7 +130,6 @@ class ListDraft(state.Draft):
     def child_builder(self, index: int) -> Any:
         """Put a live builder in the place of the message at `index`."""
         _, chunk, offset = self._locate(index)
-        chunk.has_builders = True
         chunk.source[offset] = state.open_child(chunk.source[offset], chunk.link)
         return chunk.source[offset]
 
@@ -139,7 +138,7 @@ class ListDraft(state.Draft):
         for place, chunk in enumerate(() if self._has_only_builders else self._chunks):
             if type(chunk) is Chunk or not chunk.has_only_builders:
                 chunk = self._open_children(place)
-                chunk.has_builders = chunk.has_only_builders = True
+                chunk.has_only_builders = True
         self._has_only_builders = True
         return self.as_they_are()
 
@@ -164,23 +163,27 @@ class ListDraft(state.Draft):
         return self._listed
 
     def freeze(self, depth: int) -> Sequence[Any]:
-        chunks = [
+        if self._size <= chunks.SHORT:
+            items: tuple[Any, ...] = ()
+            for each in self._chunks:
+                items += self._messages(each.items(), depth)
+            return items
+        parts = [
             each if type(each) is Chunk else each.link.frozen or self._copy(each, depth)
             for each in self._chunks
         ]
-        if is_short(self):
-            return tuple(itertools.chain(*map(Chunk.items, chunks)))
-        if self._frozen is None or chunks != self._frozen.chunks:
-            self._frozen = ChunkedList(chunks)
+        if self._frozen is None or parts != self._frozen.chunks:
+            self._frozen = ChunkedList(parts)
         return self._frozen
 
     def _copy(self, chunk: _OpenChunk, depth: int) -> Chunk:
-        items, cls = chunk.source, self._builder_class
-        if chunk.has_builders:
-            snapshot = state.snapshot
-            items = [
-                (item.__built__ or snapshot(item, depth)) if type(item) is cls else item
-                for item in items
-            ]
-        chunk.link.frozen = whole_chunk(items)
+        chunk.link.frozen = whole_chunk(self._messages(chunk.source, depth))
         return chunk.link.frozen
+
+    def _messages(self, items: Sequence[Any], depth: int) -> tuple[Any, ...]:
+        """The items, with its snapshot in the place of each child builder."""
+        found, cls = [*items], self._builder_class
+        for at, item in enumerate(found if cls else ()):
+            if type(item) is cls:
+                found[at] = item.__built__ or state.snapshot(item, depth)
+        return tuple(found)

@@ -10,6 +10,7 @@ No stored list is ever one that a caller holds, because `heapq` can write to tho
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Final
 
 from .. import state
@@ -24,11 +25,11 @@ WHOLE: Final = slice(None)
 """The back end's lists give a slice much faster than they iterate."""
 
 
-def new_list(items: tuple[Any, ...]) -> Sequence[Any]:
+def new_list(items: Sequence[Any]) -> Sequence[Any]:
     """The stored form of checked items."""
     if len(items) > chunks.SHORT:
         return ChunkedList(chunks.own_chunks(items))
-    return items
+    return tuple(items)
 
 
 class ListAccess(state.CollectionAccess):
@@ -47,9 +48,10 @@ class ListAccess(state.CollectionAccess):
         if (cached := self.cached(message)) and len(cached) == len(bases):
             if all(map(_is_only, cached, bases[WHOLE])):
                 return tuple(cached)
+        details = state.details_of_parts(message)
         if len(bases) > chunks.SHORT:
-            return ParsedMessages(bases, self.wrapper(message))
-        return tuple(self.wrapper(message)(bases[WHOLE]))
+            return ParsedMessages(bases, partial(state.wrap_all, self.cls, details))
+        return tuple(state.wrap_all(self.cls, details, bases[WHOLE]))
 
     def frozen(self, source: State) -> Any:
         """The items, in a form that never changes."""
@@ -90,20 +92,21 @@ class ListAccess(state.CollectionAccess):
         self.store_live(builder, draft)
         return draft
 
-    def adopted(self, builder: State, items: tuple[Any, ...]) -> tuple[Any, ...]:
-        """The form in which a builder may hold these items."""
-        for item in () if self.cls is None else items:
+    def adopted(self, builder: State, items: Sequence[Any]) -> Sequence[Any]:
+        """The form in which a builder may hold these messages."""
+        for item in items:
             if item.__details__ is not NO_DETAILS:
                 return tuple([self.adopt(builder, item) for item in items])
         return items
 
     def extend(self, builder: S, items: Sequence[Any]) -> S:
-        items = self.adopted(builder, tuple(items))
+        if self.cls is not None:
+            items = self.adopted(builder, items)
         was = builder._values.get(self.key)
         if was is None:
             was = () if builder._base is builder._layout.empty else self.stored(builder)
-        if type(was) is not ListDraft and len(was) < chunks.SHORT:
-            return self.store(builder, new_list((*was[WHOLE], *items)))
+        if type(was) is not ListDraft and len(was) + len(items) <= chunks.SHORT:
+            return self.store(builder, (*was[WHOLE], *items))
         self.draft(builder).extend(items)
         return builder
 

@@ -49,12 +49,12 @@ class Entries(Mapping[Any, Any]):
         )
 
     def items(self) -> Any:
-        return self._merged().items()
+        return self.merged().items()
 
     def values(self) -> Any:
-        return self._merged().values()
+        return self.merged().values()
 
-    def _merged(self) -> dict[Any, Any]:
+    def merged(self) -> dict[Any, Any]:
         if not self._put and not self._removed:
             return self._shared
         merged = self._shared.copy()
@@ -69,7 +69,7 @@ class Entries(Mapping[Any, Any]):
 
     def key_at(self, index: int) -> Any:
         if self._keys is None:
-            self._keys = list(self._merged())
+            self._keys = list(self.merged())
         return self._keys[index]
 
     def total(self, score: Score) -> int:
@@ -81,7 +81,7 @@ class Entries(Mapping[Any, Any]):
     def next_version(self) -> Entries:
         """A copy to edit. Its changes stay few, so that the next copy is cheap too."""
         if len(self._put) + len(self._removed) > chunk_size(len(self._shared)):
-            version = Entries(self._merged())
+            version = Entries(self.merged())
             version._put, version._removed = {}, set()
         else:
             version = Entries(self._shared)
@@ -176,7 +176,7 @@ class MapAccess(state.CollectionAccess):
         keys = sorted(items)
         values = [*map(items.__getitem__, keys)]
         if self.cls is not None:
-            values = self.wrapper(message)(values)
+            values = self.wrapped(message, values)
         return Entries(dict(zip(keys, values, strict=True)))
 
     def current(self, source: State) -> Entries:

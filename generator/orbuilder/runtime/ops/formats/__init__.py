@@ -115,9 +115,8 @@ def _in_unicode(message: State) -> State:
         for index, child in field.children(message):
             field.replace(builder, index, _in_unicode(child))
         if field.type is STRING:
-            field.reset(
-                builder, (field.public if field.repeated else field.get)(message)
-            )
+            value = (field.public if field.repeated else field.get)(builder)
+            field.reset(field.clear(builder), value)
         if field.key_type is STRING:
             entries = field.public(builder)
             readable = {as_text(from_key(key)): entries[key] for key in entries}
@@ -125,7 +124,7 @@ def _in_unicode(message: State) -> State:
                 raise field.misuse(
                     "has keys that differ only in bytes that are not UTF-8"
                 )
-            field.reset(builder, readable)
+            field.reset(field.clear(builder), readable)
     result: State = builder.buildPartial()
     return result
 
