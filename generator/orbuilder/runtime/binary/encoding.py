@@ -16,7 +16,7 @@ from ..backend import NATIVE, DecodeError, Raw, list_to_edit
 from ..errors import LimitExceededError
 from ..schema.layout import Field
 from ..state import PLAIN, UNKNOWN, State, too_deep
-from ..storage import WHOLE, changed_stretches
+from ..storage import WHOLE, changed_stretches, chunks
 from ..wire import Rope
 from . import splicing
 
@@ -78,6 +78,10 @@ def _apply(message: State, target: Raw, path: _Path) -> Rope | None:
             continue  # The unknown fields, or a note.
         if type(value) in PLAIN:
             setattr(target, key, value)
+        elif (
+            type(value) is tuple and value and _PLAIN_ITEMS.issuperset(map(type, value))
+        ):
+            list_to_edit(target, key)[WHOLE] = value
         elif found := _write((*path, field), target, message._base, value):
             holes[field] = found
     if not holes and UNKNOWN not in values:
@@ -103,14 +107,16 @@ def _write(path: _Path, target: Raw, base: Raw, value: Any) -> Any:
         items = list_to_edit(target, field.key)
         if field.child is None:
             return _write_scalars(field, items, value)
-        return _write_messages(path, items, getattr(base, field.key), value)
+        if not (formers := getattr(base, field.key)) and len(value) > chunks.SHORT:
+            return _records(path, value)
+        return _write_messages(path, items, formers, value)
     if field.child is None:
         setattr(target, field.key, _placeholder(field))
         return {0: Rope(value)}
     child = getattr(target, field.key)
     # In a oneof, writing another member may have cleared the copy.
     if not (target.HasField(field.key) and value._base is getattr(base, field.key)):
-        _require_room(path, [value._base])
+        _require_room(path, [value._base.SerializePartialToString()])
         child.CopyFrom(value._base)
     rope = _apply(value, child, path)
     return rope and {0: rope}
@@ -130,7 +136,7 @@ def _write_messages(
         for item, former in zip_longest(items, formers[at : at + len(items)]):
             if (base := item._base) is not former:
                 (targets[at] if at < size else targets.add()).CopyFrom(base)
-                moved.append(base)
+                moved.append(base.SerializePartialToString())
             if item._values and (rope := _apply(item, targets[at], path)):
                 holes[at] = rope
             at += 1
@@ -141,11 +147,22 @@ def _write_messages(
     return holes
 
 
+def _records(path: _Path, messages: Sequence[State]) -> Rope:
+    """Those of a long new list, of which the back end need not hold a copy."""
+    records, field = Rope(), path[-1]
+    tag, serialize = field.tag, field.type.layout.serialize
+    for _, items in changed_stretches(messages):
+        _require_room(path, encodings := [serialize(item._base) for item in items])
+        for item, data in zip(items, encodings, strict=True):
+            if item._values:
+                records.add_record(tag, encode(item, path))
+            else:
+                records.add(wire.record(tag, data))
+    return records
+
+
 def _write_scalars(field: Field, targets: Any, scalars: Any) -> dict[int, Rope]:
-    holes: dict[int, Rope] = {}
-    if type(scalars) is tuple and _PLAIN_ITEMS.issuperset(map(type, scalars)):
-        targets[WHOLE] = scalars
-        return holes
+    holes = {}
     for start, items in changed_stretches(scalars):
         if not PLAIN.issuperset(map(type, items)):
             items = list(items)
@@ -168,7 +185,7 @@ def _write_map(path: _Path, targets: Any, entries: Any) -> dict[Any, Rope] | Rop
     invalid = [(key, items.pop(key)) for key in sorted(field.invalid_keys(items))]
     if items:
         bases = () if layout is None else (each._base for each in items.values())
-        _require_room(path, bases)
+        _require_room(path, (base.SerializePartialToString() for base in bases))
     for key, value in items.items():
         rope = None
         if layout is None:
@@ -192,8 +209,8 @@ def _write_map(path: _Path, targets: Any, entries: Any) -> dict[Any, Rope] | Rop
     return records
 
 
-def _require_room(path: _Path, bases: Iterable[Raw]) -> None:
-    """Raise unless a parser would take these bases at the end of the path.
+def _require_room(path: _Path, encodings: Iterable[bytes]) -> None:
+    """Raise unless a parser would take these messages at the end of the path.
 
     Only what has come to a new place needs this, and only the back end knows its depth.
     """
@@ -203,7 +220,6 @@ def _require_room(path: _Path, bases: Iterable[Raw]) -> None:
     if room < 0:
         raise too_deep("write", path[0].owner.default)
     # A level takes two bytes at least. Side by side, encodings parse as their merge.
-    encodings = (base.SerializePartialToString() for base in bases)
     if not (data := b"".join([each for each in encodings if len(each) > 2 * room])):
         return
     for field in takewhile(lambda each: not each.extension, path[::-1]):

@@ -47,7 +47,8 @@ def records_of(source: State) -> list[Record]:
 
 
 def records_in(base: backend.Raw) -> list[Record]:
-    return _records(backend.unknown_records(base))
+    found = backend.unknown_records(base)
+    return _records(found) if found else []
 
 
 def without_unknown(layout: Layout, data: bytes) -> backend.Raw | None:

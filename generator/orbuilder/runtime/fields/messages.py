@@ -10,14 +10,23 @@ import weakref
 from collections.abc import Iterable, Mapping
 from typing import Any, Final, Generic, TypeVar
 
-from .. import packages, state, storage
+from .. import packages, state
 from ..backend import Raw
 from ..containers import ImmutableList
 from ..hints import ABSENT
 from ..limits import MAX_DEPTH
 from ..schema.values import ValueType
-from ..state import NO_DETAILS, ONLY_BASE, S, State, WrappingAccess, fold_children, small_encoding, new
-from ..storage import WHOLE
+from ..state import (
+    NO_DETAILS,
+    ONLY_BASE,
+    S,
+    State,
+    WrappingAccess,
+    fold_children,
+    new,
+    small_encoding,
+)
+from ..storage import WHOLE, chunks
 from ..wire import GROUP, LENGTH
 from .repeated import ListField
 from .singular import SingularField
@@ -107,7 +116,9 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
         if source._values is not ONLY_BASE or details.memo is not None:
             return super().read(source)
         if (base := source._base).HasField(self.key):
-            self._hold(child := new(self.cls), getattr(base, self.key), ONLY_BASE, details)
+            self._hold(
+                child := new(self.cls), getattr(base, self.key), ONLY_BASE, details
+            )
         else:
             child = self.default
         setattr(source, self.cache, child)
@@ -132,7 +143,7 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def get_builder(self, builder: State) -> MB:
         value = self.stored(builder)
         if type(value) is self.cls:
-            self.put(builder, value, False)
+            self.replace(builder, 0, value)
             link = state.ParentLink()
             link.builder = weakref.ref(builder)
             self.store_live(builder, value := state.open_child(value, link))
@@ -142,12 +153,15 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def set_or_build(self, builder: S, value: Any) -> S:
         if type(value) is not self.cls or value.__details__ is not NO_DETAILS:
             value = self.adopt(builder, self.checked(self.type.check_or_build, value))
-        return self.put(builder, value)
+        return self.set(builder, value, False)
 
-    def set(self, builder: S, value: Any) -> S:
-        return self.set_or_build(builder, self.checked(self.type.check, value))
+    def reset(self, builder: State, value: Any) -> object:
+        return super().reset(
+            builder, self.adopt(builder, self.checked(self._check, value))
+        )
 
-    set_reflected = set
+    def set_reflected(self, builder: State, value: Any) -> None:
+        self.set_or_build(builder, self.checked(self.type.check, value))
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
         super().replace(builder, index, self.adopt(builder, stored))
@@ -155,9 +169,10 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def merge_value(self, builder: S, value: Any) -> S:
         value = self.checked(self.type.check, value)
         if not self.has(builder):
-            return self.put(builder, self.adopt(builder, value), False)
-        child: Any = self.get_builder(builder)
-        child.mergeFrom(value)
+            self.replace(builder, 0, value)
+        else:
+            child: Any = self.get_builder(builder)
+            child.mergeFrom(value)
         return builder
 
     def merge(self, builder: State, other: State) -> None:
@@ -179,7 +194,7 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         self._hold = type.cls.__hold__
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        is_short = len(stored) <= storage.chunks.SHORT
+        is_short = len(stored) <= chunks.SHORT
         return is_short and fold_children(self, base, stored)
 
     def read(self, source: State) -> Any:

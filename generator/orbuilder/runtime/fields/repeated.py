@@ -10,7 +10,7 @@ from ..backend import Raw, list_to_edit
 from ..containers import LAZY, ImmutableList, ListView
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
 from ..state import ONLY_BASE, PLAIN, FieldAccess, S, State
-from ..storage import WHOLE
+from ..storage import WHOLE, chunks
 from .base import REFUSALS, CheckedField
 
 T = TypeVar("T")
@@ -26,6 +26,8 @@ class ListField(storage.ListAccess, CheckedField):
         return items[self.position(index, len(items))]
 
     def assign(self, message: State, value: Any) -> None:
+        if type(value) is list and not value:
+            return
         items: Sequence[Any] = self.check_all(value, self.type.check)
         if self.cls is not None:
             items = self.adopted(message, items)
@@ -48,8 +50,8 @@ class ListField(storage.ListAccess, CheckedField):
     def set_checked(
         self, builder: S, index: Any, check: Callable[[Any], Any], value: Any
     ) -> S:
-        stored = self.checked(check, value)
-        self.replace(builder, self.position(index, self.count(builder)), stored)
+        stored, items = self.checked(check, value), self.stored(builder)
+        self.replace_in(builder, items, self.position(index, len(items)), stored)
         return builder
 
     def reflect(self, source: State) -> Any:
@@ -76,10 +78,24 @@ class RepeatedScalarField(ListField, Generic[T]):
         self, number: int, name: str, type: ValueType[T], *, packed: bool = False
     ) -> None:
         super().__init__(number, name, type)
-        self.packed = packed
+        self.packed, self._exact = packed, type.exact
+        self._members = type.read if type.cls else None
+
+    def assign(self, message: State, value: Any) -> None:
+        if type(value) is not list or len(value) > chunks.SHORT:
+            return super().assign(message, value)
+        for item in value:
+            if type(item) is not self._exact:
+                return super().assign(message, value)
+        try:
+            if value:
+                list_to_edit(message._base, self.key).extend(value)
+        except REFUSALS:
+            self.check_all(value, self.type.check)
+            raise
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        if len(stored) > storage.chunks.SHORT:
+        if len(stored) > chunks.SHORT:
             return False
         for item in (items := stored[WHOLE]):
             if type(item) not in PLAIN:
@@ -94,8 +110,8 @@ class RepeatedScalarField(ListField, Generic[T]):
         if (size := len(items)) > LAZY:
             return super().read(source)
         items = items[WHOLE] if size else ()
-        if self.type.cls and self.type.read:
-            items = map(self.type.read, items)
+        if self._members is not None:
+            items = map(self._members, items)
         setattr(source, self.cache, listed := ImmutableList(items))
         return listed
 
@@ -110,9 +126,11 @@ class RepeatedScalarField(ListField, Generic[T]):
         return view or self.listed(source)
 
     def get(self, source: State, index: Any) -> T:
-        read = self.type.read
         value: T = self.item(source, index)
-        return value if read is None or type(value) is str else read(value)
+        if type(value) is str or (read := self.type.read) is None:
+            return value
+        public: T = read(value)
+        return public
 
     def set(self, builder: S, index: Any, value: Any) -> S:
         return self.set_checked(builder, index, self.type.check, value)

@@ -19,15 +19,21 @@ C = TypeVar("C", bound=OneofCase)
 class SingularField(CheckedField):
     def __init__(self, number: int, name: str, type: ValueType[Any]) -> None:
         super().__init__(number, name, type)
-        self._check, self.rivals = type.check, ()
+        self._check, self.rivals, self.implicit = type.check, (), False
 
     def has(self, source: State) -> bool:
         if self.implicit:
             return not self.type.is_zero(self.stored(source))
         return self.is_set(source)
 
-    def put(self, builder: S, stored: Any, overwrites: bool = True) -> S:
+    def set(
+        self, builder: S, stored: Any, checks: bool = True, overwrites: bool = True
+    ) -> S:
         """A value that overwrites leaves none for this field among the unknown ones."""
+        try:
+            stored = self._check(stored) if checks else stored
+        except REFUSALS as error:
+            raise self.refusal(error, stored) from None
         base, values = builder._base, builder._values
         is_parsed = base is not self.owner.empty
         if UNKNOWN in values or is_parsed and unknown_records(base):
@@ -56,13 +62,6 @@ class SingularField(CheckedField):
         key = source._base.WhichOneof(self.oneof)
         return None if key is None or key in values else fields[key]
 
-    def set(self, builder: S, value: Any) -> S:
-        try:
-            stored = self._check(value)
-        except REFUSALS as error:
-            raise self.refusal(error, value) from None
-        return self.put(builder, stored)
-
     def reset(self, builder: State, value: Any) -> object:
         if self.rivals:
             self.require_alone(builder)
@@ -73,13 +72,13 @@ class SingularField(CheckedField):
             raise self.misuse(f"and {rival.name} are in one oneof; give only one")
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
-        self.put(builder, stored, False)
+        self.set(builder, stored, checks=False, overwrites=False)
 
     def reflect(self, source: State) -> Any:
         return self.type.reflect(self.stored(source))
 
     def set_reflected(self, builder: State, value: Any) -> None:
-        self.put(builder, self.checked(self.type.check_reflected, value))
+        self.set(builder, self.checked(self.type.check_reflected, value), checks=False)
 
 
 class ScalarField(SingularField, Generic[T]):
@@ -123,7 +122,7 @@ class ScalarField(SingularField, Generic[T]):
         return value if read is None else read(value)
 
     def merge(self, builder: State, other: State) -> None:
-        self.put(builder, self.stored(other))
+        self.set(builder, self.stored(other), checks=False)
 
 
 class BytesField(ScalarField[bytes]):
@@ -138,7 +137,9 @@ class StringField(ScalarField[str]):
         return as_utf8(self.stored(source))
 
     def set_bytes(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check_utf8, value))
+        return self.set(
+            builder, self.checked(self.type.check_utf8, value), checks=False
+        )
 
 
 class EnumField(ScalarField[E]):
@@ -154,7 +155,9 @@ class EnumField(ScalarField[E]):
         return number
 
     def set_value(self, builder: S, value: Any) -> S:
-        return self.put(builder, self.checked(self.type.check_number, value))
+        return self.set(
+            builder, self.checked(self.type.check_number, value), checks=False
+        )
 
 
 class Oneof(Generic[C]):

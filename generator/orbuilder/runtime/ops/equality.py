@@ -39,8 +39,9 @@ def _sole_encoding(message: State) -> bytes | None:
         data = message._layout.serialize(message._base)
     if len(data) >= limits.large_size or _REPLACEMENT in data:
         return None
-    if message._layout.has_reals and _END_OF_NAN.search(data):
-        return None
+    if message._layout.has_reals and (0x7F in data or 0xFF in data):
+        if _END_OF_NAN.search(data):
+            return None
     return None if without_unknown(message._layout, data) is None else data
 
 

@@ -6,8 +6,9 @@ import weakref
 from typing import Any
 
 from .. import limits
-from .folding import folded
+from .folding import fold
 from .messages import (
+    NO_DETAILS,
     State,
     Values,
     detached,
@@ -15,7 +16,6 @@ from .messages import (
     details_of_versions,
     new,
     too_deep,
-    wrap,
 )
 
 
@@ -106,10 +106,12 @@ def snapshot(builder: BuilderState, depth: int = 0) -> Any:
         layout, values = builder._layout, builder._values
         if builder.__live__:
             values = _frozen_values(builder, depth)
-        if builder._base is layout.empty:
-            message = folded(layout, values)
-        else:
-            message = wrap(layout.message, builder._base, builder.__details__, values)
+        base, details = builder._base, builder.__details__
+        if base is layout.empty:
+            details = NO_DETAILS
+            values = fold(layout, values, base := layout.raw())
+        message = new(layout.message)
+        message.__hold__(base, values, details)
         builder.__built__ = message
     return message
 

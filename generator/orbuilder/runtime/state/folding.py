@@ -12,22 +12,20 @@ from .. import limits
 from ..backend import DecodeError, Raw
 from ..wire import ENTRY_VALUE, record
 from .messages import (
-    NO_DETAILS,
     ONLY_BASE,
     State,
     Values,
     small_encoding,
     too_deep,
-    new,
 )
 
 PLAIN: Final = frozenset({bool, bytes, float, int, str})
 """The types of the single values that the back end takes as they are."""
 
 
-def folded(layout: Any, values: Values) -> State:
-    """The message of a builder that began empty."""
-    base, kept = layout.raw(), ONLY_BASE
+def fold(layout: Any, values: Values, base: Raw) -> Values:
+    """Copy the values of a builder that began empty into a base. Give what is left."""
+    kept = ONLY_BASE
     for key, value in values.items():
         if type(value) in PLAIN:
             setattr(base, key, value)
@@ -35,13 +33,14 @@ def folded(layout: Any, values: Values) -> State:
             field = layout.by_key.get(key)
             if field is None or not field.fold(base, value):
                 kept = kept | {key: value}
-    message: State = new(layout.message)
-    message.__hold__(base, kept, NO_DETAILS)
-    return message
+    return kept
 
 
 def fold_children(
-    field: Any, base: Raw, children: Iterable[State], keys: Iterator[bytes] | None = None
+    field: Any,
+    base: Raw,
+    children: Iterable[State],
+    keys: Iterator[bytes] | None = None,
 ) -> bool:
     """Add messages to a field of a base, if they are small and so is their sum.
 

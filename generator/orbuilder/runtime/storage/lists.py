@@ -111,9 +111,12 @@ class ListAccess(state.CollectionAccess):
         return builder
 
     def replace(self, builder: State, index: Any, stored: Any) -> None:
+        self.replace_in(builder, self.stored(builder), index, stored)
+
+    def replace_in(self, builder: State, was: Any, index: int, stored: Any) -> None:
+        """The same, for a caller that has the stored list at hand."""
         if self.cls is not None:
             stored = self.adopt(builder, stored)
-        was = self.stored(builder)
         if type(was) is not ListDraft and len(was) < chunks.SHORT:
             items = [*was[WHOLE]]
             items[index] = stored
