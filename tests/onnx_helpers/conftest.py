@@ -41,6 +41,13 @@ def path(folder):
 
 
 @pytest.fixture(scope="session")
+def package(tmp_path_factory):
+    """A second package, whose only flavour is proto3."""
+    scratch = tmp_path_factory.mktemp("helpers")
+    return generate(scratch, "--onnx", "1.0.1", "--flavor", "proto3")
+
+
+@pytest.fixture(scope="session")
 def releases(tmp_path_factory):
     """A package of two releases. The first has no functions in a model."""
     arguments = "--onnx", "1.7", "--onnx", "1.12", "--flavor", "ml"

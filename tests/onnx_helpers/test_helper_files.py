@@ -1,5 +1,6 @@
 """Which packages get `helpers`, and what it needs in order to run and type-check."""
 
+import functools
 import mmap
 import subprocess
 import sys
@@ -12,12 +13,12 @@ import pytest
 import onnx_builders
 from onnx_builders import helpers
 from orbuilder.model.build import build_package
-from orbuilder.onnx.flavors import compile_release
+from orbuilder.onnx.flavors import FLAVORS, compile_release
 from orbuilder.onnx.helper_files import helper_files
 from orbuilder.render.bindings import BindingsRenderer
 from orbuilder.targets import schema_of
 from tests.onnx_helpers import models
-from tests.support.bindings import generate, generate_text
+from tests.support.bindings import generate_text
 
 USE = """\
 from typing import assert_type
@@ -31,35 +32,9 @@ tensor = helpers.from_array(helpers.to_array(model.graph.initializer[0]))
 assert_type(tensor, OnnxProto3.TensorProto)
 helpers.get_attribute_value(helpers.make_attribute("k", [tensor]).toBuilder())
 helpers.make_attribute("k", model.graph)
+helpers.make_value_info("x", helpers.make_tensor_type_proto(1, None))
 helpers.make_tensor_value_info("x", OnnxProto3.TensorProto.DataType.FLOAT, [1, "n"])
 """
-
-OTHER_FLAVOUR_AND_MISTAKES = """\
-from onnx_builders.v1_0 import Onnx as Old
-
-assert_type(helpers.load("m", Old.ModelProto), Old.ModelProto)
-assert_type(helpers.make_attribute("k", 1, cls=Old.AttributeProto), Old.AttributeProto)
-array = helpers.to_array(tensor)
-assert_type(helpers.from_array(array, cls=Old.TensorProto), Old.TensorProto)
-info = helpers.make_tensor_value_info("x", 1, None, cls=Old.ValueInfoProto)
-assert_type(info, Old.ValueInfoProto)
-# Strict mode reports any of these comments that silences nothing.
-helpers.save(model.toBuilder(), "m")  # type: ignore[arg-type]
-helpers.save(model.graph, "m")  # type: ignore[arg-type]
-helpers.save(model, "m", external_data=True)  # type: ignore[arg-type]
-helpers.load("m", Old.GraphProto)  # type: ignore[type-var]
-helpers.to_array(model)  # type: ignore[arg-type]
-helpers.from_array([1])  # type: ignore[call-overload]
-helpers.make_attribute("k", None)  # type: ignore[call-overload]
-array.no_such_method()  # type: ignore[attr-defined]
-"""
-
-
-@pytest.fixture(scope="module")
-def package(tmp_path_factory):
-    """A second package, whose only flavour is proto3."""
-    scratch = tmp_path_factory.mktemp("helpers")
-    return generate(scratch, "--onnx", "1.0.1", "--flavor", "proto3")
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +45,16 @@ def bare_python(tmp_path_factory):
     site = next(home.glob("lib/python*/site-packages"))
     (site / "google").symlink_to(Path(google.protobuf.__file__).parents[1])
     return home / "bin" / "python"
+
+
+@pytest.fixture(scope="module")
+def renderer():
+    return BindingsRenderer()
+
+
+@functools.cache
+def compiled(release, *flavors):
+    return compile_release(release, flavors, print)
 
 
 def succeeds(*command, cwd):
@@ -89,9 +74,13 @@ def home_of(package):
         (("proto3", "ml-proto3"), "OnnxMlProto3"),
     ],
 )
-def test_the_default_class_is_the_best_that_was_generated(flavors, default):
-    package = build_package([schema_of(compile_release("1.0.1", flavors, print))])
-    facade = helper_files(package, BindingsRenderer())["helpers.py"]
+def test_the_default_class_is_the_best_that_was_generated(renderer, flavors, default):
+    files = [
+        file
+        for file in compiled("1.0.1")
+        if file.name in [FLAVORS[each] for each in flavors or FLAVORS]
+    ]
+    facade = helper_files(build_package([schema_of(files)]), renderer)["helpers.py"]
     assert f"from .{default} import ModelProto" in facade
 
 
@@ -137,13 +126,6 @@ else:
     assert models.read_with_onnx(path).graph == models.adder().graph
 
 
-def test_mypy_infers_each_class_and_rejects_mistakes(package, monkeypatch):
-    monkeypatch.setenv("MYPYPATH", str(home_of(onnx_builders)))
-    script = home_of(package) / "typed.py"
-    script.write_text(USE.format(package=package.__name__) + OTHER_FLAVOUR_AND_MISTAKES)
-    succeeds(sys.executable, "-m", "mypy", "--strict", script, cwd=script.parent)
-
-
 @pytest.mark.parametrize(
     "checker",
     [("mypy", "--strict", "--python-executable"), ("pyright", "--pythonpath")],
@@ -152,7 +134,11 @@ def test_mypy_infers_each_class_and_rejects_mistakes(package, monkeypatch):
 def test_type_checkers_need_neither_numpy_nor_stubs(package, bare_python, checker):
     script = home_of(package) / "bare.py"
     script.write_text(USE.format(package=package.__name__))
-    ours = [f"{package.__name__}/{name}" for name in ("helpers.py", "_runtime/onnx")]
+    # A copy, since generated files tell mypy to skip them.
+    facade = Path(package.helpers.__file__)
+    copy = facade.with_name("checked.py")
+    copy.write_text(facade.read_text("utf-8").replace("# mypy: ignore-errors", "#"))
+    ours = [copy, facade.with_name("_runtime") / "onnx" / "numpy_hints.py"]
     command = sys.executable, "-m", *checker, bare_python, script, *ours
     succeeds(*command, cwd=script.parent)
 
@@ -160,9 +146,9 @@ def test_type_checkers_need_neither_numpy_nor_stubs(package, bare_python, checke
 @pytest.mark.parametrize(
     "versions", [("1.18", "1.19", "1.20", "1.24"), ("1.9", "1.10")]
 )
-def test_the_default_class_is_from_the_newest_of_several_releases(versions):
+def test_the_default_class_is_from_the_newest_of_several_releases(renderer, versions):
     names = {version: "v" + version.replace(".", "_") for version in versions}
-    schemas = [schema_of(compile_release(v, ["ml"], print), names[v]) for v in versions]
+    schemas = [schema_of(compiled(v, "ml")[:1], names[v]) for v in versions]
     for count in range(2, len(versions) + 1):
-        files = helper_files(build_package(schemas[:count]), BindingsRenderer())
+        files = helper_files(build_package(schemas[:count]), renderer)
         assert f"from .{names[versions[count - 1]]}.OnnxMl " in files["helpers.py"]

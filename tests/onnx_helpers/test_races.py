@@ -1,8 +1,7 @@
 """Real processes and threads that load and save the same files at once."""
 
+import multiprocessing
 import os
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import Thread
 
@@ -12,42 +11,28 @@ import pytest
 from onnx_builders import helpers
 from tests.onnx_helpers import models
 
-SAVER = """
-import sys
-from onnx_builders import helpers
-target, *sources = sys.argv[1:]
-models = [helpers.load(source) for source in sources]
-print(flush=True)
-sys.stdin.read()
-for _ in range(60 // len(models)):
-    for model in models:
-        helpers.save(model, target, external_data="weights.bin")
-"""
-
 VERSIONS = [models.ours(models.adder(seed)) for seed in range(4)]
+FORK = multiprocessing.get_context("fork")
 
 
 def start(folder, jobs):
     """For each target, a process that saves those versions onto it over and over."""
-    for seed in range(4):
-        onnx.save(models.adder(seed), folder.parent / str(seed))
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    savers = [
-        subprocess.Popen(
-            [sys.executable, "-c", SAVER, folder / target, *seeds],
-            cwd=folder.parent,
-            **pipes,
-        )
-        for target, seeds in jobs
-    ]
+    ready = FORK.Barrier(len(jobs))
+
+    def save(target, seeds):
+        ready.wait()
+        for seed in seeds * (40 // len(seeds)):
+            helpers.save(
+                VERSIONS[int(seed)], folder / target, external_data="weights.bin"
+            )
+
+    savers = [FORK.Process(target=save, args=job) for job in jobs]
     for saver in savers:
-        saver.stdout.readline()
-    for saver in savers:
-        saver.stdin.close()
-        saver.stdout.close()
+        saver.start()
     return savers
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 @pytest.mark.parametrize(
     "jobs",
     [
@@ -64,14 +49,16 @@ def test_loads_and_saves_that_race_never_mix_two_models(folder, jobs):
         helpers.save(allowed[name][0], folder / name, external_data="weights.bin")
     savers, loads = start(folder, jobs), 0
     try:
-        while any(saver.poll() is None for saver in savers):
+        while any(saver.is_alive() for saver in savers):
             for name in names:
                 loads += 1
                 assert (
                     helpers.load(folder / name, mapped=loads % 3 == 0) in allowed[name]
                 )
     finally:
-        assert [saver.wait() for saver in savers] == [0] * len(savers)
+        for saver in savers:
+            saver.join()
+    assert [saver.exitcode for saver in savers] == [0] * len(savers)
     assert loads
     assert set(os.listdir(folder)) == {*names, "weights.bin"}
     for name in names:

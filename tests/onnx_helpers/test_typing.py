@@ -1,7 +1,10 @@
 """What mypy, pyright and jedi make of each function of `helpers`."""
 
 import inspect
-import shutil
+import os
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import jedi
@@ -10,7 +13,8 @@ import pytest
 
 import onnx_builders
 from onnx_builders import helpers
-from tests.type_checking import checkers
+from tests.support.bindings import write_files
+from tests.type_checking.conftest import quick_jedi  # noqa: F401
 
 HOME = Path(onnx_builders.__file__).parents[1]
 
@@ -59,7 +63,7 @@ RESULTS = {
     "make_model(graph, opset_imports=[opset], ir_version=10)": "Ml.ModelProto",
     "make_model(P3.GraphProto(), cls=P3.ModelProto)": "P3.ModelProto",
     "make_graph([P3.NodeProto()], 'g', [], [])": "Any",
-    "make_node('F', [], [], body=P3.GraphProto())": "Any",
+    "make_node('F', [], [], g=P3.GraphProto(), cls=P3.NodeProto)": "P3.NodeProto",
     "make_value_info('x', info.type)": "Ml.ValueInfoProto",
     "make_tensor_type_proto(FLOAT, ['n'])": "Ml.TypeProto",
     "make_sparse_tensor_type_proto(1, None, cls=P3.TypeProto)": "P3.TypeProto",
@@ -85,6 +89,14 @@ RESULTS = {
 MISTAKES = [
     "load(open('m'))",
     "load(b'')",
+    "load('m', Old.GraphProto)",
+    "save(model.toBuilder(), 'm')",
+    "save(graph, 'm')",
+    "save(model, 'm', external_data=True)",
+    "to_array(model)",
+    "to_array(tensor).no_such_method()",
+    "from_array([1])",
+    "make_attribute('k', None)",
     "save(model, open('m', 'w'))",
     "make_tensor('w', np.float32, [1], [1])",
     "make_tensor('w', 1, [1.5], [1])",
@@ -117,44 +129,88 @@ MISTAKES = [
 ]
 
 
-@pytest.mark.parametrize("checker", [checkers.mypy, checkers.pyright])
-def test_a_checker_infers_each_result_and_finds_each_mistake(tmp_path, checker):
+OTHER_PACKAGE = """\
+from {package} import OnnxProto3 as Old
+
+assert_type(h.load("m", Old.ModelProto), Old.ModelProto)
+assert_type(h.make_attribute("k", 1, cls=Old.AttributeProto), Old.AttributeProto)
+assert_type(h.from_array(sizes, cls=Old.TensorProto), Old.TensorProto)
+old_info = h.make_tensor_value_info("x", 1, None, cls=Old.ValueInfoProto)
+assert_type(old_info, Old.ValueInfoProto)
+"""
+
+SETTINGS = {
+    "mypy": ["--strict", "--config-file=mypy.ini", "--cache-dir", os.devnull],
+    "pyright": ["--pythonpath", sys.executable],
+}
+
+# Of `onnx`, the calls above use only its generated classes.
+MYPY_INI = """\
+[mypy]
+[mypy-onnx.*]
+follow_imports = skip
+[mypy-onnx,onnx.onnx_pb,onnx.onnx_ml_pb2]
+follow_imports = normal
+"""
+
+
+@pytest.mark.parametrize("checker", SETTINGS)
+def test_a_checker_infers_each_result_and_finds_each_mistake(
+    tmp_path, package, checker
+):
+    """The bodies of the helpers are checked in `tests/type_checking`."""
     right = [f"assert_type(h.{call}, {kind})" for call, kind in RESULTS.items()]
-    lines = [*START.splitlines(), *right, *(f"h.{call}" for call in MISTAKES)]
-    (tmp_path / "user.py").write_text("\n".join(lines))
-    shutil.copytree(HOME / "onnx_builders", tmp_path / "onnx_builders")
-    findings = checker(tmp_path, ["user.py", "onnx_builders/_runtime/onnx"])
-    assert {finding.path.name for finding in findings} == {"user.py"}
-    flagged = {lines[finding.line - 1] for finding in findings}
-    assert flagged == set(lines[-len(MISTAKES) :])
+    start = START + OTHER_PACKAGE.format(package=package.__name__)
+    lines = [*start.splitlines(), *right, *(f"h.{call}" for call in MISTAKES)]
+    write_files(tmp_path, {"user.py": "\n".join(lines), "mypy.ini": MYPY_INI})
+    for each in onnx_builders, package:
+        (tmp_path / each.__name__).symlink_to(Path(each.__file__).parent)
+    command = [sys.executable, "-m", checker, *SETTINGS[checker], "user.py"]
+    output = subprocess.run(
+        command, cwd=tmp_path, capture_output=True, text=True
+    ).stdout
+    found = re.findall(r"(\w+)\.py:(\d+)[\d: -]+error", output)
+    assert {name for name, _ in found} == {"user"}, output
+    assert {lines[int(at) - 1] for _, at in found} == set(lines[-len(MISTAKES) :])
 
 
 @pytest.fixture
-def script_for(tmp_path, monkeypatch):
-    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
+def ask(quick_jedi):  # noqa: F811
+    """Gives one script of all the lines, and the place where each of them ends."""
     options = {
         "project": jedi.Project(HOME),
         "environment": jedi.InterpreterEnvironment(),
     }
-    return lambda code: jedi.Script(START + code, **options)
+
+    def script_of(lines):
+        script = jedi.Script(START + "\n".join(lines), **options)
+        return script, list(enumerate(map(len, lines), START.count("\n") + 1))
+
+    return script_of
 
 
-def test_jedi_completes_after_each_call(script_for):
+def test_jedi_completes_after_each_call(ask):
     assert {call.partition("(")[0] for call in RESULTS} == set(helpers.__all__)
     names = {"Ml": onnx_builders.OnnxMl, "P3": onnx_builders.OnnxProto3, "np": np}
+    members = {}
     for call, kind in RESULTS.items():
         if kind not in ("Any", "None"):
             cls = eval(kind.partition("[")[0].partition(" |")[0], names)
-            member = next(name for name in reversed(vars(cls)) if name[0].islower())
-            found = script_for(f"h.{call}.{member[:-1]}").complete()
-            assert member in {each.name for each in found}, call
+            members[call] = next(n for n in reversed(vars(cls)) if n[0].islower())
+    # jedi gives up on a script after some 300 steps, so each gets only a few calls.
+    for first in range(0, len(members), 16):
+        calls = list(members)[first : first + 16]
+        script, ends = ask([f"h.{call}.{members[call][:-1]}" for call in calls])
+        for call, end in zip(calls, ends, strict=True):
+            assert members[call] in {each.name for each in script.complete(*end)}, call
 
 
-def test_jedi_lists_only_the_helpers_and_says_what_each_raises(script_for):
-    listed = {each.name for each in script_for("h.").complete() if each.name[0] != "_"}
+def test_jedi_lists_only_the_helpers_and_says_what_each_raises(ask):
+    script, (*calls, last) = ask([*(f"h.{name}()" for name in helpers.__all__), "h."])
+    listed = {each.name for each in script.complete(*last) if each.name[0] != "_"}
     assert listed == set(helpers.__all__)
-    for name in listed:
+    for name, (line, end) in zip(helpers.__all__, calls, strict=True):
         wanted = inspect.getdoc(getattr(helpers, name))
         assert "Raises `" in wanted
-        signatures = script_for(f"h.{name}(").get_signatures()
+        signatures = script.get_signatures(line, end - 1)
         assert {each.docstring(raw=True) for each in signatures} == {wanted}

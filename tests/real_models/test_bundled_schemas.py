@@ -85,6 +85,8 @@ def test_the_index_states_each_releases_flavours_and_ir_version(releases):
 
 def fetch_wheel(version, folder):
     """Any platform's wheel has the schemas. pip runs nothing that is in a wheel."""
+    if kept := list(folder.glob("*.whl")):
+        return kept[0]
     target = "--only-binary=:all:", "--platform=win_amd64", "--python-version=3.6"
     command = sys.executable, "-m", "pip", "download", "--no-deps", "--retries=1"
     result = subprocess.run(
@@ -107,8 +109,11 @@ def embedded_descriptor(source):
 
 
 @pytest.mark.parametrize("version", ["1.2.1", "1.7.0", "1.11.0"])
-def test_the_digests_are_those_of_the_published_wheels(releases, version, tmp_path):
-    wheel = fetch_wheel(version, tmp_path)
+def test_the_digests_are_those_of_the_published_wheels(
+    releases, version, tmp_path, pytestconfig
+):
+    cache = getattr(pytestconfig, "cache", None)
+    wheel = fetch_wheel(version, cache.mkdir(f"onnx-{version}") if cache else tmp_path)
     assert bundle.digest(compiled(wheel).values()) == bundled()[version].digest
     with zipfile.ZipFile(wheel) as archive:
         names = {"onnx/onnx_pb2.py", "onnx/onnx_ml_pb2.py"} & {*archive.namelist()}
@@ -120,7 +125,8 @@ def test_the_digests_are_those_of_the_published_wheels(releases, version, tmp_pa
 
 def test_the_notes_cover_every_bundled_declaration_and_no_other(releases):
     notes = tomllib.loads((BUNDLED / "notes.toml").read_text("utf-8"))
-    files = [file for release in releases.values() for file in release.values()]
+    distinct = {each.folder: releases[version] for version, each in bundled().items()}
+    files = [file for release in distinct.values() for file in release.values()]
     assert set(notes) == {name for f in files for name in full_names(f.package, f)}
     assert all(note.strip() and "\n" not in note for note in notes.values())
 

@@ -1,3 +1,5 @@
+import functools
+
 import onnx
 import pytest
 
@@ -10,15 +12,27 @@ def official(model_bytes):
     return onnx.ModelProto.FromString(model_bytes)
 
 
+@functools.cache
+def fields_of(descriptor):
+    """Each field, with the names of its getter and of its test for presence."""
+    stems = ((field, java_stem(field)) for field in descriptor.fields)
+    return [
+        (
+            (field, f"get{stem}List", None)
+            if field.is_repeated
+            else (field, f"get{stem}", f"has{stem}")
+        )
+        for field, stem in stems
+    ]
+
+
 def assert_reads_alike(ours, theirs):
-    for field in theirs.DESCRIPTOR.fields:
-        stem = java_stem(field)
+    for field, getter, has in fields_of(theirs.DESCRIPTOR):
         value, expected = getattr(ours, field.name), getattr(theirs, field.name)
-        getter = f"get{stem}List" if field.is_repeated else f"get{stem}"
         assert getattr(ours, getter)() == value, field.full_name
-        if not field.is_repeated:
+        if has:
             present = theirs.HasField(field.name)
-            assert getattr(ours, f"has{stem}")() == present, field.full_name
+            assert getattr(ours, has)() == present, field.full_name
         if not field.message_type:
             expected = list(expected) if field.is_repeated else expected
             assert value == expected, field.full_name
