@@ -121,18 +121,20 @@ function revealField() {
 
 // A long page is laid out only near the reader, so the browser's own record of their
 // place, in pixels, leads elsewhere. Ours is a part of the page and its height on screen.
-const parts = document.querySelectorAll("h1, main h2, .group, .rows > div, h2 + ul > li, .diagram");
+const parts = [...document.querySelectorAll("h1, main h2, .group, .rows > div, h2 + ul > li, .diagram")];
 
 function notePlace() {
-  const at = [...parts].findIndex((each) => each.getBoundingClientRect().bottom > innerHeight / 4);
-  if (at >= 0) history.replaceState({ at, top: parts[at].getBoundingClientRect().top }, "");
+  const at = parts.findIndex((each) => each.getBoundingClientRect().bottom > innerHeight / 4);
+  if (at < 0 || document.readyState !== "complete") return;
+  history.replaceState({ at, top: parts[at].getBoundingClientRect().top }, "");
 }
 
 function arrive() {
-  const part = parts[history.state?.at];
-  if (!part) return revealField();
-  part.style.contentVisibility = "visible";
-  scrollBy(0, part.getBoundingClientRect().top - history.state.top);
+  const { at, top } = history.state ?? {};
+  if (!parts[at]) return revealField();
+  // Those just above it would otherwise be laid out a moment later, and move it.
+  for (const part of parts.slice(Math.max(at - 20, 0), at + 1)) part.style.contentVisibility = "visible";
+  scrollBy(0, parts[at].getBoundingClientRect().top - top);
 }
 
 async function copyLink(event) {
@@ -155,10 +157,8 @@ history.scrollRestoration = "manual";
 for (const type of ["hashchange", "load"]) addEventListener(type, arrive);
 for (const type of ["beforeunload", "click"]) addEventListener(type, notePlace);
 let pause;
-addEventListener("scroll", () => {
-  clearTimeout(pause);
-  pause = setTimeout(notePlace, 300);
-});
+for (const type of ["popstate", "scroll"]) addEventListener(type, () => clearTimeout(pause));
+addEventListener("scroll", () => (pause = setTimeout(notePlace, 300)));
 document.addEventListener("click", copyLink);
 document.addEventListener("keydown", ({ key }) => key === "Escape" && say(""));
 document.querySelectorAll(".switch").forEach(enhanceSwitch);

@@ -123,6 +123,9 @@ class Firefox:
     def open(self, url):
         self._send("Navigate", url=url)
 
+    def reload(self):
+        self._send("Refresh")
+
     def click(self, selector):
         self._send("ElementClick", id=self._find(selector))
 

@@ -42,3 +42,11 @@ def test_the_notice_of_a_missing_member_can_be_closed(fox, shipped):
     assert fox.text("#page-notice").startswith("There is no getOverload")
     fox.click("#page-notice button")
     assert fox.text("#page-notice") == ""
+
+
+def test_reload_returns_to_the_reader_s_place(fox, shipped):
+    top = "return Math.round(window.setOpType.getBoundingClientRect().top)"
+    fox.open(f"{shipped.folder.as_uri()}/OnnxMl/NodeProto.Builder.html#getName")
+    before = fox.run(f"window.setOpType.scrollIntoView(); scrollBy(0, 30); {top}")
+    fox.reload()
+    assert fox.run(top) == before

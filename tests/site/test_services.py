@@ -193,22 +193,22 @@ def test_a_long_page_lays_out_only_the_part_that_is_linked_or_read(visit, site):
 
 def test_reload_and_back_return_to_the_reader_s_place(visit, site):
     def expect_place():
-        page.wait_for_function(f"Math.abs({top} - {before}) < 2", timeout=5000)
+        page.wait_for_function(f"!window.isOld && Math.abs({top} - {before}) < 2")
 
-    path, top = f"{JOBS}/Row.Builder.html", "setStartJob57.getBoundingClientRect().top"
-    page = visit(f"{path}#getStartJob2", site)
+    top = "window.setStartJob57?.getBoundingClientRect().top"
+    page = visit(f"{JOBS}/Row.Builder.html#getStartJob2", site)
     # Through the fields above it, whose real heights a new page will not know.
     before = page.evaluate(f"""async () => {{
-          for (const n of [40, 43, 46, 49, 52, 55, 57, 57]) {{
+          for (const n of [42, 47, 52, 57, 57]) {{
             window["setStartJob" + n].scrollIntoView();
             await new Promise((f) => requestAnimationFrame(() => setTimeout(f)));
           }}
+          window.isOld = true;
           return {top};
         }}""")
     page.reload()
     expect_place()
-    page.locator("#setStartJob57 a.link").evaluate("a => a.parentNode.click()")
-    page.evaluate("location.hash = 'getStartJob9'")
+    page.locator('.summary a[href="#getStartJob9"]').dispatch_event("click")
     expect(page.locator("#getStartJob9")).to_be_in_viewport()
     page.go_back()
     expect_place()
