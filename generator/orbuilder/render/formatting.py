@@ -17,7 +17,10 @@ from .literals import WIDTH
 from .wrapping import wrapped
 
 _SEPARATOR = "# next\n"
-_LONG_LINE = re.compile(rf"\n(?=.{{{WIDTH + 1}}})(?!.*  # fmt: skip$)", re.MULTILINE)
+_LONG_LINE = re.compile(
+    rf'\n(?=.{{{WIDTH + 1}}})(?! *"[^"\n]*",$|.*  # fmt: skip$)', re.MULTILINE
+)
+"""One that can be broken: not a lone string, nor one that is to stay as it is."""
 _STATEMENT = re.compile(
     rf"""
     \n(\ *+)(?:
