@@ -14,6 +14,7 @@ from tests.benchmark import (
     growth_jobs,
     import_job,
     model_jobs,
+    operation_jobs,
     page,
     reading_jobs,
     results,
@@ -27,6 +28,7 @@ from tests.benchmark.workspace import FULL, TINY, Workspace
 GROUPS = {
     "graphs": reading_jobs.graphs,
     "editing": editing_jobs.editing,
+    "operations": operation_jobs.operations,
     "services": service_jobs.services,
     "files": model_jobs.files,
     "weights": weights_jobs.weights,
