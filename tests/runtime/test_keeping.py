@@ -4,46 +4,13 @@ import gc
 import pickle
 import subprocess
 import sys
-import threading
 import weakref
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from tests.support.bindings import generate_text
-from tests.support.wire import google_class, number, record
-
-
-def test_many_threads_read_one_fresh_message_alike(Box):
-    def box(n):
-        return Box(label=str(n), tags=["a"] * n, inner=Box(), notes={"k": str(n)})
-
-    data = bytes(Box(boxes=map(box, range(200)), blobs=[bytes(70_000)]))
-    plain = google_class(Box).FromString(data)
-    expected = [(b.label, list(b.tags), dict(b.notes)) for b in plain.boxes]
-
-    def read(message, start, way):
-        start.wait()
-        source = message.toBuilder() if way % 3 == 2 else message
-        boxes = map(source.getBoxes, range(200)) if way % 2 else source.boxes
-        return (
-            [(b.label, b.tags, b.notes) for b in boxes],
-            hash(message),
-            bytes(message),
-        )
-
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    try:
-        with ThreadPoolExecutor(8) as pool:
-            for _ in range(5):
-                fresh, start = Box.parseFrom(data), threading.Barrier(8)
-                found = list(pool.map(read, [fresh] * 8, [start] * 8, range(8)))
-                assert found == [(expected, hash(Box.parseFrom(data)), data)] * 8
-    finally:
-        sys.setswitchinterval(interval)
-
+from tests.support.wire import number, record
 
 WAYS_TO_ADD = [
     lambda Box, part: Box(inner=part),

@@ -44,16 +44,13 @@ class FileType(NamedTuple):
             raise InputError(error) from None
 
     def _parse_binary(self, path: Path) -> Any:
-        layout = self.cls._layout
-        # Only then can it hold extensions, and finding them imports every module.
-        extensions = layout.file.load_pool() if layout.can_be_partial else None
         with path.open("rb") as file:
             data: Any = file
             # Neither a pipe nor an empty file can be mapped.
             if os.fstat(file.fileno()).st_size and path.is_file():
                 mapped = self.runtime.buffers.MappedFile
                 data = mapped(file.fileno(), 0, access=mmap.ACCESS_READ)
-            return self.cls.parseFrom(data, extensions)
+            return self.cls.parseFrom(data)
 
 
 def file_type(name: str) -> FileType:

@@ -40,6 +40,7 @@ __all__ = [
     "Raw",
     "class_for",
     "features",
+    "field_proto",
     "file_proto",
     "list_to_edit",
     "new_pool",
@@ -55,6 +56,7 @@ NATIVE: bool = not isinstance(descriptor_pool.Default().FindFileByName, MethodTy
 """Whether the back end is compiled, as upb is, and not written in Python."""
 
 new_pool: Any = descriptor_pool.DescriptorPool
+field_proto: Any = descriptor_pb2.FieldDescriptorProto
 file_proto: Any = descriptor_pb2.FileDescriptorProto
 features: Any = descriptor_pb2.FeatureSet
 unknown_records: Any = unknown_fields.UnknownFieldSet

@@ -3,23 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from ..errors import InvalidProtocolBufferException
 from ..hints import MessageLike
-from ..ops import any_content, masks
+from ..ops import conversion, masks
+from ..schema import times
+from ..state import wrap
 from .message import Message
 
 M = TypeVar("M", bound=Message)
 T = TypeVar("T")
 # Not `typing.Self`, which jedi takes for the class that declares the method.
 Self = TypeVar("Self", bound=Message)
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
-_LONGEST_SECONDS = 315_576_000_000
-"""The 10,000 years that a `Duration` may span."""
 
 
 class _GoogleMessage(Protocol):
@@ -48,28 +45,30 @@ class AnyMessage(Message):
         typeUrlPrefix: str = "type.googleapis.com",
     ) -> Self:
         """An `Any` that holds `message`. Raises `TypeError` if that is no message."""
-        return _new(cls, **any_content.packed(message, typeUrlPrefix))
+        return cls(**conversion.packed(message, typeUrlPrefix))
 
     def is_(self, clazz: type[Packable]) -> bool:
         """Whether this holds a message of that class. In Java, `is`.
 
         Raises `TypeError` if `clazz` is no message class.
         """
-        return any_content.names(self._type_url(), any_content.name_of(clazz))
+        return conversion.of_class(clazz).is_named_by(self._type_url())
 
     def isSameTypeAs(self, message: Packable) -> bool:
         """Whether this holds a message of the same type as `message`.
 
         Raises `TypeError` if that is no message.
         """
-        return self.is_(any_content.class_of(message))
+        return conversion.of_message(message).is_named_by(self._type_url())
 
     def unpack(self, clazz: type[Held]) -> Held:
         """The message inside. Raises `InvalidProtocolBufferException` for another."""
-        url, name = self._type_url(), any_content.name_of(clazz)
-        if not any_content.names(url, name):
+        url, binding = self._type_url(), conversion.of_class(clazz)
+        if not binding.is_named_by(url):
+            name = binding.full_name
             raise InvalidProtocolBufferException(f"the Any holds {url!r}, not {name}")
-        return any_content.parsed(clazz, self._layout.by_number[2].stored(self))
+        message: Held = binding.read(self._layout.by_number[2].stored(self))
+        return message
 
     def unpackSameTypeAs(self, message: Held) -> Held:
         """The message inside, which is of the same type as `message`.
@@ -77,10 +76,11 @@ class AnyMessage(Message):
         Raises `InvalidProtocolBufferException` if it is not, and `TypeError` if
         `message` is no message.
         """
-        return self.unpack(any_content.class_of(message))
+        conversion.of_message(message)
+        return self.unpack(type(message))
 
     def _type_url(self) -> str:
-        return str(self._layout.by_number[1].reflect(self))
+        return str(self._layout.by_number[1].stored(self))
 
 
 class FieldMaskMessage(Message):
@@ -138,21 +138,15 @@ class TimestampMessage(Message):
         zone or, in UTC, is outside the years 1 to 9999.
         """
         _require(moment, datetime)
-        if moment.utcoffset() is None:
-            raise ValueError(
-                f"{moment} has no time zone; use replace(tzinfo=...), or astimezone()"
-                " for local time"
-            )
-        seconds, micros = divmod((moment - _EPOCH) // _MICROSECOND, 10**6)
-        _moment(seconds, 0)
-        return _new(cls, seconds=seconds, nanos=micros * 1000)
+        return _of_time(cls, *times.from_datetime(moment))
 
     def toDatetime(self) -> datetime:
         """The same moment in UTC, less what is finer than a microsecond.
 
         Raises `ValueError` if the fields are outside a timestamp's range.
         """
-        return _moment(*_seconds_and_nanos(self))
+        known: Any = self
+        return times.to_datetime(known.seconds, known.nanos)
 
 
 class DurationMessage(Message):
@@ -171,17 +165,15 @@ class DurationMessage(Message):
         Raises `TypeError` for another type, and `ValueError` for over 10,000 years.
         """
         _require(span, timedelta)
-        sign = -1 if span < timedelta() else 1
-        seconds, micros = divmod(abs(span) // _MICROSECOND, 10**6)
-        _span(sign * seconds, 0)
-        return _new(cls, seconds=sign * seconds, nanos=sign * micros * 1000)
+        return _of_time(cls, *times.from_timedelta(span))
 
     def toTimedelta(self) -> timedelta:
         """The same length of time, less what is finer than a microsecond.
 
         Raises `ValueError` if the fields are out of range or differ in sign.
         """
-        return _span(*_seconds_and_nanos(self))
+        known: Any = self
+        return times.to_timedelta(known.seconds, known.nanos)
 
 
 class StructMessage(Message):
@@ -220,34 +212,10 @@ class WrapperMessage(Message, Generic[T]):
         return wrapper
 
 
-def _new(cls: type[M], **fields: Any) -> M:
-    return cls(**fields)
-
-
 def _require(value: object, cls: type) -> None:
     if not isinstance(value, cls):
         raise TypeError(f"expected a {cls.__name__}, got {type(value).__qualname__}")
 
 
-def _seconds_and_nanos(message: Message) -> tuple[int, int]:
-    seconds, nanos = (field.reflect(message) for field in message._layout.fields)
-    return seconds, nanos
-
-
-def _moment(seconds: int, nanos: int) -> datetime:
-    if not 0 <= nanos < 10**9:
-        raise ValueError(f"a Timestamp's nanos must be 0 to 999,999,999, not {nanos}")
-    try:
-        return _EPOCH + timedelta(seconds=seconds, microseconds=nanos // 1000)
-    except OverflowError:
-        raise ValueError(
-            f"a Timestamp of {seconds} seconds is outside the years 1 to 9999"
-        ) from None
-
-
-def _span(seconds: int, nanos: int) -> timedelta:
-    if abs(seconds) > _LONGEST_SECONDS:
-        raise ValueError(f"a Duration of {seconds} seconds is over 10,000 years")
-    if abs(nanos) >= 10**9 or seconds * nanos < 0:
-        raise ValueError(f"a Duration of {seconds} seconds cannot have {nanos} nanos")
-    return timedelta(seconds=seconds, microseconds=int(nanos / 1000))
+def _of_time(cls: type[M], seconds: int, nanos: int) -> M:
+    return wrap(cls, cls._layout.raw(field_seconds=seconds, field_nanos=nanos))

@@ -22,6 +22,9 @@ class Binding(NamedTuple):
     """It does not ask for required fields."""
     read: Callable[[Bytes], Any]
 
+    def is_named_by(self, type_url: str) -> bool:
+        return type_url.endswith(f"/{self.full_name}")
+
 
 @functools.lru_cache(maxsize=1024)
 def binding(cls: type) -> Binding | None:
@@ -69,6 +72,13 @@ def of_class(cls: object) -> Binding:
     if (found := binding(cls)) is None:
         raise TypeError(f"expected a message class, got {cls!r}")
     return found
+
+
+def packed(message: object, prefix: str = "type.googleapis.com") -> dict[str, Any]:
+    """The fields of the `Any` that holds a message."""
+    found = of_message(message)
+    url = f"{prefix.removesuffix('/')}/{found.full_name}"
+    return {"type_url": url, "value": found.write(message)}
 
 
 def encoded_as(full_name: str, other: object) -> bytes:

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from ..ops import any_content
+from ..ops import conversion
 from .grpcio import add_on, grpc
 
 T = TypeVar("T")
@@ -46,7 +46,7 @@ def error_status(code: Any, message: str, *details: object) -> ErrorStatus:
         raise ValueError("an error's code cannot be OK")
     status = status_pb2.Status(code=code.value[0], message=message)
     for detail in details:
-        status.details.add(**any_content.packed(detail))
+        status.details.add(**conversion.packed(detail))
     return ErrorStatus(code, message, rpc_status.to_status(status).trailing_metadata)
 
 
@@ -58,11 +58,11 @@ def error_details(error: object, cls: type[T]) -> list[T]:
     rpc_status = add_on("grpc_status.rpc_status", "grpcio-status", "errorDetails")
     if not isinstance(error, grpc.RpcError):
         raise TypeError(f"expected a grpc.RpcError, got {type(error).__qualname__}")
-    name, status = any_content.name_of(cls), rpc_status.from_call(error)
+    binding, status = conversion.of_class(cls), rpc_status.from_call(error)
     return [
-        any_content.parsed(cls, detail.value)
+        binding.read(detail.value)
         for detail in (() if status is None else status.details)
-        if any_content.names(detail.type_url, name)
+        if binding.is_named_by(detail.type_url)
     ]
 
 

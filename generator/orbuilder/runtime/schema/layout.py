@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import enum
 import operator
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -18,13 +17,10 @@ REDACTED: Final = "[REDACTED]"
 _number: Final = operator.attrgetter("number")
 
 
-class Trait(enum.Flag):
-    """What a message may hold, itself or at any depth below."""
+class Trait:
+    """Bits for what a message may hold, itself or at any depth below."""
 
-    REQUIRED = enum.auto()
-    EXTENSIONS = enum.auto()
-    MAP = enum.auto()
-    REAL = enum.auto()
+    REQUIRED, EXTENSIONS, MAP, REAL = 1, 2, 4, 8
 
 
 def key_of(name: str) -> str:
@@ -144,9 +140,7 @@ class Layout:
         self.extendable = extendable
         self.message_set = message_set
         self.raw_name = ""
-        self.can_be_partial = self.has_maps = False
-        self.has_extensions = self.has_reals = False
-        self.traits = Trait.EXTENSIONS if extendable else Trait(0)
+        self.traits = Trait.EXTENSIONS if extendable else 0
         for field in fields:
             field.owner = self
             if field.required:
@@ -191,9 +185,9 @@ class Layout:
         self.empty = raw()
         self.default = state.wrap(self.message, self.empty, values={})
         self.can_be_partial = bool(self.traits & (Trait.REQUIRED | Trait.EXTENSIONS))
-        self.has_maps = Trait.MAP in self.traits
-        self.has_extensions = Trait.EXTENSIONS in self.traits
-        self.has_reals = Trait.REAL in self.traits
+        self.has_maps = bool(self.traits & Trait.MAP)
+        self.has_extensions = bool(self.traits & Trait.EXTENSIONS)
+        self.has_reals = bool(self.traits & Trait.REAL)
         self.serialize = serialize if self.has_maps else raw.SerializePartialToString
 
 

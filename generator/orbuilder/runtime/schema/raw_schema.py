@@ -20,6 +20,11 @@ from .layout import Field, Layout, spread_traits
 _pool: Final = backend.new_pool()
 _file_numbers: Final = itertools.count()
 
+_REPEATED: Final = backend.field_proto.LABEL_REPEATED
+_TYPES: Final = {name[5:].lower(): n for name, n in backend.field_proto.Type.items()}
+# In an edition a group is a message, and an open enum needs only its number.
+_TYPES.update(group=_TYPES["message"], enum=_TYPES["int32"])
+
 
 def link(layouts: Sequence[Layout]) -> None:
     """Give the layouts of one file their raw classes."""
@@ -78,73 +83,64 @@ def _add_message(file: Any, layout: Layout, lenient: bool) -> None:
     message = file.message_type.add(name=layout.raw_name.partition(".")[2])
     oneofs: dict[str, int] = {}
     for field in layout.declared:
-        proto = _add_field(message, field.key, field.number)
-        if lenient and field.key_type is not None and field.child is not None:
-            # No map takes bytes for keys, so here it is a list, as on the wire.
-            proto.label, proto.type = proto.LABEL_REPEATED, proto.TYPE_MESSAGE
-            proto.type_name = f".{field.child.raw_name}"
+        key, number = field.key, field.number
+        if field.key_type is None or field.child is None:
+            proto = _add_field(file, message, key, number, field.type)
+            _set_shape(proto, field)
+            if lenient and field.type is values.STRING:
+                proto.type = _TYPES["bytes"]
+                proto.ClearField("default_value")
+            if field.oneof:
+                proto.oneof_index = oneofs.setdefault(field.oneof, len(oneofs))
             continue
-        if field.key_type is not None:
-            entry = message.nested_type.add(name=f"N{field.number}Entry")
+        # No map takes bytes for keys, so the twin has the list that is on the wire.
+        name = field.child.raw_name
+        if not lenient:
+            entry = message.nested_type.add(name=f"N{number}Entry")
             entry.options.map_entry = True
-            _set_type(file, _add_field(entry, "key", 1), field.key_type)
-            _set_type(file, _add_field(entry, "value", 2), field.type)
-            proto.label, proto.type = proto.LABEL_REPEATED, proto.TYPE_MESSAGE
-            proto.type_name = f".{layout.raw_name}.{entry.name}"
-            continue
-        _set_type(file, proto, field.type)
-        _set_shape(proto, field)
-        if lenient and field.type is values.STRING:
-            proto.type = proto.TYPE_BYTES
-            proto.ClearField("default_value")
-        if field.oneof:
-            if field.oneof not in oneofs:
-                oneofs[field.oneof] = len(oneofs)
-                message.oneof_decl.add(name=field.oneof)
-            proto.oneof_index = oneofs[field.oneof]
+            _add_field(file, entry, "key", 1, field.key_type)
+            _add_field(file, entry, "value", 2, field.type)
+            name = f"{layout.raw_name}.{entry.name}"
+        proto = message.field.add(name=key, number=number, json_name=key)
+        proto.label, proto.type = _REPEATED, _TYPES["message"]
+        proto.type_name = f".{name}"
+    for name in oneofs:
+        message.oneof_decl.add(name=name)
 
 
-def _add_field(message: Any, name: str, number: int) -> Any:
-    return message.field.add(
-        name=name, number=number, json_name=name, label="LABEL_OPTIONAL"
+def _add_field(
+    file: Any, message: Any, name: str, number: int, kind: values.ValueType[Any]
+) -> Any:
+    proto = message.field.add(
+        name=name, number=number, json_name=name, label=1, type=_TYPES[kind.name]
     )
+    if kind.layout is not None:
+        proto.type_name = f".{kind.layout.raw_name}"
+        if kind.name == "group":
+            proto.options.features.message_encoding = backend.features.DELIMITED
+    elif isinstance(kind, values.EnumType) and kind.closed:
+        proto.type = proto.TYPE_ENUM
+        proto.type_name = f".{file.package}.{_add_enum(file, kind)}"
+    return proto
 
 
 def _set_shape(proto: Any, field: Field) -> None:
     if field.repeated:
-        proto.label = proto.LABEL_REPEATED
-        if not field.packed:
+        proto.label = _REPEATED
+        if not field.packed and field.child is None:
             proto.options.features.repeated_field_encoding = backend.features.EXPANDED
     elif field.required:
         proto.options.features.field_presence = backend.features.LEGACY_REQUIRED
     elif field.implicit and field.type.back_end_knows_zero:
         proto.options.features.field_presence = backend.features.IMPLICIT
-    elif not field.oneof:
-        proto.options.features.field_presence = backend.features.EXPLICIT
-    if field.declared_default is None:
+    if (default := field.declared_default) is None:
         return
-    default = field.declared_default
     if proto.type == proto.TYPE_ENUM:
         default = _value_name(proto.type_name.rpartition(".")[2], int(default))
     elif field.type is values.FLOAT:
         # Pure Python would keep all the digits that the schema gives.
         default = repr(values.FLOAT.check(float(default)))
     proto.default_value = default
-
-
-def _set_type(file: Any, proto: Any, value_type: values.ValueType[Any]) -> None:
-    if value_type.layout is not None:
-        proto.type = proto.TYPE_MESSAGE
-        proto.type_name = "." + value_type.layout.raw_name
-        if value_type.name == "group":
-            proto.options.features.message_encoding = backend.features.DELIMITED
-    elif isinstance(value_type, values.EnumType) and value_type.closed:
-        proto.type = proto.TYPE_ENUM
-        proto.type_name = f".{file.package}.{_add_enum(file, value_type)}"
-    elif isinstance(value_type, values.EnumType):
-        proto.type = proto.TYPE_INT32
-    else:
-        proto.type = getattr(proto, "TYPE_" + value_type.name.upper())
 
 
 def _add_enum(file: Any, value_type: values.EnumType[Any]) -> str:
