@@ -60,7 +60,7 @@ def visit(tab, shipped):
     for event, listener in listeners.items():
         tab.on(event, listener)
 
-    def visit(path, site=shipped, size=(1280, 720)):
+    def visit(path, site=shipped, size=(1024, 600)):
         address = f"{site.folder.as_uri()}/{path}"
         # A test begins with a new document, even on the page where the last one ended.
         if not requests and tab.url.partition("#")[0] == address.partition("#")[0]:

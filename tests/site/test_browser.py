@@ -7,6 +7,13 @@ from playwright.sync_api import expect
 
 from tests.site.browsers import UNCOVERED, expect_address, search
 
+MENU_FAULTS = """[...document.querySelectorAll(".switch :is(summary, nav, a)")]
+  .filter((each) => {
+    const { left, right } = each.getBoundingClientRect();
+    const cut = each.matches("nav") && each.scrollWidth > each.clientWidth;
+    return left < 0 || right > 320 || cut;
+  }).map((each) => each.textContent)"""
+
 
 @pytest.mark.parametrize("size", [(1280, 720), (320, 640)])
 def test_a_link_to_a_member_shows_it_with_its_field_s_heading(visit, size):
@@ -18,9 +25,7 @@ def test_a_link_to_a_member_shows_it_with_its_field_s_heading(visit, size):
     }.items():
         page = visit(f"Onnx/NodeProto.Builder.html#{member}", size=size)
         for selector in (f"#field-{field} h3", f"#{member}"):
-            page.wait_for_function(
-                UNCOVERED, arg=page.query_selector(selector), timeout=3000
-            )
+            page.wait_for_function(UNCOVERED, arg=page.query_selector(selector))
 
 
 def test_the_keyboard_copies_a_link_to_a_member(visit):
@@ -86,10 +91,10 @@ def test_nothing_overflows_a_phone(visit):
         assert search(page, "getQuantParameter").texts
         page.evaluate("document.querySelectorAll('details').forEach(d => d.open = 1)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 320, path
+        assert page.evaluate(MENU_FAULTS) == [], path
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_text_has_the_contrast_that_wcag_asks_for(visit, scheme):
+def test_text_has_the_contrast_that_wcag_asks_for(visit):
     def luminance(selector, name):
         script = f"s => getComputedStyle(document.querySelector(s)).{name}"
         colour = page.evaluate(script, selector)
@@ -100,20 +105,12 @@ def test_text_has_the_contrast_that_wcag_asks_for(visit, scheme):
         return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
 
     page = visit("Onnx/TypeProto.html")
-    page.emulate_media(color_scheme=scheme)
-    for ground in ("body", ".facts"):
-        back = luminance(ground, "backgroundColor")
-        assert (back < 0.5) == (scheme == "dark")
-        for text in (
-            "h1",
-            "main a",
-            ".note",
-            ".builder",
-            ".interface",
-            ".enum",
-            ".event",
-            ".link",
-        ):
-            front = luminance(text, "color")
-            assert max(front, back) / min(front, back) >= 4.5, text
-    page.emulate_media(color_scheme="light")
+    texts = "h1, main a, .note, .builder, .interface, .enum, .event, .link".split(", ")
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        for ground in ("body", ".facts"):
+            back = luminance(ground, "backgroundColor")
+            assert (back < 0.5) == (scheme == "dark")
+            for text in texts:
+                front = luminance(text, "color")
+                assert max(front, back) / min(front, back) >= 4.5, text

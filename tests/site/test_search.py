@@ -88,8 +88,7 @@ def test_search_opens_that_member_on_that_class_in_this_flavour(visit, path):
 def test_search_offers_no_other_class_in_place_of_the_one_that_was_named(visit):
     page = visit("index.html")
     for query in ("GraphProto.getOpType", "v1_0.Onnx.NodeProto.getOverload"):
-        page.get_by_role("combobox").fill(query)
-        expect(page.locator("#search-status")).to_have_text("No results")
+        assert search(page, query).note == "No results"
 
 
 def test_the_box_says_that_the_index_is_loading(visit):
@@ -129,8 +128,7 @@ def test_searching_does_not_scroll_the_page(visit):
 
 def test_each_name_of_another_library_finds_ours(visit):
     page = visit("index.html")
-    page.get_by_role("combobox").fill("load")
-    expect(page.get_by_role("option").first).to_be_visible()
+    search(page, "load")
     found = page.get_by_role("combobox").evaluate("""box =>
           Object.entries(window["orbuilder-index"].synonyms).map(([theirs, ours]) => {
             box.value = theirs;

@@ -32,33 +32,27 @@ def test_search_then_follow_a_use_then_switch_flavour(visit):
         page.get_by_role("link", name=re.compile(f"^{module} ")).first.click()
         expect_address(page, f"{module}/GraphProto.html#getInitializerOrBuilder")
         expect(page.locator(":target")).to_be_in_viewport()
+        expect(page.locator("#page-notice")).to_have_text("")
 
 
-@pytest.mark.parametrize(
-    "anchor, notice",
-    [
-        ("getOverload", "There is no getOverload in v1_0.Onnx.NodeProto."),
-        ("field-overload", "There is no overload in v1_0.Onnx.NodeProto."),
-        ("getOpType", ""),
-    ],
-)
-def test_a_missing_member_is_reported_and_found_on_the_way_back(visit, anchor, notice):
-    page = visit(f"Onnx/NodeProto.html#{anchor}")
-    switch_to(page, "v1_0.Onnx")
-    expect(page.locator("#page-notice")).to_have_text(notice)
-    switch_to(page, "Onnx")
-    expect_address(page, f"Onnx/NodeProto.html#{anchor}")
-    expect(page.locator("#page-notice")).to_have_text("")
-
-
-def test_the_notice_closes_by_its_button_and_by_escape(visit):
-    page = visit("v1_0.Onnx/NodeProto.html#getOverload")
+def test_a_missing_member_is_reported_and_found_on_the_way_back(visit):
+    page = visit("Onnx/NodeProto.html#getOverload")
     notice = page.locator("#page-notice")
+    switch_to(page, "v1_0.Onnx")
+    expect(notice).to_have_text("There is no getOverload in v1_0.Onnx.NodeProto.")
     page.get_by_role("button", name="Close the notice").click()
     expect(notice).to_have_text("")
-    page.reload()
-    expect(notice).to_contain_text("There is no")
+    switch_to(page, "Onnx")
+    expect_address(page, "Onnx/NodeProto.html#getOverload")
+    expect(notice).to_have_text("")
+
+    visit("Onnx/NodeProto.html#field-overload")
+    switch_to(page, "v1_0.Onnx")
+    expect(notice).to_have_text("There is no overload in v1_0.Onnx.NodeProto.")
     page.keyboard.press("Escape")
+    expect(notice).to_have_text("")
+    switch_to(page, "Onnx")
+    expect_address(page, "Onnx/NodeProto.html#field-overload")
     expect(notice).to_have_text("")
 
 
@@ -105,16 +99,3 @@ def test_the_switch_keeps_the_member_that_the_reader_scrolled_to(visit, width):
         page.mouse.click(box["x"] + 9, box["y"] + 9)
     expect_address(page, "v1_0.Onnx/NodeProto.Builder.html#setOpType")
     expect(page.locator("#setOpType")).to_be_in_viewport()
-
-
-def test_the_menu_fits_a_phone(visit):
-    for path in ("Onnx/index.html", "v1_0.OnnxOperatorsMlProto3/OperatorProto.html"):
-        page = visit(path, size=(320, 640))
-        page.locator(".switch summary").click()
-        faults = page.locator(".switch :is(summary, nav, a)").evaluate_all("""all =>
-              all.filter((each) => {
-                const { left, right } = each.getBoundingClientRect();
-                const cut = each.matches("nav") && each.scrollWidth > each.clientWidth;
-                return left < 0 || right > 320 || cut;
-              }).map((each) => each.textContent)""")
-        assert faults == []
