@@ -22,7 +22,9 @@ import "google/protobuf/struct.proto";
 import "google/protobuf/timestamp.proto";
 enum Level {{ LOW = 0; HIGH = 1; }}
 message Event {{ {FIELDS}
-    oneof due {{ google.protobuf.Timestamp at = 1; google.protobuf.Duration after = 2; }}
+    oneof due {{
+        google.protobuf.Timestamp at = 1; google.protobuf.Duration after = 2;
+    }}
     Event cause = 3;
     repeated Event effects = 4;
     Level level = 5;

@@ -8,7 +8,6 @@ from typing import Any, Protocol, TypeVar, overload
 from .. import backend
 from ..ops import parsing
 from ..registry import ExtensionRegistry
-from ..schema.layout import Trait
 from .extensions import BaseExtension, Extension, RepeatedExtension
 
 T = TypeVar("T")
@@ -54,7 +53,7 @@ def getOption(descriptor: Declaration, extension: Any) -> Any:
     if slot.owner.full_name != (kind := options.DESCRIPTOR.full_name):
         raise slot.misuse(f"extends {slot.owner.full_name}, not {kind}")
     registry = ExtensionRegistry()
-    if slot.child is not None and slot.child.traits & Trait.EXTENSIONS:
+    if slot.child is not None and slot.child.has_extensions:
         registry = slot.holder.file.load_pool()
     registry.add(extension)
     parsed = parsing.parse(slot.owner.message, backend.serialize(options), registry)

@@ -222,6 +222,7 @@ def _require_room(path: _Path, encodings: Iterable[bytes]) -> None:
     # A level takes two bytes at least. Side by side, encodings parse as their merge.
     if not (data := b"".join([each for each in encodings if len(each) > 2 * room])):
         return
+    top = path[0].owner
     for field in takewhile(lambda each: not each.extension, path[::-1]):
         if field.key_type is not None:
             data = wire.record(wire.ENTRY_VALUE, data)

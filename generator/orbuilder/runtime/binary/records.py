@@ -55,7 +55,7 @@ def without_unknown(layout: Layout, data: bytes) -> backend.Raw | None:
     """A new base for an encoding, if it can hold all of it and has no unknown field."""
     try:
         base = layout.raw.FromString(data)
-    except backend.DecodeError:
+    except (backend.DecodeError, UnicodeDecodeError):
         return None
     base.DiscardUnknownFields()
     return base if base.ByteSize() == len(data) else None

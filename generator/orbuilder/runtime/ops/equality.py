@@ -104,7 +104,7 @@ def digest(message: State) -> int:
 
 def _digest_of(field: Field, stored: Any) -> Hashable:
     kind = field.type
-    token: Callable[[Any], Hashable] = hash
+    token: Callable[[Any], Hashable]
     if kind.layout is not None:
         token = digest
     elif kind is BYTES:
@@ -113,6 +113,8 @@ def _digest_of(field: Field, stored: Any) -> Hashable:
         token = float.hex
     elif isinstance(kind, Text):
         token = as_text
+    else:
+        token = hash
     if not field.repeated or field.extension:
         return token(stored)
     if field.key_type is not None:

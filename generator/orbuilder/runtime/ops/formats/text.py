@@ -12,7 +12,8 @@ from google.protobuf import text_format
 
 from ... import backend
 from ...registry import ExtensionRegistry
-from ...schema.layout import Layout, Trait
+from ...binary.records import without_unknown
+from ...schema.layout import Layout
 from ...state import State, layout_of
 from .lookup import ANY, Lookup
 from .text_types import MARK, Types
@@ -24,7 +25,7 @@ _MARKED = re.compile(rf"^( *\w+){MARK}(?=[: ])", re.MULTILINE)
 def write(message: State, data: bytes, unknown_fields: bool, redact: bool) -> str:
     """`data` is the message's encoding."""
     layout = layout_of(message)
-    extended = _is_extendable(layout) and _has_unknown_fields(layout, data)
+    extended = layout.has_extensions and without_unknown(layout, data) is None
     types: Any = Types(Lookup(message), _descriptor(layout), extended)
     show = functools.partial(
         text_format.MessageToString,
@@ -51,7 +52,7 @@ def read(
     """The encoding, and the extensions that it may have."""
     lookup = Lookup(layout.default)
     types: Any = Types(
-        lookup, _descriptor(layout), _is_extendable(layout) and "[" in text
+        lookup, _descriptor(layout), layout.has_extensions and "[" in text
     )
     walk, message = Walk(text, types, ignore_unknown), types.root.cls()
     try:
@@ -71,39 +72,3 @@ def read(
 @functools.cache
 def _descriptor(layout: Layout) -> Any:
     return layout.descriptor()
-
-
-@functools.cache
-def _is_extendable(layout: Layout) -> bool:
-    return Trait.EXTENSIONS in layout.traits
-
-
-def _has_unknown_fields(layout: Layout, data: bytes) -> bool:
-    """At any depth. Without any, the package's extensions need not be imported."""
-    try:
-        raw = layout.raw.FromString(data)
-    except (backend.DecodeError, UnicodeDecodeError):
-        return True
-    raw.DiscardUnknownFields()
-    return len(raw.SerializePartialToString()) != len(data)
-
-
-def _sort_maps(message: backend.Raw, types: Types) -> None:
-    """Encode each parsed `Any` as `pack` does: the back end shuffles its maps."""
-    if message.DESCRIPTOR.full_name == ANY:
-        # Text can spell an Any as its two fields, with any content.
-        if content := types.content(message.type_url):
-            try:
-                inner = content.cls.FromString(message.value)
-            except (backend.DecodeError, UnicodeDecodeError):
-                return
-            _sort_maps(inner, types)
-            message.value = backend.serialize(inner)
-        return
-    for field, value in message.ListFields():
-        if isinstance(value, backend.GoogleMessage):
-            _sort_maps(value, types)
-        elif field.message_type is not None:
-            for item in value.values() if isinstance(value, Mapping) else value:
-                if isinstance(item, backend.GoogleMessage):
-                    _sort_maps(item, types)
