@@ -103,20 +103,20 @@ def digest(message: State) -> int:
 
 
 def _digest_of(field: Field, stored: Any) -> Hashable:
-    kind = field.type
-    token: Callable[[Any], Hashable]
-    if kind.layout is not None:
-        token = digest
-    elif kind is BYTES:
-        token = zlib.crc32
-    elif isinstance(kind, Real):
-        token = float.hex
-    elif isinstance(kind, Text):
-        token = as_text
-    else:
-        token = hash
+    token = _token(field)
     if not field.repeated or field.extension:
         return token(stored)
     if field.key_type is not None:
         return hash(frozenset(zip(stored, map(token, stored.values()), strict=True)))
     return hash(tuple(map(token, stored[WHOLE])))
+
+
+def _token(field: Field) -> Callable[[Any], Hashable]:
+    """Gives what to hash for one of the field's values."""
+    if field.type.layout is not None:
+        return digest
+    if isinstance(field.type, Real):
+        return float.hex
+    if isinstance(field.type, Text):
+        return as_text
+    return zlib.crc32 if field.type is BYTES else hash

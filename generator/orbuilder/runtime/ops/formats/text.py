@@ -11,10 +11,11 @@ from typing import Any
 from google.protobuf import text_format
 
 from ... import backend
-from ...registry import ExtensionRegistry
 from ...binary.records import without_unknown
+from ...registry import ExtensionRegistry
 from ...schema.layout import Layout
 from ...state import State, layout_of
+from ..copying import extensions_in
 from .lookup import ANY, Lookup
 from .text_types import MARK, Types
 from .text_walk import Walk
@@ -25,7 +26,9 @@ _MARKED = re.compile(rf"^( *\w+){MARK}(?=[: ])", re.MULTILINE)
 def write(message: State, data: bytes, unknown_fields: bool, redact: bool) -> str:
     """`data` is the message's encoding."""
     layout = layout_of(message)
-    extended = layout.has_extensions and without_unknown(layout, data) is None
+    extended = layout.has_extensions and bool(
+        extensions_in(message) or without_unknown(layout, data) is None
+    )
     types: Any = Types(Lookup(message), _descriptor(layout), extended)
     show = functools.partial(
         text_format.MessageToString,
@@ -72,3 +75,24 @@ def read(
 @functools.cache
 def _descriptor(layout: Layout) -> Any:
     return layout.descriptor()
+
+
+def _sort_maps(message: backend.Raw, types: Types) -> None:
+    """Encode each parsed `Any` as `pack` does: the back end shuffles its maps."""
+    if message.DESCRIPTOR.full_name == ANY:
+        # Text can spell an Any as its two fields, with any content.
+        if content := types.content(message.type_url):
+            try:
+                inner = content.cls.FromString(message.value)
+            except (backend.DecodeError, UnicodeDecodeError):
+                return
+            _sort_maps(inner, types)
+            message.value = backend.serialize(inner)
+        return
+    for field, value in message.ListFields():
+        if isinstance(value, backend.GoogleMessage):
+            _sort_maps(value, types)
+        elif field.message_type is not None:
+            for item in value.values() if isinstance(value, Mapping) else value:
+                if isinstance(item, backend.GoogleMessage):
+                    _sort_maps(item, types)
