@@ -48,7 +48,7 @@ def _every_tensor(space):
     count = space.sizes.steps // 4
     ours, theirs = _readers(space, count)
     tenth, _ = _readers(space, count // 10)
-    for name, call, limit in ("`onnx`", theirs, None), ("a tenth of them", tenth, 12):
+    for name, call, limit in ("`onnx`", theirs, 3), ("a tenth of them", tenth, 12):
         job = f"`to_array` on each, against {name}"
         calls = {"orbuilder": ours, "Baseline": call}
         yield _row(space, job, f"{count:,} external tensors", calls, limit)

@@ -157,8 +157,9 @@ def test_one_tensor_of_a_lean_model_is_read_from_its_folder(path, folder, flavou
         (b"<!DOCTYPE html><html></html>", "HTML"),
         (b"\xef\xbb\xbf\r\n  <html lang=en>", "HTML"),
         (models.adder().SerializeToString()[:-999], "truncated"),
+        (b'{"ir_version": "10"}', "end its name in .json"),
     ],
-    ids=["empty", "lfs", "html", "html with a BOM", "truncated"],
+    ids=["empty", "lfs", "html", "html with a BOM", "truncated", "json"],
 )
 def test_a_file_that_is_no_model_is_named_for_what_it_is(path, mapped, content, cause):
     path.write_bytes(content)
@@ -238,6 +239,11 @@ def test_a_model_and_weights_linked_into_one_store_load(path, folder, tmp_path):
 def test_cls_must_be_a_generated_model_class(path, cls):
     with pytest.raises(TypeError, match="generated onnx.ModelProto class"):
         helpers.load(path, cls)
+
+
+def test_a_class_of_another_version_of_orbuilder_is_told_what_to_do(path):
+    with pytest.raises(TypeError, match="regenerate"):
+        helpers.load(path, type("ModelProto", (), {"_layout": None}))
 
 
 def test_load_takes_no_name_for_the_weights_file(path):

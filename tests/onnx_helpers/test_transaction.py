@@ -1,5 +1,6 @@
 """Makes each step of a save fail in turn, and looks at what is left."""
 
+import contextlib
 import errno
 import itertools
 import os
@@ -160,6 +161,18 @@ def test_a_kill_spares_the_old_model_s_tensors_in_any_field_and_format(folder, n
         lambda _: states.append(helpers.load(path)), path, "weights.bin", True, new
     )
     assert [state for state, _ in itertools.groupby(states)] == [models.ours(old), new]
+
+
+def test_a_kill_does_not_make_the_old_model_take_another_s_weights(path, tmp_path):
+    helpers.save(OLD, path, external_data="w")
+    models.by_us(models.adder(7), tmp_path / "other.onnx")
+    (tmp_path / "w").replace(path.with_name("w"))
+
+    def look(_):
+        with contextlib.suppress(ValueError):
+            assert helpers.load(path) == NEW
+
+    save_with(look, path, "w", True)
 
 
 @either_layout

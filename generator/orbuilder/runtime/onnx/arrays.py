@@ -8,9 +8,10 @@ import math
 import sys
 from typing import Any, Final
 
+from ..buffers import require_intact
 from . import classes, packing
 from .data_types import NUMERIC, STRING, DataType, data_type_of, known, require_known
-from .files import mapping, references
+from .files import references
 from .files.loading import read_data
 from .hints import StrPath
 
@@ -62,7 +63,7 @@ def _elements(tensor: Any, shape: tuple[int, ...], raw: Any) -> Any:
         return np.array([item.decode() for item in tensor.string_data], object)
     kind = require_known(type(tensor), number)
     dtype = dtype_of(kind)
-    mapping.require_intact(raw)
+    require_intact([raw])
     if not raw and len(classes.numbers_in(tensor, kind.field)):
         return _from_field(tensor, kind, dtype, count)
     _require_size(tensor, "bytes in raw_data", len(raw), kind.size(count))

@@ -7,6 +7,8 @@ import importlib
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Final, TypeVar, cast
 
+from .. import state
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _PLAIN: Final = frozenset({type(None), bool, int, float, str, bytes})
@@ -19,23 +21,33 @@ def cached(function: F) -> F:
 
 def name_of(cls: type) -> str:
     """The full name of a generated class's message type, or else an empty string."""
-    # Not isinstance: every generated package has its own copy of the runtime.
-    return str(getattr(getattr(cls, "_layout", None), "full_name", ""))
+    return str(state.layout_of(cls).full_name) if _is_ours(cls) else ""
+
+
+def _is_ours(cls: object) -> bool:
+    is_state = isinstance(cls, type) and issubclass(cls, state.State)
+    return is_state and hasattr(cls, "_layout")
+
+
+def _hint(cls: object) -> str:
+    if hasattr(cls, "_layout") and not _is_ours(cls):
+        return "; it is from another version of orbuilder, so regenerate its package"
+    return "; convertFrom() converts it" if hasattr(cls, "DESCRIPTOR") else ""
 
 
 def require_class(cls: Any, name: str) -> None:
     if not (isinstance(cls, type) and name_of(cls) == name and hasattr(cls, "parser")):
-        raise TypeError(f"cls must be a generated {name} class, got {cls!r}")
+        hint = _hint(cls) if hasattr(cls, "_layout") else ""
+        raise TypeError(f"cls must be a generated {name} class, got {cls!r}{hint}")
 
 
 def require_reader(value: object, name: str) -> None:
     """Refuse all but a message of that type or its builder."""
     kind = type(value)
     if name_of(kind) != name:
-        hint = "; convertFrom() converts it" if hasattr(kind, "DESCRIPTOR") else ""
         raise TypeError(
             f"expected a generated {name},"
-            f" got {kind.__module__}.{kind.__qualname__}{hint}"
+            f" got {kind.__module__}.{kind.__qualname__}{_hint(kind)}"
         )
 
 
@@ -47,20 +59,15 @@ def require_message(value: object, name: str) -> None:
 
 def number_in(reader: Any, field_number: int) -> int:
     """A field that is an enum in some releases and an integer in others."""
-    return int(reader._layout.by_number[field_number].stored(reader))
+    return int(state.layout_of(reader).by_number[field_number].stored(reader))
 
 
 def numbers_in(reader: Any, field_name: str) -> Any:
     """A list of numbers for NumPy to read, with no Python object made for each."""
-    field = next(each for each in reader._layout.fields if each.name == field_name)
+    field = next(
+        each for each in state.layout_of(reader).fields if each.name == field_name
+    )
     return field.frozen(reader)
-
-
-@cached
-def runtime_module(cls: Any, name: str) -> Any:
-    """A module of the copy of the runtime that `cls` runs on."""
-    package = type(cls._layout).__module__.rpartition("._runtime.")[0]
-    return importlib.import_module(f"{package}._runtime.{name}")
 
 
 @cached

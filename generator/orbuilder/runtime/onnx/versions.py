@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
-from ..api.editing import unknowns
+from ..api import editing
 from ..ops.unknowns import Unknown as Unknown
 from ..ops.walking import step
 from ..schema.layout import Layout
@@ -45,7 +45,7 @@ def opsets(cls: type) -> Mapping[str, int]:
 def too_new(model: Any, cls: Any) -> list[Unknown]:
     classes.require_reader(model, "onnx.ModelProto")
     classes.require_class(cls, "onnx.ModelProto")
-    found = {each.path: each for each in unknowns(model, cls)}
+    found = {each.path: each for each in editing.unknowns(model, cls)}
     if model.ir_version > ir_version(cls):
         found["ir_version"] = Unknown("ir_version", model.ir_version)
     for each in _newer_numbers(model, layout_of(cls), ""):

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import stat
+import sys
 from collections.abc import Iterator
-from typing import Any, BinaryIO, Final, NamedTuple, Self
+from typing import BinaryIO, Final, NamedTuple, Self
 
 from ... import limits
-from ...buffers import Bytes
+from ...buffers import Bytes, MappedFile, require_intact
 from ..hints import StrPath
-from . import formats, mapping
+from . import formats
 from .locations import Locations
 from .references import Reference
 
@@ -38,6 +40,18 @@ def length_of(data: Data) -> int:
 def state_of(status: os.stat_result) -> tuple[int, ...]:
     """Changes when a file is replaced or written into. It starts with the size."""
     return status.st_size, status.st_mtime_ns, status.st_dev, status.st_ino
+
+
+def map_file(file: BinaryIO) -> MappedFile | None:
+    """A mapping holds a file descriptor, so there is none once half are in use."""
+    if sys.platform != "win32":
+        # Descriptors are given out lowest first, so a new one shows how many there are.
+        os.close(lowest := os.dup(file.fileno()))
+        if 0 <= os.sysconf("SC_OPEN_MAX") // 2 <= lowest:
+            return None
+    mapping = MappedFile(file.fileno(), 0, access=mmap.ACCESS_READ)
+    mapping.watch(file)
+    return mapping
 
 
 class Folder:
@@ -81,13 +95,13 @@ class Folder:
         # As in onnxruntime, a length of 0 leaves it to the type and the shape.
         length = stated or needed
         stop = max(offset, size) if length is None else offset + length
-        is_pointer = size < 1024 and self.read(file).startswith(formats.LFS)
+        is_pointer = size < 1024 and bytes(self.read(file)).startswith(formats.LFS)
         is_there = stop <= size and not is_pointer
         if is_there and needed in (None, length):
             return Extent(path, offset, stop - offset)
         place = f"bytes {offset:,} to {stop:,} of {location!r}"
         if not is_there:
-            head = self.read(file, 0, min(size, formats.HEAD_SIZE))
+            head = bytes(self.read(file, 0, min(size, formats.HEAD_SIZE)))
             fault = formats.describe(head) or f"has only {size:,} bytes"
             raise ValueError(f"its data is at {place}, which {fault}")
         raise ValueError(
@@ -117,11 +131,11 @@ class Folder:
                 raise ValueError(f"{path} changed while it was being read")
         return self._current
 
-    def read(self, data: Data, start: int = 0, size: int | None = None) -> Any:
-        """All of the data, or a part: `bytes` from a file, and a view of any other."""
+    def read(self, data: Data, start: int = 0, size: int | None = None) -> Bytes:
+        """All of the data, or a part."""
         size = length_of(data) if size is None else size
         if not isinstance(data, Extent):
-            mapping.require_intact(data)
+            require_intact([data])
             return memoryview(data)[start : start + size]
         stream = self._stream(data.path)
         stream.seek(data.offset + start)
@@ -133,14 +147,15 @@ class Folder:
         length = length_of(data)
         for start in range(0, length, _BLOCK):
             yield self.read(data, start, min(_BLOCK, length - start))
-        mapping.require_intact(data)
+        if not isinstance(data, Extent):
+            require_intact([data])
 
-    def view(self, extent: Extent, cls: Any) -> Any:
-        """The data, mapped if it is large enough for a message of `cls` to share."""
+    def view(self, extent: Extent) -> Bytes:
+        """The data, mapped if it is large enough for a message to share."""
         path, offset, length = extent
         if length >= limits.large_size:
             if path not in self._mappings and len(self._mappings) < _MAX_MAPPINGS:
-                if mapped := mapping.map_file(self._stream(path), cls):
+                if mapped := map_file(self._stream(path)):
                     self._mappings[path] = memoryview(mapped)
             if len(self._mappings.get(path, b"")) >= offset + length:
                 return self._mappings[path][offset : offset + length]

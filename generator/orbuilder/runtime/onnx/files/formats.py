@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Final
 
-from ...api.editing import unknowns
+from ...api import editing
 
 HEAD_SIZE: Final = 1024
 LFS: Final = b"version https://git-lfs"
@@ -26,7 +26,7 @@ def parse_text(data: bytes, path: Path, cls: Any) -> Any:
 
 
 def as_text(message: Any, path: Path) -> bytes:
-    if lost := next(unknowns(message), None):
+    if lost := next(editing.unknowns(message), None):
         raise ValueError(
             f"cannot save {path}: text has no place for the unknown field {lost.path};"
             " use a binary name, or the classes of a release that has that field"

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, Final
 
 from ... import limits
-from ...backend import DecodeError
+from ...buffers import Bytes
+from ...errors import InvalidProtocolBufferException as Invalid
 from .. import classes
 from ..data_types import raw_size
 from ..hints import StrPath
-from . import formats, mapping, naming, ownership, references
-from .folder import Folder, state_of
+from . import formats, naming, ownership, references
+from .folder import Folder, map_file, state_of
 from .locations import Locations, path_of, real, trusting
 
 _ATTEMPTS: Final = 100
@@ -37,13 +38,13 @@ def load(
         trusted = [real(path).parent, *trusting(trusted_folder)]
         seen = []
 
-        def with_data(tensor: Any) -> Any:
+        def completed(tensor: Any) -> Any:
             # As for other readers, a stored tensor's file wins over its own data.
             lean = references.without_own_data(tensor)
             seen.append(reference := references.reference_of(lean))
             if external_data:
                 extent = ownership.find(lean, at, check_weights, reference)
-                data = at.view(extent, cls) if mapped else at.read(extent)
+                data = at.view(extent) if mapped else at.read(extent)
                 return references.with_data(tensor, data)
             if reference.is_tied:
                 return lean
@@ -51,7 +52,7 @@ def load(
             return ownership.with_samples(alone, [reference], at, raw_size(lean))
 
         with Folder(path, Locations(real(path.parent), trusted)) as at:
-            whole = references.rewrite_external(model, with_data)
+            whole = references.rewrite_external(model, completed)
             # A pipe cannot be read twice, and reading it changes its state.
             if not ((seen or model.getUnknownFields().asMap()) and path.is_file()):
                 return whole
@@ -91,7 +92,7 @@ def _state(path: Path) -> object:
 
 def read_data(
     tensor: Any, base_dir: StrPath, trusted_folder: StrPath | None, check_weights: bool
-) -> Any:
+) -> Bytes:
     """The data of one external tensor, or of its builder."""
     tensor = tensor.build() if hasattr(tensor, "build") else tensor
     with Folder(base_dir, Locations(base_dir, trusting(trusted_folder))) as folder:
@@ -118,15 +119,12 @@ def _read_stream(stream: Any) -> Any:
 
 
 def _read(path: Path, cls: Any, mapped: bool) -> Any:
-    is_binary = not formats.is_text(path)
     # Without a buffer, the file is read straight into one bytes object.
     with path.open("rb", buffering=0) as file:
         size = os.fstat(file.fileno()).st_size
         if size > limits.MAX_SIZE:
-            raise _invalid(cls, f"{path}: {limits.too_large(size)}")
-        if not (
-            mapped and size and is_binary and (data := mapping.map_file(file, cls))
-        ):
+            raise Invalid(f"{path}: {limits.too_large(size)}")
+        if not (mapped and size and (data := map_file(file))):
             return _parse(file.read(), path, cls)
     model = _parse(data, path, cls)
     data.release_pages()
@@ -136,18 +134,15 @@ def _read(path: Path, cls: Any, mapped: bool) -> Any:
 def _parse(data: Any, path: Path | None, cls: Any) -> Any:
     name, is_text = path or "the file", formats.is_text(path)
     if fault := formats.describe(bytes(data[: formats.HEAD_SIZE])):
-        raise _invalid(cls, f"{name} is not an ONNX model: it {fault}")
+        raise Invalid(f"{name} is not an ONNX model: it {fault}")
     try:
         if path and is_text:
-            return formats.parse_text(data, path, cls)
+            return formats.parse_text(data[:], path, cls)
         return cls.parseFrom(data)
-    except DecodeError as error:
+    except Invalid as error:
         complaint = f"{name}: {error}"
         if not any(data[-formats.HEAD_SIZE :]):
             complaint += "; it ends in zeros, as an unfinished download does"
-        raise _invalid(cls, complaint) from None
-
-
-def _invalid(cls: Any, complaint: str) -> Any:
-    errors = classes.runtime_module(cls, "errors")
-    return errors.InvalidProtocolBufferException(complaint)
+        elif not is_text and data[:10].startswith((b"{", b"ir_version")):
+            complaint += "; if it is text, end its name in .json or .textproto"
+        raise Invalid(complaint) from None

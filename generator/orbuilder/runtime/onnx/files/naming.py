@@ -14,8 +14,8 @@ from typing import Any, BinaryIO, Final
 
 from ... import wire
 from ...backend import DecodeError
-from ..classes import runtime_module
-from .references import Reference, decode
+from ...binary import encoding
+from .references import Reference, decode, moved
 
 _GRAPH: Final = 7 << 3 | wire.LENGTH
 _RAW_DATA: Final = b"\x4a"
@@ -52,7 +52,7 @@ class _OnDisk:
 
 def in_model(model: Any) -> set[Reference]:
     """Those of a model in memory. Its large `raw_data` is not read."""
-    chunks = runtime_module(type(model), "binary.encoding").encode(model).chunks
+    chunks = encoding.encode(model).chunks
     kept = [
         chunk
         for before, chunk in itertools.pairwise([b"", *chunks])
@@ -142,21 +142,20 @@ def renamed(model: bytes, rename: Callable[[str], str]) -> bytes:
         new = rename(old := _location(found))
         return found[0] if new == old else found[1] + json.dumps(new).encode()
 
-    def in_binary(data: bytes, is_entry: bool = False) -> wire.Rope:
+    def in_binary(data: bytes) -> wire.Rope:
+        with contextlib.suppress(DecodeError):
+            if (old := decode(data)).is_external:
+                new = old._replace(location=rename(old.location))
+                return wire.Rope(data if new == old else moved(data, new))
         rope = wire.Rope()
-        try:
+        with contextlib.suppress(wire.Malformed):
             for tag, start, body, stop, _ in wire.scan(data, 0, len(data), large=0):
-                if is_entry and start == len(_KEY) - 1:
-                    new = os.fsencode(rename(os.fsdecode(data[body:stop])))
-                    rope.add_record(tag, wire.Rope(new))
-                elif tag & 7 == wire.LENGTH and data.find(_KEY, body, stop) >= 0:
-                    holds = tag == _ENTRY and data.startswith(_KEY, body)
-                    rope.add_record(tag, in_binary(data[body:stop], holds))
+                if tag & 7 == wire.LENGTH and data.find(_KEY, body, stop) >= 0:
+                    rope.add_record(tag, in_binary(data[body:stop]))
                 else:
                     rope.add(data[start:stop])
-        except wire.Malformed:
-            return wire.Rope(data)
-        return rope
+            return rope
+        return wire.Rope(data)
 
     is_text = _TEXT_MODEL.match(model, 0, 4096)
     return _TEXT_ENTRY.sub(in_text, model) if is_text else in_binary(model).join()

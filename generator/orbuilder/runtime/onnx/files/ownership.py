@@ -16,8 +16,8 @@ import zlib
 from collections.abc import Iterable
 from typing import Any, Final
 
+from ... import state
 from ..data_types import raw_size
-from . import pins
 from .folder import Data, Extent, Folder, length_of
 from .index import Index
 from .references import Reference
@@ -59,7 +59,7 @@ def find(
     """
     name = _HIDDEN if hidden else f"tensor {holder.name!r}"
     extent = folder.find(reference, None if hidden else raw_size(holder), name)
-    samples = pins.note_of(holder) if check and not reference.is_tied else None
+    samples: Any = None if reference.is_tied else state.note_of(holder)
     if not check or (samples is not None and reference[:3] not in samples):
         return extent
     if reference.crc is not None:
@@ -88,10 +88,11 @@ def has_crc(extent: Extent, folder: Folder, crc: int) -> bool:
 def with_samples(
     message: Any, found: Iterable[Reference], folder: Folder, needed: int | None = None
 ) -> Any:
-    """An equal tensor or model, which remembers the data at those references."""
+    """Give a tensor or model, which nobody else holds yet, samples of that data."""
     samples = {}
     for reference in found:
         # A model loads without its data even if its weights are missing or do not fit.
         with contextlib.suppress(OSError, ValueError):
             samples[reference[:3]] = sample(folder.find(reference, needed, ""), folder)
-    return pins.pinned(message, samples)
+    state.pin(message, samples)
+    return message

@@ -16,7 +16,6 @@ from ...ops.routes import Test, routes_from
 from ...state import layout_of
 from ..data_types import raw_size
 
-_ENTRIES: Final = 13
 _DATA_LOCATION: Final = 14
 _EXTERNAL: Final = 1
 _TYPED: Final = ("float", "int32", "string", "int64", "double", "uint64")
@@ -30,8 +29,6 @@ _CRCS: Final = 2047
 Other readers pass over the field. A key of our own would not do: onnxruntime refuses
 those, and `checksum` stands for the SHA-1 of the whole file.
 """
-
-Place = tuple[str, int, int | None]
 
 
 class Reference(NamedTuple):
@@ -56,7 +53,7 @@ def _reader() -> Any:
 
     entry = [field("key", 1, "TYPE_BYTES"), field("value", 2, "TYPE_BYTES")]
     entry.append(field("crcs", _CRCS, "TYPE_UINT64", 3))
-    tensor = [field("entries", _ENTRIES, ".Entry", 3) | {"type": "TYPE_MESSAGE"}]
+    tensor = [field("entries", 13, ".Entry", 3) | {"type": "TYPE_MESSAGE"}]
     tensor.append(field("where", _DATA_LOCATION, "TYPE_INT32"))
     types = [{"name": "Entry", "field": entry}, {"name": "Tensor", "field": tensor}]
     pool, file = backend.new_pool(), backend.file_proto(name="t", message_type=types)
@@ -79,14 +76,14 @@ def decode(data: bytes) -> Reference:
             offset = int(value)
         elif key == b"length":
             length = int(value)
-    is_tied = len(crcs) == 2 and crcs[0] == _tie((location, offset, length))
+    is_tied = len(crcs) == 2 and crcs[0] == _tie(location, offset, length)
     crc = crcs[-1] if is_tied or len(crcs) == 1 else None
     is_external = tensor.where == _EXTERNAL
     return Reference(location, offset, length, crc, is_tied, is_external, fault)
 
 
-def _tie(place: Place) -> int:
-    return zlib.crc32(f"{place[1]}:{place[2]}:{place[0]}".encode(errors="replace"))
+def _tie(location: str, offset: int, length: int | None) -> int:
+    return zlib.crc32(f"{offset}:{length}:{location}".encode(errors="replace"))
 
 
 def reference_of(tensor: Any) -> Reference:
@@ -125,23 +122,25 @@ def rewrite_external(model: Any, change: Callable[[Any], Any]) -> Any:
     )
 
 
-def with_reference(tensor: Any, place: Place | None, crc: int | None = None) -> Any:
+def moved(tensor: bytes, to: Reference) -> bytes:
+    """An encoded tensor with that location and CRC. Its other entries stay."""
+    fields = _reader().FromString(tensor)
+    for entry in fields.entries:
+        if entry.key == b"location":
+            entry.value = to.location.encode()
+            entry.crcs[:] = [] if to.crc is None else [_tie(*to[:3]), to.crc]
+    return bytes(fields.SerializeToString())
+
+
+def with_reference(tensor: Any, to: Reference | None) -> Any:
     """The tensor without `raw_data`, and with that reference or with none."""
     fields = _reader().FromString(bytes(tensor.replace(raw_data=None)))
     del fields.entries[:]
     fields.ClearField("where")
-    if place is not None:
-        for key, value in zip((b"location", b"offset", b"length"), place, strict=True):
+    if to is not None:
+        for key, value in zip((b"location", b"offset", b"length"), to, strict=False):
             fields.entries.add(key=key, value=str(value).encode())
-        fields.entries[0].crcs[:] = [] if crc is None else [_tie(place), crc]
-        fields.where = _EXTERNAL
-    return type(tensor).parseFrom(fields.SerializeToString())
-
-
-def without_crc(tensor: Any) -> Any:
-    fields = _reader().FromString(bytes(tensor))
-    for entry in fields.entries:
-        del entry.crcs[:]
+        fields.entries[0].crcs[:], fields.where = [_tie(*to[:3]), to.crc], _EXTERNAL
     return type(tensor).parseFrom(fields.SerializeToString())
 
 

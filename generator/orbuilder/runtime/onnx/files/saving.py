@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
 from ... import limits
+from ...errors import LimitExceededError
 from .. import classes
 from ..hints import StrPath
 from . import formats, locking, naming, neighbours, ownership, references
@@ -124,14 +125,13 @@ def _write(model: Any, path: Path | None, advice: str, stream: Any) -> None:
     if path and formats.is_text(path):
         stream.write(formats.as_text(model, path))
         return
-    too_much = classes.runtime_module(type(model), "errors").LimitExceededError
     try:
         model.writeTo(stream)
-    except too_much:
+    except LimitExceededError:
         if (size := model.getSerializedSize()) <= limits.MAX_SIZE:
             raise
         complaint = f"cannot save the model: {limits.too_large(size)}; {advice}"
-        raise too_much(complaint) from None
+        raise LimitExceededError(complaint) from None
 
 
 def _require_replaceable(file: Path) -> None:
@@ -155,8 +155,10 @@ def _checked(model: Any, named: set[Reference], folder: Folder, check: bool) -> 
         if crc is None or (check and reference.is_tied):
             return tensor
         # If the tensor has adopted other weights, its CRC would refuse them later.
-        is_own = ownership.has_crc(extent, folder, crc)
-        return tensor if is_own else references.without_crc(tensor)
+        if ownership.has_crc(extent, folder, crc):
+            return tensor
+        cleared = references.moved(bytes(tensor), reference._replace(crc=None))
+        return type(tensor).parseFrom(cleared)
 
     try:
         saved = references.rewrite_external(model, checked) if named else model

@@ -11,6 +11,7 @@ from ...ops import walking
 from ..data_types import data_type_of, raw_size
 from . import ownership, references
 from .folder import Data, Extent, Folder, length_of
+from .references import Reference
 from .weights import Weights
 
 _SMALL: Final = 1024
@@ -124,7 +125,9 @@ def _move(
         if length < _SMALL or not fits or rule.tensor(tensor):
             return tensor
         offset, crc = weights.add(data)
-        return references.with_reference(tensor, (location, offset, length), crc)
+        return references.with_reference(
+            tensor, Reference(location, offset, length, crc)
+        )
 
     def move_in(tensor: Any) -> Any:
         if is_placed(tensor):
