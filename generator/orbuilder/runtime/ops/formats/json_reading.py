@@ -11,7 +11,7 @@ import functools
 import math
 import numbers
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
@@ -33,6 +33,20 @@ _NO_VALUE: Final[tuple[object, ...]] = (("value", {}), ("value", Members()))
 _EXTENSION: Final = re.compile(r"\[[\w.]+\]", re.ASCII)
 _TWICE: Final = "{path} has the field {value} twice"
 _MAPS_TAKE_KEYWORDS: Final = int(protobuf.__version__.partition(".")[0]) >= 7
+
+_KINDS: Final[dict[type, int]] = {
+    cls: index
+    for index, classes in {
+        0: [type(None)],
+        3: [bool],
+        1: [int, float, Decimal, numbers.Real],
+        2: [str],
+        4: [dict, Members, Mapping],
+        5: [list, tuple],
+    }.items()
+    for cls in classes
+}
+"""The field of a `Value` that holds each class. A subclass comes before its base."""
 
 _Row: TypeAlias = tuple[str, Read, str | None, bool]
 """A field's keyword, function and oneof, and whether null is a value of it."""
@@ -149,22 +163,21 @@ class Table:
             declared, name.rpartition(".")[0]
         )
 
-    def _field(self, index: int, value: object, room: int) -> dict[str, Any]:
-        """The keywords of a well-known type that has just this field."""
+    def wrapper(self, value: object, room: int, index: int = 0) -> dict[str, Any]:
         if room < 0:
             raise RecursionError
         row = (self._rows or self._fill())[self._names[index]]
         return {row[0]: row[1](value, room - 1)}
 
-    def wrapper(self, value: object, room: int) -> dict[str, Any]:
-        return self._field(0, value, room)
-
     def value(self, value: Any, room: int) -> dict[str, Any]:
-        cls: type = type(value)
-        kind = _kind_of_value(cls)
+        kind = _KINDS.get(type(value))
+        if kind is None:
+            kind = next(
+                (i for cls, i in _KINDS.items() if isinstance(value, cls)), None
+            )
         if kind is None or (isinstance(value, float) and not math.isfinite(value)):
             raise expected("a JSON value", value)
-        return self._field(kind, value, room)
+        return self.wrapper(value, room, kind)
 
     def timestamp(self, value: object, room: int) -> dict[str, Any]:
         return self._pair(scalars.timestamp(value), room)
@@ -181,17 +194,18 @@ class Table:
         if "_" in (text := scalars.string(value)):
             raise expected("paths in camelCase", value)
         text = re.sub("[A-Z]", lambda found: f"_{found[0].lower()}", text)
-        return self._field(0, text.split(",") if text else [], room)
+        return self.wrapper(text.split(",") if text else [], room)
 
     def any(self, document: object, room: int) -> dict[str, Any]:
-        pairs = members(document)
-        rest = Members([pair for pair in pairs if pair[0] != "@type"])
-        if not pairs:
+        urls, rest = [], []
+        for pair in members(document):
+            (urls if pair[0] == "@type" else rest).append(pair)
+        if not (urls or rest):
             return self._pair((None, None), room)
-        if len(rest) != len(pairs) - 1:
+        if len(urls) != 1:
             raise Refusal("{path} must have the key '@type' once")
         try:
-            url = scalars.string(dict(pairs)["@type"])
+            url = scalars.string(urls[0][1])
         except Refusal as refusal:
             raise refusal.within(".@type") from None
         if (content := current.get().content(url)) is None:
@@ -199,27 +213,33 @@ class Table:
                 "{path} holds the unknown type {value}; pass its class in types=[...]",
                 url,
             )
-        cls, read = backend.class_for(content), _reader(
-            content, content, self._ignore_unknown
-        )
-        if form_of(content) != "fields":
-            inner = read(self._only_value(rest), room - 1)
-        elif content.full_name == _EMPTY:
-            # Some languages write it with an empty value, and the others do not.
-            inner = read(Members(p for p in rest if p not in _NO_VALUE), room)
-        else:
-            inner = read(rest, room)
         try:
-            data = cls.SerializeToString(_made(cls, inner), deterministic=True)
+            data = _content(content, self._ignore_unknown)(Members(rest), room)
         except backend.EncodeError as error:
             raise Refusal(f"{error} at {{path}}") from None
         return self._pair((url, data), room)
 
-    def _only_value(self, rest: Members) -> object:
-        values = [value for key, value in rest if key == "value"]
-        if len(values) != 1 or (len(rest) > 1 and not self._ignore_unknown):
-            raise Refusal("{path} must have the one key 'value' beside '@type'")
-        return values[0]
+
+@functools.cache
+def _content(declared: Any, ignore_unknown: bool) -> Callable[[Members, int], bytes]:
+    """What encodes the message in an `Any`, from the members beside its type."""
+    cls, read = backend.class_for(declared), _reader(declared, declared, ignore_unknown)
+    is_object, is_empty = form_of(declared) == "fields", declared.full_name == _EMPTY
+
+    def encode(rest: Members, room: int) -> bytes:
+        if is_empty:  # Some languages write it with a value, and the others do not.
+            rest = Members(pair for pair in rest if pair not in _NO_VALUE)
+        if is_object:
+            inner = read(rest, room)
+        else:
+            values = [value for key, value in rest if key == "value"]
+            if len(values) != 1 or (len(rest) > 1 and not ignore_unknown):
+                raise Refusal("{path} must have the one key 'value' beside '@type'")
+            inner = read(values[0], room - 1)
+        data: bytes = cls.SerializeToString(_made(cls, inner), deterministic=True)
+        return data
+
+    return encode
 
 
 def _made(cls: Any, read: Any) -> Raw:
@@ -234,20 +254,6 @@ def _ignore(value: object) -> None:
         value = list(named.values())
     for item in value if type(value) is list else ():
         _ignore(item)
-
-
-@functools.cache
-def _kind_of_value(cls: type) -> int | None:
-    """The index of the field of a `Value` that holds an instance of the class."""
-    kinds: dict[Any, int] = {
-        type(None): 0,
-        bool: 3,
-        (Decimal, numbers.Real): 1,
-        str: 2,
-        (Members, Mapping): 4,
-        (list, tuple): 5,
-    }
-    return next((index for each, index in kinds.items() if issubclass(cls, each)), None)
 
 
 def _encoded_extension(field: Any, value: Any) -> bytes:

@@ -15,7 +15,6 @@ import math
 import numbers
 import re
 import reprlib
-import struct
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -25,7 +24,7 @@ from ...backend import FieldDescriptor
 from ...schema import times
 from ...schema.layout import REDACTED
 from .json_names import enum_name
-from .lookup import NULL_VALUE
+from .lookup import LARGEST_FLOAT, NULL_VALUE, ROUNDS_TO_INFINITY
 
 Read: TypeAlias = Callable[[Any, int], Any]
 
@@ -33,7 +32,6 @@ _NUMBER: Final = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)
 _LIKE_A_NUMBER: Final = re.compile(r"\s*[-+]?\d[\d_]*\s*")
 _MINUS_ZERO: Final = re.compile(r"-0(?![^\s,\]}])")
 _NOT_FINITE: Final = ("NaN", "Infinity", "-Infinity")
-_BASE64: Final = re.compile(r"([A-Za-z0-9+/]*+|[A-Za-z0-9_-]*+)(={0,2})")
 _DURATION: Final = re.compile(r"(-?)(\d+)(?:\.(\d+))?s", re.ASCII)
 _TIMESTAMP: Final = re.compile(
     r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[-+](?:[01]\d|2[0-3]):[0-5]\d)",
@@ -129,9 +127,14 @@ def boolean_key(value: object, room: int) -> bool:
 
 def _bytes(value: object, room: int) -> bytes:
     if isinstance(value, str):
-        found = _BASE64.fullmatch(value)
-        if found and found.end(1) % 4 != 1 and not (found[2] and len(value) % 4):
-            return binascii.a2b_base64(value.replace("-", "+").replace("_", "/") + "==")
+        text = value if "=" in value else value + "=" * (-len(value) % 4)
+        if not ("+" in text or "/" in text):
+            text = text.replace("-", "+").replace("_", "/")
+        try:
+            if not (len(text) % 4 or text.endswith("===")):
+                return binascii.a2b_base64(text, strict_mode=True)
+        except ValueError:
+            pass
     elif isinstance(value, (bytes, bytearray, memoryview)):
         return bytes(value)
     raise expected("base64", value)
@@ -181,12 +184,12 @@ def double(value: Any, room: int) -> float:
 
 
 def _float(value: object, room: int) -> float:
-    """Rounded first and bounded then: the largest float is printed a little larger."""
-    try:
-        number: float = struct.unpack("<f", struct.pack("<f", double(value, room)))[0]
-    except OverflowError:
-        raise expected("a number that fits 32 bits", value) from None
-    return number
+    """The back end rounds it, but the largest float is printed a little too large."""
+    if not LARGEST_FLOAT < abs(number := double(value, room)) < math.inf:
+        return number
+    if abs(number) >= ROUNDS_TO_INFINITY:
+        raise expected("a number that fits 32 bits", value)
+    return math.copysign(LARGEST_FLOAT, number)
 
 
 @functools.cache

@@ -10,6 +10,7 @@ import re
 import struct
 from binascii import b2a_base64
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from google.protobuf.message_factory import GetMessageClass
@@ -25,6 +26,8 @@ from .lookup import NULL_VALUE, current, is_secret
 
 Write: TypeAlias = Callable[[Any], Any]
 
+_EPOCH: Final = datetime(1970, 1, 1)
+_SECOND: Final = timedelta(seconds=1)
 _FLOAT: Final = struct.Struct("<f")
 _WIDE: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
 
@@ -104,10 +107,10 @@ class _Table(dict[Any, tuple[str, Write | None]]):
 
     def timestamp(self, message: Raw) -> Any:
         seconds, nanos = self._values(message)
-        moment = times.to_datetime(seconds, nanos)
         if self._style.native:
-            return moment
-        return f"{moment.isoformat()[:19]}{_fraction(nanos)}Z"
+            return times.to_datetime(seconds, nanos)
+        times.check_timestamp(seconds, nanos)
+        return f"{(_EPOCH + _SECOND * seconds).isoformat()}{_fraction(nanos)}Z"
 
     def duration(self, message: Raw) -> Any:
         seconds, nanos = times.check_duration(*self._values(message))
@@ -130,11 +133,16 @@ class _Table(dict[Any, tuple[str, Write | None]]):
             raise ValueError(
                 f"an Any holds the unknown type {url!r}; pass its class in types=[...]"
             )
-        inner = backend.class_for(content).FromString(data)
-        written = writer(content, content, self._style)(inner)
-        if form_of(content) == "fields":
-            return {"@type": url, **written}
-        return {"@type": url, "value": written}
+        parse, write, is_object = _content(content, self._style)
+        if is_object:
+            return {"@type": url, **write(parse(data))}
+        return {"@type": url, "value": write(parse(data))}
+
+
+@functools.cache
+def _content(declared: Any, style: Style) -> tuple[Write, Write, bool]:
+    parse = backend.class_for(declared).FromString
+    return parse, writer(declared, declared, style), form_of(declared) == "fields"
 
 
 def _discreetly(name: str, write: Write, value: Any) -> Any:
@@ -221,7 +229,9 @@ def _float(number: float) -> float | str:
 
 def _fraction(nanos: int) -> str:
     """Three, six or nine digits."""
-    return f".{nanos:09}".removesuffix("000").removesuffix("000") if nanos else ""
+    if not nanos:
+        return ""
+    return "." + str(nanos).zfill(9).removesuffix("000").removesuffix("000")
 
 
 _SPELLED: Final[dict[int, Write]] = {

@@ -14,6 +14,8 @@ from ...state import State, layout_of
 
 ANY: Final = "google.protobuf.Any"
 NULL_VALUE: Final = "google.protobuf.NullValue"
+LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
+ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
 
 
 class Lookup:

@@ -18,7 +18,7 @@ from ... import backend
 from ...backend import FieldDescriptor
 from ...schema.files import scopes
 from ...schema.layout import REDACTED
-from .lookup import ANY, extension_of, is_secret
+from .lookup import ANY, LARGEST_FLOAT, ROUNDS_TO_INFINITY, extension_of, is_secret
 from .text_types import MARK, Types
 
 _TOKEN: Final = re.compile(
@@ -39,8 +39,6 @@ _NO_SIGN: Final = (
     FieldDescriptor.CPPTYPE_UINT64,
 )
 _QUOTES: Final = ('"', "'")
-_LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
-_ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
 
 
 class _Field(NamedTuple):
@@ -259,6 +257,6 @@ def _bounded(token: str) -> str:
         number = float(token.rstrip("fF"))
     except ValueError:
         return token
-    if _LARGEST_FLOAT < abs(number) < _ROUNDS_TO_INFINITY:
-        return repr(_LARGEST_FLOAT if number > 0 else -_LARGEST_FLOAT)
+    if LARGEST_FLOAT < abs(number) < ROUNDS_TO_INFINITY:
+        return repr(LARGEST_FLOAT if number > 0 else -LARGEST_FLOAT)
     return token
