@@ -125,6 +125,21 @@ def test_the_newest_edition_that_protoc_offers_is_taken(tmp_path):
     assert project.python(script) == "0800120101"
 
 
+def test_an_enum_value_s_own_json_name_is_written_and_read(tmp_path):
+    if sys.platform != "linux":
+        pytest.skip("the newest protoc is installed on Linux only")
+    text = """edition = "2026"; import "google/protobuf/json_enumvalue_options.proto";
+        enum Size { SMALL = 0; LARGE = 1 [(pb.enumvalue.json).string = "xl"]; }
+        message Order { repeated Size sizes = 1; }"""
+    project = Project(tmp_path, {"shop.proto": text})
+    result = run_protoc(project, [tool("protoc")], "shop.proto")
+    assert result.returncode == 0, result.stderr
+    script = """from plugged import Order
+order = Order.parseDict({"sizes": ["xl", "LARGE", "SMALL"]}, ignoringUnknownFields=True)
+print(*order.toDict()["sizes"])"""
+    assert project.python(script) == "xl xl SMALL"
+
+
 @pytest.mark.parametrize("back_end", ["upb", "python"])
 def test_options_for_compilers_are_left_out_as_protoc_does_it(tmp_path, back_end):
     files = {

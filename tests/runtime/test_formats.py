@@ -3,6 +3,7 @@ import json
 
 import pytest
 from google.protobuf import json_format, timestamp_pb2
+from google.protobuf.internal import api_implementation
 
 from onnx_builders import Onnx, OnnxMl, OnnxProto3, v1_0
 from tests.support.wire import google_class, number
@@ -103,6 +104,20 @@ def test_fields_that_share_a_json_name_both_survive_json(package):
     message = package.Two.Awkward(a=1, a_=2)
     assert json.loads(message.toJson()) == {"a": 1, "a_": 2}
     assert message.parseJson(message.toJson()) == message
+
+
+def test_a_field_may_be_named_like_a_method_that_protobuf_s_converters_call(package):
+    Awkward, Any = package.Two.Unprintable, package.google.protobuf.AnyProto.Any
+    message = Awkward(HasField="x", ListFields=Awkward(DESCRIPTOR=[1]))
+    text = 'HasField: "x"\nListFields {\n  DESCRIPTOR: 1\n}\n'
+    assert str(message) == text and Awkward.parseText(text) == message
+    document = {"HasField": "x", "ListFields": {"DESCRIPTOR": [1]}}
+    assert message.toDict() == document and Awkward.parseDict(document) == message
+    held = package.Three.Envelope(detail=Any.pack(message))
+    assert "DESCRIPTOR: 1" in held.toText() and held.parseText(held.toText()) == held
+    assert held.toDict()["detail"].items() > document.items()
+    if api_implementation.Type() == "upb":
+        assert held.parseJson(held.toJson()) == held
 
 
 def test_an_any_with_corrupt_bytes_prints_as_its_two_fields(package):

@@ -21,7 +21,26 @@ SPELLINGS = [
     "open: 01;",
     "shade: 02 shades: [0x4, 04, LIGHT]",
     r'data: "\X41\x4\777\400\1234"',
-    r'label: "\\X\u00e9\U0001F600\u005cn"',
+    r'label: "\\X\u00e9\U0001F600\u005cn\1\u0031"',
+]
+
+
+NOTE = "[type.googleapis.com/three.Note] {}"
+REFUSED = [
+    r'label: "C:\data\new"',
+    r'data: "\8"',
+    r'label: "\N{DASH}"',
+    r'label: "\é"',
+    'label: "\0"',
+    "ratio: inff",
+    "ratio: 1ff",
+    "count: ١",
+    "count: 1\xa0open: true",
+    "count: 1\x1f",
+    "serial: -0",
+    f"detail {{ {NOTE} {NOTE} }}",
+    f'detail {{ type_url: "x/y" {NOTE} }}',
+    f'detail {{ value: "x" {NOTE} }}',
 ]
 
 
@@ -43,6 +62,33 @@ def expected(Box):
 @pytest.mark.parametrize("text", SPELLINGS)
 def test_text_means_what_it_means_to_protoc(Box, expected, text):
     assert Box.parseText(text) == expected[text]
+
+
+@pytest.mark.parametrize("text", REFUSED)
+def test_what_protoc_refuses_is_refused(package, Box, text):
+    cls = package.Three.Envelope if text.startswith("detail") else Box
+    descriptor = cls.getDescriptor()
+    with pytest.raises(subprocess.CalledProcessError):
+        encoded_by_protoc(descriptor.file.name, descriptor.full_name, text)
+    for lax in False, True:
+        with pytest.raises(package.InvalidProtocolBufferException, match=r": 1:\d+ "):
+            cls.parseText(text, ignoringUnknownFields=lax)
+
+
+@pytest.mark.parametrize(
+    "unknown", ["new: -1.5", 'new { a: ["}"] [b.c] <> }', "[two.new]: NEW;", "99: 5"]
+)
+def test_unknown_fields_are_skipped_only_on_request(package, Box, unknown):
+    text = f"{unknown} inner {{ {unknown} count: 1 }}"
+    assert Box.parseText(text, ignoringUnknownFields=True) == Box(inner=Box(count=1))
+    with pytest.raises(package.InvalidProtocolBufferException, match="1:1 .*no field"):
+        Box.parseText(text)
+
+
+@pytest.mark.parametrize("text", ["new {", "new: }", "count: x", "shade: NEW"])
+def test_skipping_unknown_fields_hides_no_other_fault(package, Box, text):
+    with pytest.raises(package.InvalidProtocolBufferException):
+        Box.parseText(text, ignoringUnknownFields=True)
 
 
 def test_a_separator_may_follow_the_content_of_an_any(package):
@@ -78,7 +124,7 @@ def test_what_is_malformed_stays_refused(package, Box, text):
         Box.parseText(text)
 
 
-def test_an_error_quotes_the_part_of_a_long_line_around_the_fault(package, Box):
+def test_an_error_gives_the_place_and_the_word_in_a_long_line(package, Box):
     filler = "sizes: 1 " * 1000
     with pytest.raises(package.InvalidProtocolBufferException) as caught:
         Box.parseText(f"\n{filler}count: wrong {filler}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from typing import Any
 
 from ..backend import Descriptor
 from ..schema.layout import REDACTED, Field, Layout
@@ -36,12 +37,26 @@ def over_content(field: Field, holder: State) -> str | None:
 @functools.cache
 def _within(descriptor: Descriptor) -> tuple[bool, bool]:
     """Whether a redacted field can lie in such a message, and whether an `Any` can."""
-    found, seen = [descriptor], {descriptor}
-    for each in found:
-        for field in (*each.fields, *each.file.pool.FindAllExtensions(each)):
-            if field.GetOptions().debug_redact:
-                return True, False
-            if field.message_type and field.message_type not in seen:
-                seen.add(field.message_type)
-                found.append(field.message_type)
-    return False, any(each.full_name == ANY for each in found)
+    fields = fields_within(descriptor)
+    holds_any = any(field.containing_type.full_name == ANY for field in fields)
+    return any(map(is_secret, fields)), holds_any
+
+
+def is_secret(field: Any) -> bool:
+    """Of a field's descriptor."""
+    return bool(field.has_options and field.GetOptions().debug_redact)
+
+
+def fields_of(descriptor: Any) -> list[Any]:
+    """With the extensions that its pool has so far."""
+    return [*descriptor.fields, *descriptor.file.pool.FindAllExtensions(descriptor)]
+
+
+def fields_within(descriptor: Any) -> list[Any]:
+    """Those of the type, and of every type that can lie in it."""
+    found, seen = fields_of(descriptor), {descriptor}
+    for field in found:
+        if field.message_type and field.message_type not in seen:
+            seen.add(field.message_type)
+            found += fields_of(field.message_type)
+    return found

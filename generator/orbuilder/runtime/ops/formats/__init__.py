@@ -133,7 +133,9 @@ def _from_raw(
     layout: Layout, raw: backend.Raw, registry: ExtensionRegistry | None
 ) -> Any:
     """Our message. There is a registry if it holds extensions."""
-    if registry is None and len(raw.SerializePartialToString()) < limits.large_size:
+    # Pure Python shares large bytes as it is, and is very slow to measure nested maps.
+    size = len(raw.SerializePartialToString()) if backend.NATIVE else 0
+    if registry is None and size < limits.large_size:
         return layout.wrap(raw)
     return parsing.parse(layout.message, backend.serialize(raw), registry)
 

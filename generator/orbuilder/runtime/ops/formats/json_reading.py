@@ -21,10 +21,11 @@ from google.protobuf.message_factory import GetMessageClass
 from ... import backend, limits
 from ...backend import Raw
 from ...schema.values import DOUBLE
+from ..veils import is_secret
 from . import json_scalars as scalars
 from .json_names import by_number, form_of, is_map, is_repeated
 from .json_scalars import Members, Read, Refusal, expected, members
-from .lookup import NULL_VALUE, current, extension_of, is_secret
+from .lookup import NULL_VALUE, current, extension_of
 
 _STRUCT: Final = "google.protobuf.Struct"
 _TAKE_NULL: Final = (NULL_VALUE, "google.protobuf.Value")
@@ -157,7 +158,7 @@ class Table:
             return None
         if declared is not self._held:
             declared = current.get().extended(declared)
-        # The item of a MessageSet may go by its type's name, with any last part.
+        # As in `json_format`, the name is tried again without its last part.
         name = key[1:-1]
         return extension_of(declared, name) or extension_of(
             declared, name.rpartition(".")[0]
@@ -243,7 +244,11 @@ def _content(declared: Any, ignore_unknown: bool) -> Callable[[Members, int], by
 
 
 def _made(cls: Any, read: Any) -> Raw:
-    return cls(**read) if type(read) is dict else read
+    try:
+        return cls(**read) if type(read) is dict else read
+    except AttributeError as error:
+        # Outside the raw schema, pure Python cannot set a field with a method's name.
+        raise Refusal(f"{error} at {{path}}") from None
 
 
 def _ignore(value: object) -> None:

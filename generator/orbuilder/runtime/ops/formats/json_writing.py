@@ -21,8 +21,9 @@ from ...binary.records import encode_records, records_in
 from ...schema import times
 from ...schema.layout import REDACTED
 from ...schema.values import as_text
+from ..veils import is_secret
 from .json_names import by_number, enum_name, form_of, is_map, is_repeated, key_in_json
-from .lookup import NULL_VALUE, current, is_secret
+from .lookup import NULL_VALUE, current
 
 Write: TypeAlias = Callable[[Any], Any]
 

@@ -36,9 +36,9 @@ class Lookup:
             self._given = [(cls, _descriptor_of(cls).file) for cls in types]
 
     def _package(self) -> tuple[Any, ExtensionRegistry]:
-        if self._widest is None:
-            self._widest = layout_of(self._message).file.widest_pool(self._message)
-        return self._widest
+        file = layout_of(self._message).file
+        self._widest = widest = self._widest or file.widest_pool(self._message)
+        return widest
 
     def extended(self, descriptor: Any) -> Any:
         """A type of the package, in the pool that knows all of its extensions."""
@@ -72,12 +72,11 @@ def extension_of(descriptor: Any, name: str) -> Any:
     try:
         found = descriptor.file.pool.FindExtensionByName(name)
     except KeyError:
-        return None
+        # The item of a MessageSet goes by its type's name, which not every pool knows.
+        is_set = descriptor.GetOptions().message_set_wire_format
+        items = descriptor.file.pool.FindAllExtensions(descriptor) if is_set else ()
+        return next((f for f in items if f.message_type.full_name == name), None)
     return found if found.containing_type is descriptor else None
-
-
-def is_secret(field: Any) -> bool:
-    return bool(field.has_options and field.GetOptions().debug_redact)
 
 
 def _descriptor_of(cls: Any) -> Any:

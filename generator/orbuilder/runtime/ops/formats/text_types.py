@@ -11,7 +11,8 @@ from typing import Any, Final, NamedTuple
 
 from ... import backend
 from ...schema.files import scopes
-from .lookup import Lookup, is_secret
+from ..veils import fields_within, is_secret
+from .lookup import Lookup
 
 MARK: Final = "__hides_a_method"
 _METHODS: Final = frozenset([*dir(backend.GoogleMessage), "Extensions"])
@@ -44,17 +45,8 @@ class Types:
 
 @functools.cache
 def _survey(descriptor: Any, extended: bool) -> TextType:
-    """`extended` says that the pool has all of its extensions, and that they matter."""
-    fields, messages, seen = [], [descriptor], {descriptor}
-    for each in messages:
-        for field in (
-            *each.fields,
-            *(each.file.pool.FindAllExtensions(each) if extended else ()),
-        ):
-            fields.append(field)
-            if field.message_type and field.message_type not in seen:
-                seen.add(field.message_type)
-                messages.append(field.message_type)
+    """`extended` says that the pool now has all of its extensions."""
+    fields = fields_within(descriptor)
     if is_marked := any(field.name in _METHODS for field in fields):
         pool, added = backend.new_pool(), set[str]()
         for field in fields:

@@ -18,7 +18,8 @@ from ... import backend
 from ...backend import FieldDescriptor
 from ...schema.files import scopes
 from ...schema.layout import REDACTED
-from .lookup import ANY, LARGEST_FLOAT, ROUNDS_TO_INFINITY, extension_of, is_secret
+from ..veils import fields_of, is_secret
+from .lookup import ANY, LARGEST_FLOAT, ROUNDS_TO_INFINITY, extension_of
 from .text_types import MARK, Types
 
 _TOKEN: Final = re.compile(
@@ -61,6 +62,7 @@ class Walk:
         self._pieces: list[str] = _TOKEN.split(source)
         self._at, self._token = 2, self._pieces[2]
         self._secrets: list[tuple[int, int, str]] = []
+        """The tokens before and after each secret value, and its field's name."""
         self.fault: tuple[int, str] | None = None
         self._fields(types.root.cls.DESCRIPTOR)
 
@@ -126,7 +128,7 @@ class Walk:
 
     def _fields(self, descriptor: Any) -> None:
         """`descriptor` is None inside a field that the schema lacks."""
-        known = _fields_of(descriptor)
+        known = _by_name(descriptor)
         is_any = descriptor is not None and descriptor.full_name == ANY
         had = ""
         while self._token not in ("", "}", ">"):
@@ -139,11 +141,12 @@ class Walk:
                 if had and "[" in (had[0], field.name[0]):
                     self._refuse(start, "An Any can hold only one message.")
                 had = field.name
+            named = self._at - 3
             if self._token == ":":
                 self._take()
             self._value(field)
             if field.is_secret:
-                self._secrets.append((start, self._at, field.name))
+                self._secrets.append((named, self._at, field.name))
             if self._token in (",", ";"):
                 self._respell(" " if is_any and field.inner else self._token)
 
@@ -171,6 +174,8 @@ class Walk:
                 start,
                 f'Message type "{descriptor.full_name}" has no field named "{name}".',
             )
+        elif descriptor and name.isdigit() and name in _secret_numbers(descriptor):
+            return _Field(name, is_secret=True)
         return _UNKNOWN
 
     def _value(self, field: _Field) -> None:
@@ -200,9 +205,10 @@ class Walk:
                 self._at,
                 f"Invalid {found[0]!a} in a string. Write a backslash as two.",
             )
-        elif found["ascii"]:  # It would be unescaped twice.
+            return "?" * len(found[0])
+        if found["ascii"]:  # It would be unescaped twice.
             return f"\\{int(found['ascii'], 16):03o}"
-        elif found["octal"]:  # protoc keeps the low byte.
+        if found["octal"]:  # protoc keeps the low byte.
             return f"\\{int(found['octal'], 8) % 256:03o}"
         return {"\\?": "?", "\\X": "\\x"}.get(found[0], found[0])
 
@@ -230,7 +236,7 @@ def _field(field: Any, name: str) -> _Field:
 
 
 @functools.cache
-def _fields_of(descriptor: Any) -> dict[str, _Field]:
+def _by_name(descriptor: Any) -> dict[str, _Field]:
     """By each name that text may give them."""
     found = {}
     for field in descriptor.fields if descriptor else ():
@@ -243,6 +249,12 @@ def _fields_of(descriptor: Any) -> dict[str, _Field]:
         ):
             found.setdefault(group.name, _field(field, group.name))
     return found
+
+
+@functools.cache
+def _secret_numbers(descriptor: Any) -> list[str]:
+    """A newer value of a closed enum is an unknown field, and yet may be secret."""
+    return [str(field.number) for field in fields_of(descriptor) if is_secret(field)]
 
 
 @functools.cache
