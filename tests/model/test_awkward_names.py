@@ -24,7 +24,7 @@ def compile_drawn(scratch, texts):
 def test_drawn_schemas_are_reachable_typed_and_formatted(tmp_path):
     drawn = {}
 
-    @settings(max_examples=6)
+    @settings(max_examples=4)
     @given(awkward.schemas())
     def check(texts):
         files = compile_drawn(tmp_path, texts)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from orbuilder.model.build import build_package
 from orbuilder.model.nodes import Comments
 from orbuilder.pipeline import render_bindings
+from orbuilder.render.renderer import HEADER
 from orbuilder.targets import schema_of
 from tests.model.generating import Generated, compile_text
 
@@ -82,6 +83,7 @@ def check_comment(source, lines):
         expected = f"{trimmed(lines)}\n\n`{declaration}`".lstrip("\n")
         above = (each.partition("\n\nAttributes:")[0] for each in found)
         assert any(each.endswith(expected) for each in above), declaration
+    source = source.replace(HEADER, "", 1)
     assert black.format_str(source, mode=black.Mode()) == source
     # mypy obeys such a line even inside a string.
     assert source.count("\n# mypy: ") == 1

@@ -45,6 +45,10 @@ def test_our_own_checks_find_a_fault_in_a_generated_body(project):
     assert [f.code for f in findings if f.path.name == "A.py"] == ["return-value"]
 
 
+def test_pyright_finds_nothing_in_the_runtime(project):
+    assert checkers.pyright(project.folder, ["api/_runtime"], core=True) == []
+
+
 def test_a_bare_import_still_leads_to_every_module(project):
     script = "import api; print(api.far.C.Unwanted.getDescriptor().full_name)"
     assert project.python(script) == "shop.Unwanted"

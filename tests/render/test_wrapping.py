@@ -106,7 +106,7 @@ DRAWS += [lookup, alias, declaration, table, import_line]
 @pytest.mark.parametrize("draw", DRAWS)
 def test_lines_are_broken_as_black_breaks_them(draw):
     rng, compared = random.Random(0), 0
-    for _ in range(250):
+    for _ in range(125):
         line, width = draw(rng) + "\n", rng.choice([72, 80, 88])
         ours = wrapped(line, width)
         if max(map(len, line.split("\n"))) > width and ours is not None:

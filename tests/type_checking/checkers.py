@@ -13,6 +13,9 @@ import google.protobuf
 
 _UNCHECKED = "\n# mypy: ignore-errors\n"
 
+_CORE = ("api", "binary", "fields", "ops", "schema", "state", "storage")
+"""The same in every package, so only some tests have these folders checked."""
+
 
 class Finding(NamedTuple):
     path: Path
@@ -22,13 +25,14 @@ class Finding(NamedTuple):
 
 
 @contextlib.contextmanager
-def bodies_checked(folder):
+def bodies_checked(folder, core=False):
     """Options that have mypy check the generated modules, which tell it not to."""
     with tempfile.TemporaryDirectory() as scratch:
         options = []
         for number, path in enumerate(folder.rglob("*.py")):
             text = path.read_text("utf-8")
-            if _UNCHECKED in text:
+            is_core = any(path.match(f"_runtime/{each}/*") for each in _CORE)
+            if _UNCHECKED in text and (core or not is_core):
                 copy = Path(scratch, f"{number}.py")
                 copy.write_text(text.replace(_UNCHECKED, "\n#\n"), "utf-8")
                 options += ["--shadow-file", str(path.relative_to(folder)), str(copy)]
@@ -39,7 +43,7 @@ def mypy(folder, paths, python=sys.executable):
     options = ["--strict", "--enable-error-code=deprecated", "--output=json"]
     options += ["--config-file=", "--python-executable", python]
     cache = "with_stubs" if python == sys.executable else "without_stubs"
-    with bodies_checked(folder) as more:
+    with bodies_checked(folder, core=python != sys.executable) as more:
         output = _run(folder, "mypy", *options, *more, f"--cache-dir=.{cache}", *paths)
     return [
         Finding(folder / each["file"], each["line"], each["code"], each["message"])
@@ -57,8 +61,10 @@ def mypy_without_stubs(folder, paths):
     return mypy(folder, paths, home / "bin" / "python")
 
 
-def pyright(folder, paths):
+def pyright(folder, paths, core=False):
     settings = {"include": paths, "reportDeprecated": "error"}
+    if not core:
+        settings["exclude"] = ["**/.*", *(f"**/_runtime/{each}" for each in _CORE)]
     (folder / "pyrightconfig.json").write_text(json.dumps(settings))
     output = _run(folder, "pyright", "--outputjson", "--pythonpath", sys.executable)
     report = json.loads(output)
