@@ -61,6 +61,7 @@ if share(__name__):
     )
     from .fields.singular import BytesField, EnumField, Oneof, ScalarField, StringField
     from .hints import ABSENT, Buffer, Strings, deprecated
+    from .ops import conversion
     from .ops.comparison import Difference
     from .ops.report import Differences
     from .ops.unknowns import Unknown
@@ -152,6 +153,7 @@ __all__ = [
     "UnknownFieldSet",
     "WrapperMessage",
     "datetime",
+    "conversion",
     "deprecated",
     "differences",
     "extern_module",

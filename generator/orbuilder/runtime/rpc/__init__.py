@@ -3,7 +3,7 @@
 Nothing else imports it, so nothing else needs `grpcio`.
 """
 
-from ..hints import deprecated
+from .. import deprecated
 from .methods import (
     AioStreamStream,
     AioStreamUnary,

@@ -21,7 +21,7 @@ from typing import (
     Unpack,
 )
 
-from ..hints import deprecated
+from .. import deprecated
 from . import aio_calls
 from .grpcio import grpc
 from .sendable import Sendable, writer

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from ..ops import conversion
+from .. import conversion
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ import inspect
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NoReturn, TypeAlias, TypeVar
 
-from ..ops import conversion
+from .. import conversion
 from .grpcio import add_on, grpc
 
 T = TypeVar("T")
