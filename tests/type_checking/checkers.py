@@ -31,7 +31,7 @@ def bodies_checked(folder, core=False):
         options = []
         for number, path in enumerate(folder.rglob("*.py")):
             text = path.read_text("utf-8")
-            is_core = any(path.match(f"_runtime/{each}/*") for each in _CORE)
+            is_core = any(f"/_runtime/{each}/" in path.as_posix() for each in _CORE)
             if _UNCHECKED in text and (core or not is_core):
                 copy = Path(scratch, f"{number}.py")
                 copy.write_text(text.replace(_UNCHECKED, "\n#\n"), "utf-8")
