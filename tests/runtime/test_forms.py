@@ -143,7 +143,7 @@ def test_an_unrecognized_value_is_its_real_number_everywhere(package, Note):
     assert Mood.UNRECOGNIZED == mood == 9 and mood in {Mood.UNRECOGNIZED}
     assert mood != other and mood != Mood.CALM and not mood != Mood.UNRECOGNIZED
     assert mood.equals(Mood.UNRECOGNIZED) and mood.compareTo(Mood.GLAD) == 1
-    for same in pickle.loads(pickle.dumps(mood)), copy.deepcopy(mood):
+    for same in Mood(mood), pickle.loads(pickle.dumps(mood)), copy.deepcopy(mood):
         assert bytes(Note(mood=same)) == number(5, 9)
     assert list(Mood) == [Mood.CALM, Mood.GLAD] == Mood.values()[:-1]
     assert Mood.values()[-1] is Mood.UNRECOGNIZED and Mood.forNumber(9) is None
@@ -172,3 +172,51 @@ def test_a_deep_copy_of_a_part_holds_nothing_of_the_whole(package, Box, inside):
         assert not {id(root), id(data)} & reachable(kept).keys()
         assert kept.getDataView().obj is not data
     assert copy.deepcopy(whole).getFarView().obj is data
+
+
+def test_a_long_string_is_shared(Box):
+    text = "x" * 70_000
+    built = Box.newBuilder().setLabel(text).addTags(text).putNotes("k", text).build()
+    for box in built, Box(label=text, tags=[text], notes={"k": text}):
+        assert box.label is box.tags[0] is box.notes["k"] is text
+    with pytest.raises(ValueError, match="surrogates"):
+        Box(label=text + "\ud800")
+
+
+def test_a_map_in_a_base_is_looked_up_as_a_dict_is(Box, Note):
+    note = Note(scores={"b": 2, "a": 1}, moods={1: 1})
+    for key in "a", "z", b"a", 1, 1.0, True, 2**70, None, "\ud800":
+        fresh = Note.parseFrom(bytes(note))
+        assert fresh.scores.get(key) == {"a": 1, "b": 2}.get(key)
+        assert (key in fresh.moods, fresh.moods.get(key)) == (key == 1, {1: 1}.get(key))
+        assert bytes(fresh) == bytes(note) and list(fresh.scores) == ["a", "b"]
+    box = Box(shelves={"k": Box(), "l": Box()})
+    assert box.getShelvesOrThrow("k") is next(iter(box.shelves.values()))
+
+
+def test_a_deep_copy_and_a_pickle_keep_unknown_fields_that_would_not_parse(package):
+    none = package.ExtensionRegistry.getEmptyRegistry()
+    host = package.Two.Host.parseFrom(record(102, b"\xff"), none)
+    assert pickle.loads(pickle.dumps(host)) == copy.deepcopy(host) == host
+    for data in record(3, b"\xff"), number(18, 1):
+        unknown = package.UnknownFieldSet.parseFrom(data)
+        box = package.Two.Box.newBuilder().setUnknownFields(unknown).build()
+        assert copy.deepcopy(box) == box
+
+
+def test_an_extension_far_down_is_read_and_printed(package):
+    host = package.Two.Host.newBuilder().setExtension(package.Guests.retries, 7).build()
+    for _ in range(90):
+        host = package.Two.Host(child=host)
+    assert host.parseFrom(bytes(host)) == host.parseText(host.toText()) == host
+
+
+def test_one_more_unknown_field_makes_a_difference_on_either_side(Box):
+    once, twice = (Box.parseFrom(record(3, number(99, 1) * n)) for n in (1, 2))
+    assert once != twice and twice != once
+
+
+def test_versions_of_a_made_message_share_its_children(Box):
+    box = Box(data=bytes(70_000), inner=Box(label="a"), boxes=[Box()])
+    later = box.replace(serial=1)
+    assert later.inner is box.inner and later.boxes[0] is box.boxes[0]

@@ -26,6 +26,7 @@ from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.message import Message as GoogleMessage
 
 __all__ = [
+    "COMPARES_BOTH_WAYS",
     "KEEPS_MINUS_ZERO",
     "NATIVE",
     "DecodeError",
@@ -72,6 +73,16 @@ def _keeps_minus_zero() -> bool:
 
 KEEPS_MINUS_ZERO: bool = NATIVE or _keeps_minus_zero()
 """Older pure Python takes -0.0 for zero, and drops it from a field without presence."""
+
+
+def _compares_unknown_fields() -> bool:
+    from google.protobuf.empty_pb2 import Empty
+
+    return bool(Empty.FromString(b"\x08\x01") != Empty.FromString(b"\x08\x01" * 2))
+
+
+COMPARES_BOTH_WAYS: bool = _compares_unknown_fields()
+"""Older upb overlooks the unknown fields that only the right side of `==` has."""
 
 
 def _own_class(descriptor: Any) -> Any:

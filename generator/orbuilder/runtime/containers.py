@@ -216,13 +216,10 @@ class MapView(Mapping[K, T]):
         return value if self._read is None else self._read(value)
 
     def items(self) -> ItemsView[K, T]:
-        return self._items.items() if self._is_plain() else super().items()
+        return super().items() if self._read else self._items.items()
 
     def values(self) -> ValuesView[T]:
-        return self._items.values() if self._is_plain() else super().values()
-
-    def _is_plain(self) -> bool:
-        return self._read is None and type(self._items) is dict
+        return super().values() if self._read else self._items.values()
 
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))

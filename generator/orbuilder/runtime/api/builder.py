@@ -187,7 +187,8 @@ class Builder(MessageOrBuilder, state.BuilderState, Generic[M]):
         """
         found, holder = self.__locate__(field, True)
         found.set_reflected(holder, value)
-        records.drop_unknown(self, field.number)
+        if holder is not self:
+            records.drop_unknown(self, field.number)
         return self
 
     def clearField(self: Self, field: FieldDescriptor) -> Self:

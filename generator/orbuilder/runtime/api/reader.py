@@ -26,7 +26,10 @@ class MessageOrBuilder(state.State):
 
     def __locate__(self, field: FieldDescriptor, editing: bool = False) -> Any:
         """The field that a descriptor stands for, and what holds its value."""
-        return reflection.field_for(self._layout, field).located(self, editing=editing)
+        found = reflection.field_for(self._layout, field)
+        return (
+            found.located(self, editing=editing) if found.extension else (found, self)
+        )
 
     @classmethod
     def getDescriptor(cls) -> Descriptor:
@@ -44,8 +47,11 @@ class MessageOrBuilder(state.State):
 
     def getAllFields(self) -> Mapping[FieldDescriptor, Any]:
         """The fields and extensions that are set, in number order."""
-        descriptors = [field.descriptor() for field in self._layout.present(self)]
-        return MapView({field: self.getField(field) for field in descriptors})
+        values = {}
+        for field in self._layout.present(self):
+            found, holder = field.located(self)
+            values[field.descriptor()] = found.reflect(holder)
+        return MapView(values)
 
     def hasField(self, field: FieldDescriptor) -> bool:
         """Whether a singular field is set or, if it has no presence, is not zero.

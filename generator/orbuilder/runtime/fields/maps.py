@@ -11,7 +11,7 @@ from ..binary.records import drop_entry
 from ..containers import ImmutableList, MapView
 from ..schema.layout import REDACTED
 from ..schema.values import STRING, E, EnumType, ValueType, as_key, check_key, from_key
-from ..state import PLAIN, S, State
+from ..state import S, State
 from .base import REFUSALS, CheckedField
 from .messages import MessageType
 
@@ -38,7 +38,7 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         return self.checked(self.check_key, key) in self.current(source)
 
     def public(self, source: State) -> Mapping[K, V]:
-        return MapView(self.frozen(source).quickest(), self.type.read)
+        return MapView(self.frozen(source), self.type.read)
 
     get_map = public
 
@@ -87,7 +87,7 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
             entries = (self.child.raw(field_key=key) for key in stored)
             keys = map(self.child.raw.SerializePartialToString, entries)
             return state.fold_children(self, base, stored.values(), keys)
-        if not PLAIN.issuperset(map(type, stored.values())):
+        if not state.are_small(stored.values()):
             return False
         targets = list_to_edit(base, self.key)
         for key, value in stored.items():
@@ -181,7 +181,7 @@ class EnumMapField(MapField[K, E]):
         return super().remove(builder, key)
 
     def get_value_map(self, source: State) -> Mapping[K, int]:
-        return MapView(self.frozen(source).quickest())
+        return MapView(self.frozen(source))
 
     def get_value_or_default(self, source: State, key: Any, default: D) -> int | D:
         if self.contains(source, key):

@@ -127,9 +127,8 @@ class MessageField(SingularField, WrappingAccess, Generic[M, MB]):
     def parsed(self, message: State) -> Any:
         if not self.is_set(message):
             return self.default
-        return (
-            self.cached(message) or self.wrapped(message, [self.unwrapped(message)])[0]
-        )
+        base, details = self.unwrapped(message), state.details_of_parts(message)
+        return self.cached(message) or state.wrap(self.cls, base, details)
 
     def public(self, source: State) -> M:
         return self.type.reflect(self.stored(source))

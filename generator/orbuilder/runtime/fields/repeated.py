@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from .. import storage
+from .. import limits, storage
 from ..backend import Raw, list_to_edit
 from ..containers import LAZY, ImmutableList, ListView
 from ..schema.values import E, EnumType, Text, ValueType, as_utf8
-from ..state import ONLY_BASE, PLAIN, FieldAccess, S, State
+from ..state import ONLY_BASE, FieldAccess, S, State, are_small
 from ..storage import WHOLE, chunks
 from .base import REFUSALS, CheckedField
 
@@ -84,8 +84,9 @@ class RepeatedScalarField(ListField, Generic[T]):
     def assign(self, message: State, value: Any) -> None:
         if type(value) is not list or len(value) > chunks.SHORT:
             return super().assign(message, value)
+        exact, large = self._exact, limits.large_size
         for item in value:
-            if type(item) is not self._exact:
+            if type(item) is not exact or exact is str and len(item) >= large:
                 return super().assign(message, value)
         try:
             if value:
@@ -95,11 +96,8 @@ class RepeatedScalarField(ListField, Generic[T]):
             raise
 
     def fold(self, base: Raw, stored: Any) -> bool:
-        if len(stored) > chunks.SHORT:
+        if len(stored) > chunks.SHORT or not are_small(items := stored[WHOLE]):
             return False
-        for item in (items := stored[WHOLE]):
-            if type(item) not in PLAIN:
-                return False
         list_to_edit(base, self.key).extend(items)
         return True
 

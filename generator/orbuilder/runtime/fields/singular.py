@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
+from .. import limits
 from ..backend import unknown_records
 from ..binary.records import drop_unknown
 from ..schema.enums import OneofCase
@@ -75,7 +76,8 @@ class SingularField(CheckedField):
         self.set(builder, stored, checks=False, overwrites=False)
 
     def reflect(self, source: State) -> Any:
-        return self.type.reflect(self.stored(source))
+        stored = self.stored(source)
+        return stored if type(stored) is self.type.exact else self.type.reflect(stored)
 
     def set_reflected(self, builder: State, value: Any) -> None:
         self.set(builder, self.checked(self.type.check_reflected, value), checks=False)
@@ -111,6 +113,8 @@ class ScalarField(SingularField, Generic[T]):
                     return self.keep(message, value)
                 if not value and self.implicit and self.type.is_zero(value):
                     return
+            if type(value) is str and len(value) >= limits.large_size:
+                return self.keep(message, self._check(value))
             setattr(message._base, self.key, value)
         except REFUSALS:
             self.checked(self._check, value)

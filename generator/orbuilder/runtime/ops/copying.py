@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from .. import registry, state
 from ..binary import encoding
+from ..errors import InvalidProtocolBufferException
 from ..state import S, State
 from . import parsing
 
@@ -33,12 +35,15 @@ def _with_values(message: State) -> Iterator[State]:
 
 def restored(cls: type[S], data: bytes, extensions: Names) -> S:
     """A pickled message. It may have extensions that its package does not know."""
-    known = None
-    if extensions:
-        known = registry.restored(extensions, True)
-        if (own := parsing.registry_for(cls._layout, None)) is not None:
-            known._slots = own._slots | known._slots
-    return parsing.parse(cls, data, known)
+    if not cls._layout.has_extensions:
+        return parsing.parse(cls, data, None)
+    named, every = registry.restored(extensions, True), registry.ExtensionRegistry()
+    every._slots = cls._layout.file.known_extensions()._slots | named._slots
+    try:
+        return parsing.parse(cls, data, every)
+    except InvalidProtocolBufferException:
+        # An unknown field has the number of an extension, but not its form.
+        return parsing.parse(cls, data, named)
 
 
 def independent(message: S) -> S:
@@ -50,7 +55,11 @@ def independent(message: S) -> S:
     views = [chunk for chunk in rope.chunks if type(chunk) is memoryview]
     inputs = {id(view.obj): memoryview(view.obj).nbytes for view in views}
     notes = map(state.note_of, _with_values(message))
-    if 2 * sum(map(len, views)) > sum(inputs.values()) or any(notes):
-        return state.detached(message)
-    known = registry.restored(extensions_in(message), True)
-    return parsing.parse(type(message), rope.join(), known)
+    if 2 * sum(map(len, views)) <= sum(inputs.values()) and not any(notes):
+        known = registry.restored(extensions_in(message), True)
+        # A parser may take an unknown field that was set by hand for a known one.
+        with contextlib.suppress(InvalidProtocolBufferException):
+            copy = parsing.parse(type(message), rope.join(), known)
+            if not message._values or copy == message:
+                return copy
+    return state.detached(message)

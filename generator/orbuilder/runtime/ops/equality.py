@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Final
 
 from .. import limits
-from ..backend import NATIVE
+from ..backend import COMPARES_BOTH_WAYS, NATIVE
 from ..binary import encoding
 from ..binary.records import in_order, records_of, without_unknown
 from ..schema.layout import Field
@@ -49,14 +49,19 @@ def surely_equal(left: State, right: State) -> bool:
     if left._values or right._values:
         return left is right
     # upb compares bits, so its yes is final. Its no is not: NaNs may differ in bits.
-    return left._base is right._base or (NATIVE and left._base == right._base)
+    base, other = left._base, right._base
+    return base is other or (
+        NATIVE and base == other and (COMPARES_BOTH_WAYS or other == base)
+    )
 
 
 def equal(left: State, right: State) -> bool:
     if surely_equal(left, right):
         return True
-    if not (left._values or right._values) and (data := _sole_encoding(left)):
-        return bool(data == right._layout.serialize(right._base))
+    arena = left.__details__.arena
+    if not (left._values or right._values or arena and arena.root is left._base):
+        if data := _sole_encoding(left):
+            return bool(data == right._layout.serialize(right._base))
     fields = left._layout.present(left)
     if fields != left._layout.present(right):
         return False

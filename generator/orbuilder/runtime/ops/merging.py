@@ -32,7 +32,8 @@ def _merged(builder: BuilderState, other: State) -> State | None:
     if not NATIVE or builder.__live__ or (built := builder.__built__) is None:
         return None
     ours, theirs = state.small_encoding(built), state.small_encoding(other)
-    if ours is None or theirs is None:
+    # It copies what the builder has, so many small merges are left to the builder.
+    if ours is None or theirs is None or len(ours) > 4 * len(theirs) + 1024:
         return None
     # It would keep an unknown value under the number of a field that it sets.
     if (base := records.without_unknown(other._layout, ours)) is None:

@@ -6,6 +6,7 @@ import operator
 from typing import Any, TypeVar
 
 from .. import limits
+from ..backend import unknown_records
 from ..binary import decoding, streams
 from ..binary.records import encode_records, records_of, set_unknown
 from ..buffers import Bytes, immutable
@@ -14,6 +15,7 @@ from ..registry import ExtensionRegistry
 from ..schema.layout import Layout
 from ..state import State, layout_of
 from . import required
+from .routes import EXTENDABLE, routes_from
 
 M = TypeVar("M", bound=State)
 
@@ -64,6 +66,10 @@ def complete(message: M) -> M:
     return message
 
 
+def _has_unknown(message: State) -> bool:
+    return bool(unknown_records(message._base) or message._values)
+
+
 def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
     """Turn the unknown fields that the registry knows into extensions."""
     layout = layout_of(message)
@@ -71,24 +77,25 @@ def _resolve(message: M, registry: ExtensionRegistry, depth: int) -> M:
         raise InvalidProtocolBufferException(
             f"cannot parse {layout.full_name}: {limits.TOO_DEEP}"
         )
-    builder = None
-    for field in layout.present(message) if layout.has_extensions else ():
-        if field.child is not None and field.child.has_extensions:
-            for index, child in field.children(message):
-                resolved = _resolve(child, registry, depth + field.levels)
-                if resolved is not child:
-                    builder = builder or layout.builder(message)
-                    field.replace(builder, index, resolved)
-    if layout.extendable:
-        claimed, left = registry._claim(layout, records_of(message))
+    builder, routes = None, routes_from(layout, EXTENDABLE)
+    for field in routes.onward:
+        for index, child in routes.children(field, message, _has_unknown):
+            resolved = _resolve(child, registry, depth + field.levels)
+            if resolved is not child:
+                builder = builder or layout.builder(message)
+                field.replace(builder, index, resolved)
+    claimed, left = registry._claim(layout, records_of(message))
+    for slot, records in claimed.items():
         builder = builder or layout.builder(message)
-        for slot, records in claimed.items():
-            holder = decoding.decode(slot.holder, encode_records(records))
-            # A wrong wire type, or a number that a closed enum lacks, stays unknown.
-            left += records_of(holder)
-            cleaned = slot.holder.builder(_resolve(holder, registry, depth))
-            set_unknown(cleaned, [])
-            slot.replace(builder, 0, cleaned.buildPartial())
-        if claimed:
-            set_unknown(builder, left)
-    return message if builder is None else builder.buildPartial()
+        holder = decoding.decode(slot.holder, encode_records(records))
+        # A wrong wire type, or a number that a closed enum lacks, stays unknown.
+        left += records_of(holder)
+        cleaned = slot.holder.builder(_resolve(holder, registry, depth))
+        set_unknown(cleaned, [])
+        slot.replace(builder, 0, cleaned.buildPartial())
+    if builder is None:
+        return message
+    if claimed:
+        set_unknown(builder, left)
+    result: M = builder.buildPartial()
+    return result

@@ -11,12 +11,18 @@ from ..schema.layout import Field, Layout
 
 
 def field_for(layout: Layout, descriptor: Any) -> Any:
+    try:
+        return layout.by_descriptor[descriptor]
+    except (KeyError, TypeError):
+        pass
     _require_member(layout, descriptor, FieldDescriptor)
     if not descriptor.is_extension:
-        return layout.by_number[descriptor.number]
-    if descriptor not in extensions:
+        field = layout.by_number[descriptor.number]
+    elif descriptor in extensions:
+        field = extensions[descriptor]._field
+    else:
         raise ValueError(f"{descriptor.full_name} is not from these bindings")
-    return extensions[descriptor]._field
+    return layout.by_descriptor.setdefault(descriptor, field)
 
 
 def members_of(layout: Layout, oneof: Any) -> list[Field]:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from ..backend import Raw
 from ..schema.layout import Field, Layout
@@ -15,6 +15,9 @@ from ..state import parts
 from ..storage import WHOLE
 
 Test: TypeAlias = Callable[[Any], bool] | None
+
+EXTENDABLE: Final = ""
+"""The target that stands for every type with extension ranges."""
 
 
 class Routes:
@@ -80,7 +83,8 @@ def routes_from(start: Layout, target: Layout | str | None) -> Routes:
     found = {start: Routes(start, target)}
     parents: dict[Layout, list[Layout]] = {}
     for layout in (pending := [start]):
-        found[layout].is_target = target in (layout, layout.full_name, None)
+        names = layout, layout.full_name, None, layout.extendable and EXTENDABLE
+        found[layout].is_target = target in names
         for child in filter(None, (field.type.layout for field in layout.fields)):
             parents.setdefault(child, []).append(layout)
             if child not in found:

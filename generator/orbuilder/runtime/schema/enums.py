@@ -5,7 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, Final, NamedTuple, TypeVar, overload
+from typing import Any, Final, NamedTuple, TypeVar, cast, overload
 
 from ..backend import EnumDescriptor, EnumValueDescriptor
 from ..containers import ImmutableList
@@ -40,8 +40,7 @@ class _JavaEnum(enum.IntEnum):
     @classmethod
     def forNumber(cls: type[Self], value: int) -> Self | None:
         """The member with this number, or None."""
-        found: Any = cls._value2member_map_.get(value)
-        return None if found == UNRECOGNIZED else found
+        return cast("Self | None", cls._value2member_map_.get(value))
 
     @classmethod
     def values(cls: type[Self]) -> Sequence[Self]:
@@ -111,9 +110,16 @@ class ProtocolMessageEnum(_JavaEnum):
 
     def __init_subclass__(cls) -> None:
         # A loop over the class gives only what a setter takes.
-        if (member := cls._value2member_map_.get(UNRECOGNIZED)) is not None:
-            if not issubclass(cls, Unrecognized):
+        if not issubclass(cls, Unrecognized):
+            if (member := cls._value2member_map_.pop(UNRECOGNIZED, None)) is not None:
                 cls._member_names_.remove(member.name)
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        """`Enum(value)` keeps an unrecognized value, with its number."""
+        if isinstance(value, cls):
+            return value
+        return next((each for each in cls.__members__.values() if each == value), None)
 
     @classmethod
     def getDescriptor(cls) -> EnumDescriptor:

@@ -43,6 +43,7 @@ class Field(state.FieldAccess):
     """Without presence: zero counts as unset."""
     redacted = False
     """Marked `debug_redact`: text for people has `REDACTED` in place of its value."""
+    _descriptor: Any = None
     declared_default: str | None = None
     qualified_name = ""
     """Set for an extension, whose name does not start with its owner's."""
@@ -75,7 +76,9 @@ class Field(state.FieldAccess):
         return self.qualified_name or f"{self.owner.full_name}.{self.name}"
 
     def descriptor(self) -> FieldDescriptor:
-        found: FieldDescriptor = self.owner.descriptor().fields_by_number[self.number]
+        if self._descriptor is None:
+            self._descriptor = self.owner.descriptor().fields_by_number[self.number]
+        found: FieldDescriptor = self._descriptor
         return found
 
     def link(self) -> None:
@@ -115,6 +118,7 @@ class Layout:
     """Gives the same bytes for a base in every process."""
     empty: Raw
     default: Any
+    _descriptor: Any = None
 
     def __init__(
         self,
@@ -134,6 +138,8 @@ class Layout:
         self.declared = tuple(fields)
         self.fields = tuple(sorted(fields, key=_number))
         self.by_number = {field.number: field for field in fields}
+        self.by_descriptor: dict[FieldDescriptor, Any] = {}
+        """The fields that reflection has asked for."""
         self.by_tag = {field.tag: field for field in fields}
         # Extensions add themselves here, and only here, as they are imported.
         self.by_key = {field.key: field for field in fields}
@@ -151,7 +157,9 @@ class Layout:
                 self.traits |= Trait.MAP
 
     def descriptor(self) -> Descriptor:
-        found: Descriptor = self.file.pool().FindMessageTypeByName(self.full_name)
+        if self._descriptor is None:
+            self._descriptor = self.file.pool().FindMessageTypeByName(self.full_name)
+        found: Descriptor = self._descriptor
         return found
 
     def present(self, source: State) -> list[Field]:

@@ -16,7 +16,7 @@ from .builders import (
     start,
     touch,
 )
-from .folding import PLAIN, fold_children
+from .folding import PLAIN, are_small, fold_children
 from .messages import (
     NO_DETAILS,
     ONLY_BASE,
@@ -53,6 +53,7 @@ __all__ = [
     "S",
     "State",
     "WrappingAccess",
+    "are_small",
     "detached",
     "details_of_parts",
     "details_of_versions",

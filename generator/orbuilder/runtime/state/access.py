@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ..backend import Raw
 from .builders import Draft, touch
-from .messages import S, State, detached, details_of_parts, memo, original, wrap_all
+from .messages import S, State, detached, memo, original
 
 T = TypeVar("T")
 
@@ -117,10 +117,6 @@ class WrappingAccess(FieldAccess):
 
     def cached(self, message: State) -> Any:
         return getattr(message, self.cache, None)
-
-    def wrapped(self, message: State, bases: list[Raw]) -> list[State]:
-        """The messages of some items of the base."""
-        return wrap_all(self.cls, details_of_parts(message), bases)
 
 
 class CollectionAccess(WrappingAccess):

@@ -23,11 +23,20 @@ PLAIN: Final = frozenset({bool, bytes, float, int, str})
 """The types of the single values that the back end takes as they are."""
 
 
+def are_small(values: Iterable[Any]) -> bool:
+    """Whether a base can take all these scalars, and none is better shared."""
+    large = limits.large_size
+    for value in values:
+        if type(value) not in PLAIN or type(value) is str and len(value) >= large:
+            return False
+    return True
+
+
 def fold(layout: Any, values: Values, base: Raw) -> Values:
     """Copy the values of a builder that began empty into a base. Give what is left."""
-    kept = ONLY_BASE
+    kept, large = ONLY_BASE, limits.large_size
     for key, value in values.items():
-        if type(value) in PLAIN:
+        if type(value) in PLAIN and (type(value) is not str or len(value) < large):
             setattr(base, key, value)
         elif value is not None:
             field = layout.by_key.get(key)

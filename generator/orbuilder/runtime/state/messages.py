@@ -117,7 +117,9 @@ def details_of_versions(message: State) -> Details:
     details = message.__details__
     if message._values is ONLY_BASE:
         return Details(details.arena, message)
-    return details if details.memo is None else Details(details.arena, details.original)
+    if details.original is None or details.memo is not None:
+        return Details(details.arena, original(message))
+    return details
 
 
 def original(source: State) -> State:

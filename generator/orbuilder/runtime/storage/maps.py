@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import weakref
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, TypeAlias
 
 from .. import state
@@ -63,10 +64,6 @@ class Entries(Mapping[Any, Any]):
         merged.update(self._put)
         return merged
 
-    def quickest(self) -> Mapping[Any, Any]:
-        """The same entries, as a dict if that takes no copy."""
-        return self if self._put or self._removed else self._shared
-
     def key_at(self, index: int) -> Any:
         if self._keys is None:
             self._keys = list(self.merged())
@@ -110,6 +107,43 @@ class Entries(Mapping[Any, Any]):
         self._put.pop(key, None)
         if key in self._shared:
             self._removed.add(key)
+
+
+class ParsedEntries(Entries):
+    """A map in a base. Until it is needed whole, a key is looked up where it lies."""
+
+    def __init__(self, items: Any, wrap: Callable[[list[Any]], list[Any]]) -> None:
+        self._items, self._wrap, self._size = items, wrap, len(items)
+        self._made: dict[Any, Any] = {}
+
+    def __getattr__(self, name: str) -> Any:
+        """Makes `_shared`, in key order: the back end's differs between processes."""
+        if name != "_shared":
+            raise AttributeError(name)
+        keys = sorted(self._items)
+        values = self._wrap([*map(self._items.__getitem__, keys)])
+        self._shared = dict(zip(keys, values, strict=True))
+        self._shared.update(self._made.copy())
+        return self._shared
+
+    def __contains__(self, key: object) -> bool:
+        try:
+            # The back end would take bytes for a string.
+            return type(key) is not bytes and key in self._items
+        except (TypeError, ValueError):
+            return key in self._shared
+
+    def __getitem__(self, key: Any) -> Any:
+        if key not in self:
+            raise KeyError(key)
+        if "_shared" in vars(self) or type(key) is float:
+            return self._shared[key]
+        if key not in self._made:
+            self._made[key] = self._wrap([self._items[key]])[0]
+        return self._made[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._shared)
 
 
 class _EntryLink(state.ParentLink):
@@ -171,13 +205,10 @@ class MapAccess(state.CollectionAccess):
     levels = 2
 
     def parsed(self, message: State) -> Entries:
-        """In key order, since the back end's differs from one process to the next."""
-        items = getattr(message._base, self.key)
-        keys = sorted(items)
-        values = [*map(items.__getitem__, keys)]
+        wrap: Any = list
         if self.cls is not None:
-            values = self.wrapped(message, values)
-        return Entries(dict(zip(keys, values, strict=True)))
+            wrap = partial(state.wrap_all, self.cls, state.details_of_parts(message))
+        return ParsedEntries(getattr(message._base, self.key), wrap)
 
     def current(self, source: State) -> Entries:
         """The entries, to look something up in. Unlike `frozen`, not to keep."""

@@ -29,7 +29,7 @@ def write(message: State, data: bytes, unknown_fields: bool, redact: bool) -> st
     extended = layout.has_extensions and bool(
         extensions_in(message) or without_unknown(layout, data) is None
     )
-    types: Any = Types(Lookup(message), _descriptor(layout), extended)
+    types: Any = Types(Lookup(message), layout.descriptor(), extended)
     show = functools.partial(
         text_format.MessageToString,
         types.root.cls.FromString(data),
@@ -55,7 +55,7 @@ def read(
     """The encoding, and the extensions that it may have."""
     lookup = Lookup(layout.default)
     types: Any = Types(
-        lookup, _descriptor(layout), layout.has_extensions and "[" in text
+        lookup, layout.descriptor(), layout.has_extensions and "[" in text
     )
     walk, message = Walk(text, types, ignore_unknown), types.root.cls()
     try:
@@ -70,11 +70,6 @@ def read(
     if types.found:
         _sort_maps(message, types)
     return backend.serialize(message), lookup.registry
-
-
-@functools.cache
-def _descriptor(layout: Layout) -> Any:
-    return layout.descriptor()
 
 
 def _sort_maps(message: backend.Raw, types: Types) -> None:
