@@ -130,8 +130,8 @@ def test_large_files_beside_the_model_are_not_read(path, folder, monkeypatch):
         (folder / name).write_bytes(head + noise)
     by_us(models.adder(0), path)
     # What lies above the test's own folder is not its to count.
-    listdir, model = os.listdir, models.ours(models.adder(1))
-    monkeypatch.setattr(os, "listdir", lambda at: listdir(at) if at == folder else [])
+    scandir, model = os.scandir, models.ours(models.adder(1))
+    monkeypatch.setattr(os, "scandir", lambda at: scandir(at) if at == folder else [])
     before = bytes_read()
     helpers.save(model, path, external_data="w")
     assert 0 < bytes_read() - before < 500_000

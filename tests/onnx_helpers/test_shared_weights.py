@@ -1,7 +1,5 @@
 """A save changes no byte that a surviving model could read."""
 
-from pathlib import Path
-
 import numpy as np
 import onnx
 import onnxruntime
@@ -43,16 +41,16 @@ def test_a_neighbour_that_the_saved_class_cannot_parse_keeps_its_bytes(path, fol
 
 
 def test_a_neighbour_that_cannot_be_opened_keeps_its_bytes(path, folder, monkeypatch):
-    other, plain_open, sizes = folder / "other.onnx", Path.open, set()
+    other, plain_open, sizes = folder / "other.onnx", open, set()
     by_us(models.adder(0), other)
     by_us(models.adder(0), path)
 
     def guarded_open(file, *args, **kwargs):
-        if file.name == other.name:
+        if str(file) == str(other):
             raise PermissionError(file)
         return plain_open(file, *args, **kwargs)
 
-    monkeypatch.setattr(Path, "open", guarded_open)
+    monkeypatch.setattr("builtins.open", guarded_open)
     for seed in 5, 5:
         by_us(models.adder(seed), path)
         sizes.add((folder / "w").stat().st_size)
@@ -73,6 +71,7 @@ def test_other_files_in_the_folder_take_no_room_and_stop_nothing(path, folder):
     size = (folder / "w").stat().st_size
     (folder / "latest.onnx").symlink_to(path)
     (folder / "broken.onnx").symlink_to("nowhere")
+    (folder / "loop").symlink_to("loop")
     (folder / "damaged.onnx").write_bytes(b"\xff")
     (folder / "folder.onnx").mkdir()
     by_us(models.adder(1), path)

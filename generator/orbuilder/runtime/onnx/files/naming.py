@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, Final
 from ... import wire
 from ...backend import DecodeError
 from ...binary import encoding
+from ..hints import StrPath
 from .references import Reference, decode, moved
 
 _GRAPH: Final = 7 << 3 | wire.LENGTH
@@ -62,9 +63,9 @@ def in_model(model: Any) -> set[Reference]:
     return set(_in_binary(wire.Rope(*kept).join()))
 
 
-def in_file(path: Path) -> set[Reference] | None:
+def in_file(path: StrPath) -> set[Reference] | None:
     """Those of a stored model, or None if the file's start shows that it is none."""
-    with path.open("rb") as file:
+    with open(path, "rb", 4096) as file:
         size, data = os.fstat(file.fileno()).st_size, _OnDisk(file)
         if _TEXT_MODEL.match(file.read(4096)):
             search, spans = _in_text, iter([(0, size)])

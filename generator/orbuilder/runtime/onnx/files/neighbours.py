@@ -7,12 +7,15 @@ import errno
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Final
 
 from . import naming
 from .folder import Extent, Folder
 from .index import Index
 from .locations import leads_to, real
 from .references import Reference
+
+_NO_FILE: Final = (errno.ENOENT, errno.ELOOP, errno.ENOTDIR)
 
 
 def to_keep(
@@ -68,17 +71,15 @@ def _of_others(file: Path, target: Path) -> tuple[list[Reference], bool]:
     found, is_unsure = [], False
     for home in near.union(*(each.parents for each in near)):
         with contextlib.suppress(OSError):
-            for name in os.listdir(home):
-                path = home / name
-                if name.startswith(".saving-") or not os.path.isfile(path):
-                    continue
+            for entry in list(os.scandir(home)):
                 try:
-                    references = _leading_to(file, naming.in_file(path) or (), home)
+                    is_file = entry.is_file() and not entry.name.startswith(".saving-")
+                    named = is_file and naming.in_file(entry.path)
                 except OSError as error:
-                    is_unsure |= home in near and error.errno != errno.ENOENT
+                    is_unsure |= home in near and error.errno not in _NO_FILE
                     continue
-                if references and replaced not in (path, real(path)):
-                    found += references
+                if named and replaced not in (home / entry.name, real(entry)):
+                    found += _leading_to(file, named, home)
     return found, is_unsure
 
 
