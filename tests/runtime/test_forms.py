@@ -128,6 +128,8 @@ def test_a_map_keeps_keys_and_values_that_are_not_utf8(
     assert bytes(fewer) == record(17, record(1, b"caf\xe9") + record(2, b"b"))
     assert json.loads(fewer.toJson()) == {"notes": {"caf\ufffd": "b"}}
     assert "caf" in str(fewer) and "caf" in repr(fewer).encode().decode()
+    mixed = shelf.toBuilder().removeNotes("caf\udce8").build()
+    assert '"caf\ufffd"' in str(mixed) and '"ok"' in mixed.toText()
     for key in "\ud800", "\udcc3\udca9":
         with pytest.raises(ValueError, match="surrogates"):
             Box(notes={key: ""})

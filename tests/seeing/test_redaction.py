@@ -129,6 +129,14 @@ def test_a_secret_stays_one_where_a_class_cannot_read_it(door, tmp_path):
     (found,) = pickle.loads(pickle.dumps([*door.unknowns(key(door, "pin"), Older)]))
     assert found == ("pin", "4711")
     assert repr(found) == "Unknown(path='pin', value=[REDACTED])"
+    assert list(map(str, door.unknowns(unread, Older))) == ["20: [REDACTED]"]
+
+
+def test_str_names_a_secret_extension_and_hides_unknown_values_of_secrets(door):
+    assert str(key(door, "spare")) == "[door.spare]: [REDACTED]\n"
+    # A number that the closed enum lacks, a number for a string, and an open field.
+    newer = door.Door.Key.parseFrom(bytes.fromhex("202a a0012a 602a"))
+    assert str(newer) == "4: [REDACTED]\n20: [REDACTED]\n12: 42\n"
 
 
 def test_show_and_compare_redact_unless_asked_for_everything(door, tmp_path):

@@ -63,7 +63,9 @@ def unreadable(message: Any, reader: Layout, prefix: str = "") -> Iterator[Unkno
         for found in _in_field(field, message, reader, prefix):
             yield _redacted(found, prefix + field.name) if field.redacted else found
     if records := _foreign(message):
-        yield from _in_records(records, layout, reader, prefix)
+        secrets = {f"{prefix}{number}" for number in veils.secret_numbers(layout)}
+        for found in _in_records(records, layout, reader, prefix):
+            yield _redacted(found, found.path) if found.path in secrets else found
 
 
 def _in_field(
@@ -166,6 +168,4 @@ def _in_records(
         _, wire_type, value = payloads[0] if payloads else record
         is_group = wire_type == wire.GROUP
         value = encode_records(value) if is_group else value
-        found = Unknown(f"{prefix}{number}", value)
-        is_secret = number in veils.secret_numbers(layout)
-        yield _redacted(found, found.path) if is_secret else found
+        yield Unknown(f"{prefix}{number}", value)

@@ -75,9 +75,10 @@ def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str
     try:
         try:
             text = write(message, data, *options)
-        except UnicodeDecodeError:
-            # Pure Python cannot hold a string that is not UTF-8.
-            text = write(message, backend.serialize(whole(message)), *options)
+        except (UnicodeDecodeError, TypeError):
+            # Pure Python cannot hold a string that is not UTF-8. upb gives it as bytes,
+            # which cannot be sorted among a map's other keys.
+            text = write(message, encoding.to_bytes(_in_unicode(message)), *options)
     except (backend.DecodeError, UnicodeDecodeError) as error:
         # An unknown field has an extension's number but not its form.
         name = layout_of(message).full_name
