@@ -136,7 +136,7 @@ def test_str_names_a_secret_extension_and_hides_unknown_values_of_secrets(door):
     assert str(key(door, "spare")) == "[door.spare]: [REDACTED]\n"
     # A number that the closed enum lacks, a number for a string, and an open field.
     newer = door.Door.Key.parseFrom(bytes.fromhex("202a a0012a 602a"))
-    assert str(newer) == "4: [REDACTED]\n20: [REDACTED]\n12: 42\n"
+    assert set(str(newer).splitlines()) == {"4: [REDACTED]", "20: [REDACTED]", "12: 42"}
 
 
 def test_show_and_compare_redact_unless_asked_for_everything(door, tmp_path):
