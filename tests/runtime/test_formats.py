@@ -6,7 +6,7 @@ from google.protobuf import json_format, timestamp_pb2
 from google.protobuf.internal import api_implementation
 
 from onnx_builders import Onnx, OnnxMl, OnnxProto3, v1_0
-from tests.support.wire import google_class, number
+from tests.support.wire import google_class, number, record
 
 
 def test_json_is_that_of_plain_protobuf(Note):
@@ -118,6 +118,13 @@ def test_a_field_may_be_named_like_a_method_that_protobuf_s_converters_call(pack
     assert held.toDict()["detail"].items() > document.items()
     if api_implementation.Type() == "upb":
         assert held.parseJson(held.toJson()) == held
+
+
+def test_a_map_key_that_is_not_utf8_is_printed_beside_one_that_is(Box):
+    entries = (record(17, record(1, key) + record(2, b"v")) for key in (b"\xff", b"a"))
+    box = Box.parseFrom(b"".join(entries))
+    assert box.toDict() == {"notes": {"a": "v", "\ufffd": "v"}}
+    assert Box.parseText(box.toText()).notes == {"a": "v", "\ufffd": "v"}
 
 
 def test_an_any_with_corrupt_bytes_prints_as_its_two_fields(package):

@@ -50,7 +50,8 @@ def test_str_hides_a_secret_in_an_any_whether_or_not_it_is_expanded(doors):
         line.strip() for line in str(Bag(things=[packed])).splitlines()[2:6]
     ] == SHOWN
     unknown, corrupt = packed.replace(type_url="x/New"), packed.replace(value=b"\xff")
-    for bag in Bag(things=[unknown]), Bag(things=[packed, corrupt]):
+    for things in [unknown], [packed, corrupt], [Any(value=packed.value)]:
+        bag = Bag(things=things)
         assert "4711" in bag.toText() and "4711" not in str(bag)
 
 

@@ -29,7 +29,7 @@ def to_dict(message: State, style: tuple[bool, ...], types: Iterable[type]) -> A
     token = current.set(Lookup(message, types))
     try:
         return _writer(layout, style)(raw)
-    except (ValueError, RecursionError, backend.DecodeError) as error:
+    except (TypeError, ValueError, RecursionError, backend.DecodeError) as error:
         raise ValueError(
             f"cannot write {layout.full_name} as JSON: {_cause(error)}"
         ) from None

@@ -25,27 +25,23 @@ from ..veils import is_secret
 from . import json_scalars as scalars
 from .json_names import by_number, form_of, is_map, is_repeated
 from .json_scalars import Members, Read, Refusal, expected, members
-from .lookup import NULL_VALUE, current, extension_of
+from .lookup import NULL_VALUE, class_of, current, extension_of
 
 _STRUCT: Final = "google.protobuf.Struct"
 _TAKE_NULL: Final = (NULL_VALUE, "google.protobuf.Value")
 _EMPTY: Final = "google.protobuf.Empty"
 _NO_VALUE: Final[tuple[object, ...]] = (("value", {}), ("value", Members()))
-_EXTENSION: Final = re.compile(r"\[[\w.]+\]", re.ASCII)
+_EXTENSION: Final = re.compile(r"\[([\w.]+)\]", re.ASCII)
 _TWICE: Final = "{path} has the field {value} twice"
 _MAPS_TAKE_KEYWORDS: Final = int(protobuf.__version__.partition(".")[0]) >= 7
 
 _KINDS: Final[dict[type, int]] = {
-    cls: index
-    for index, classes in {
-        0: [type(None)],
-        3: [bool],
-        1: [int, float, Decimal, numbers.Real],
-        2: [str],
-        4: [dict, Members, Mapping],
-        5: [list, tuple],
-    }.items()
-    for cls in classes
+    type(None): 0,
+    bool: 3,
+    **dict.fromkeys([int, float, Decimal, numbers.Real], 1),
+    str: 2,
+    **dict.fromkeys([dict, Members, Mapping], 4),
+    **dict.fromkeys([list, tuple], 5),
 }
 """The field of a `Value` that holds each class. A subclass comes before its base."""
 
@@ -152,17 +148,15 @@ class Table:
 
     def _extension(self, key: object) -> Any:
         declared = self._declared
-        if not (declared.extension_ranges and isinstance(key, str)):
-            return None
-        if not _EXTENSION.fullmatch(key):
+        found = isinstance(key, str) and _EXTENSION.fullmatch(key)
+        if not (found and declared.extension_ranges):
             return None
         if declared is not self._held:
             declared = current.get().extended(declared)
+            class_of(declared)  # The tables of its extensions need their classes.
         # As in `json_format`, the name is tried again without its last part.
-        name = key[1:-1]
-        return extension_of(declared, name) or extension_of(
-            declared, name.rpartition(".")[0]
-        )
+        name, shorter = found[1], found[1].rpartition(".")[0]
+        return extension_of(declared, name) or extension_of(declared, shorter)
 
     def wrapper(self, value: object, room: int, index: int = 0) -> dict[str, Any]:
         if room < 0:
@@ -198,7 +192,8 @@ class Table:
         return self.wrapper(text.split(",") if text else [], room)
 
     def any(self, document: object, room: int) -> dict[str, Any]:
-        urls, rest = [], []
+        urls: list[tuple[str, Any]] = []
+        rest: list[tuple[str, Any]] = []
         for pair in members(document):
             (urls if pair[0] == "@type" else rest).append(pair)
         if not (urls or rest):
@@ -224,7 +219,7 @@ class Table:
 @functools.cache
 def _content(declared: Any, ignore_unknown: bool) -> Callable[[Members, int], bytes]:
     """What encodes the message in an `Any`, from the members beside its type."""
-    cls, read = backend.class_for(declared), _reader(declared, declared, ignore_unknown)
+    cls, read = class_of(declared), _reader(declared, declared, ignore_unknown)
     is_object, is_empty = form_of(declared) == "fields", declared.full_name == _EMPTY
 
     def encode(rest: Members, room: int) -> bytes:
@@ -262,9 +257,9 @@ def _ignore(value: object) -> None:
 
 
 def _encoded_extension(field: Any, value: Any) -> bytes:
-    carrier = backend.class_for(field.containing_type)()
+    holder = class_of(field.containing_type)()
     # Not as an attribute, because a field of the same name hides it.
-    extensions = object.__getattribute__(carrier, "Extensions")
+    extensions = object.__getattribute__(holder, "Extensions")
     if is_repeated(field):
         extensions[field].extend(value)
     elif field.message_type:
@@ -272,7 +267,7 @@ def _encoded_extension(field: Any, value: Any) -> bytes:
         type(value).SetInParent(extensions[field])
     else:
         extensions[field] = value
-    return backend.serialize(carrier)
+    return backend.serialize(holder)
 
 
 @functools.cache

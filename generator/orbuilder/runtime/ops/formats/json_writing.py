@@ -15,7 +15,6 @@ from typing import Any, Final, NamedTuple, TypeAlias
 
 from google.protobuf.message_factory import GetMessageClass
 
-from ... import backend
 from ...backend import FieldDescriptor, Raw
 from ...binary.records import encode_records, records_in
 from ...schema import times
@@ -23,7 +22,7 @@ from ...schema.layout import REDACTED
 from ...schema.values import as_text
 from ..veils import is_secret
 from .json_names import by_number, enum_name, form_of, is_map, is_repeated, key_in_json
-from .lookup import NULL_VALUE, current
+from .lookup import NULL_VALUE, class_of, current
 
 Write: TypeAlias = Callable[[Any], Any]
 
@@ -83,7 +82,7 @@ class _Table(dict[Any, tuple[str, Write | None]]):
         """With the extensions, which the raw schema lacks, and the zeros, if asked."""
         found = dict(self._list_set(message))
         if self._hides_extensions and (records := records_in(message)):
-            cls = backend.class_for(current.get().extended(self._declared))
+            cls = class_of(current.get().extended(self._declared))
             listed = cls.ListFields(cls.FromString(encode_records(records)))
             found |= {field: value for field, value in listed if field.is_extension}
         for field in self._held if self._style.defaults else ():
@@ -142,7 +141,7 @@ class _Table(dict[Any, tuple[str, Write | None]]):
 
 @functools.cache
 def _content(declared: Any, style: Style) -> tuple[Write, Write, bool]:
-    parse = backend.class_for(declared).FromString
+    parse = class_of(declared).FromString
     return parse, writer(declared, declared, style), form_of(declared) == "fields"
 
 

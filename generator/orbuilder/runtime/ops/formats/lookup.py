@@ -67,6 +67,10 @@ current: Final[ContextVar[Lookup]] = ContextVar("lookup")
 """That of the JSON conversion in progress, since all conversions share the tables."""
 
 
+class_of: Final = functools.cache(backend.class_for.__wrapped__)
+"""For a full pool, which `class_for` may have seen before it had its extensions."""
+
+
 def extension_of(descriptor: Any, name: str) -> Any:
     """The type's extension of that full name, or None."""
     try:

@@ -44,7 +44,8 @@ def write(message: State, data: bytes, unknown_fields: bool, redact: bool) -> st
     met = [types.root, *types.found.values()]
     if any(each.is_marked for each in met):
         text = _MARKED.sub(r"\1", text)
-    if redact and ("type_url: " in text or any(each.has_secrets for each in met)):
+    has_bytes_of_any = types.root.holds_any and 'value: "' in text
+    if redact and (has_bytes_of_any or any(each.has_secrets for each in met)):
         return Walk(text, types, ignore_unknown=True).redacted()
     return text
 

@@ -12,7 +12,7 @@ from typing import Any, Final, NamedTuple
 from ... import backend
 from ...schema.files import scopes
 from ..veils import fields_within, is_secret
-from .lookup import Lookup
+from .lookup import ANY, Lookup, class_of
 
 MARK: Final = "__hides_a_method"
 _METHODS: Final = frozenset([*dir(backend.GoogleMessage), "Extensions"])
@@ -22,6 +22,7 @@ class TextType(NamedTuple):
     cls: Any
     is_marked: bool
     has_secrets: bool
+    holds_any: bool
 
 
 class Types:
@@ -52,9 +53,9 @@ def _survey(descriptor: Any, extended: bool) -> TextType:
         for field in fields:
             _add_marked(pool, field.file, added)
         descriptor = pool.FindMessageTypeByName(descriptor.full_name)
-    return TextType(
-        backend.class_for(descriptor), is_marked, any(map(is_secret, fields))
-    )
+    cls = (class_of if extended else backend.class_for)(descriptor)
+    holds_any = any(field.containing_type.full_name == ANY for field in fields)
+    return TextType(cls, is_marked, any(map(is_secret, fields)), holds_any)
 
 
 def _add_marked(pool: Any, file: Any, added: set[str]) -> None:

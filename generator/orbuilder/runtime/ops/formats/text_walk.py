@@ -155,9 +155,8 @@ class Walk:
         if name == "[":
             parts = [name]
             while self._token and parts[-1] != "]":
-                self._pieces[self._at - 1] = "\n" * self._pieces[self._at - 1].count(
-                    "\n"
-                )
+                breaks = self._pieces[self._at - 1].count("\n")
+                self._pieces[self._at - 1] = "\n" * breaks
                 parts.append(self._token)
                 self._respell("")
             self._pieces[start] = name = "".join(parts)
