@@ -278,6 +278,26 @@ def test_new_raw_data_is_a_lean_tensor_s_value(path, write, external_data, size)
 
 
 @pytest.mark.parametrize("external_data", [None, "w", "v"])
+@pytest.mark.parametrize("also", [{}, {"external_data": None}])
+def test_every_lean_tensor_may_get_new_data(path, write, external_data, also):
+    write(models.adder(0), path)
+    new = {tensor.name: tensor.raw_data for tensor in models.adder(7).graph.initializer}
+    model = transform(
+        lean(path),
+        OnnxMl.TensorProto,
+        lambda t: t.replace(raw_data=new[t.name], **also),
+    )
+    helpers.save(model, path, external_data=external_data)
+    assert models.run(path) == models.run(models.adder(7))
+
+
+def test_an_external_tensor_that_names_no_file_is_not_saved(path):
+    graph = OnnxMl.GraphProto(initializer=[OnnxMl.TensorProto(data_location=1)])
+    with pytest.raises(ValueError, match="names no file"):
+        helpers.save(OnnxMl.ModelProto(graph=graph), path)
+
+
+@pytest.mark.parametrize("external_data", [None, "w", "v"])
 def test_new_float_data_is_a_lean_tensor_s_value(path, write, external_data):
     write(models.adder(), path)
     builder, expected = lean(path).toBuilder(), models.adder()

@@ -82,13 +82,14 @@ def following(default: Any, arguments: dict[str, Any]) -> Any:
     Looking uses up an iterator, so each is replaced by a list.
     """
     for key, value in arguments.items():
-        if type(value) in _PLAIN:
+        if (kind := type(value)) in _PLAIN:
             continue
-        if type(value) is not list and isinstance(value, Iterator):
+        if kind is not list and isinstance(value, Iterator):
             value = arguments[key] = list(value)
-        is_list = type(value) is list or isinstance(value, Collection)
-        is_list = is_list and not hasattr(value, "__array_interface__")
-        kind = type(next(iter(value), None) if is_list else value)
+        if type(value) is list or (
+            isinstance(value, Collection) and not hasattr(value, "__array_interface__")
+        ):
+            kind = type(next(iter(value), None))
         if kind not in _PLAIN and name_of(kind).startswith("onnx."):
             return _beside(kind, default)
     return default

@@ -23,25 +23,28 @@ def make_tensor_type(
     inner = _inner_class(cls, field)
     if isinstance(shape, (str, bytes)) or isinstance(shape_denotation, str):
         raise TypeError("expected a list with an item for each dimension")
-    tensor = inner.newBuilder().setElemType(as_number(elem_type, "elem_type"))
-    denotations = [] if shape_denotation is None else list(shape_denotation)
+    elem_type = as_number(elem_type, "elem_type")
     if shape is None:
-        return cls(**{field: tensor.build()})
+        return cls(**{field: inner(elem_type=elem_type)})
+    denotations = [] if shape_denotation is None else list(shape_denotation)
     if denotations and len(denotations) != len(shape):
         raise ValueError("shape_denotation and shape differ in length")
-    # The shape is set even if it stays empty, since that is what marks a scalar.
-    dims = tensor.getShapeBuilder()
-    for at, size in enumerate(shape):
-        dim = dims.addDimBuilder()
-        if isinstance(size, str):
-            dim.setDimParam(size)
-        elif size is not None:
-            dim.setDimValue(size)
-        if denotations:
-            if not hasattr(dim, "setDenotation"):
-                raise classes.lacks(cls, "denotations")
-            dim.setDenotation(denotations[at])
-    return cls(**{field: tensor.build()})
+    shape_class = type(inner.getDefaultInstance().shape)
+    dimension = shape_class.Dimension
+    dims = [
+        (
+            dimension(dim_param=size)
+            if isinstance(size, str)
+            else dimension(dim_value=size)
+        )
+        for size in shape
+    ]
+    if denotations:
+        if not hasattr(dimension, "denotation"):
+            raise classes.lacks(cls, "denotations")
+        dims = [d.replace(denotation=t) for d, t in zip(dims, denotations, strict=True)]
+    # The shape is set even if it is empty, since that is what marks a scalar.
+    return cls(**{field: inner(elem_type=elem_type, shape=shape_class(dim=dims))})
 
 
 def make_container_type(field: str, default: Any, cls: Any, /, **content: Any) -> Any:

@@ -52,7 +52,10 @@ class _OnDisk:
 
 
 def in_model(model: Any) -> set[Reference]:
-    """Those of a model in memory. Its large `raw_data` is not read."""
+    """Those of a model in memory, with none only if no tensor is marked as external.
+
+    Its large `raw_data` is not read.
+    """
     chunks = encoding.encode(model).chunks
     kept = [
         chunk
@@ -60,7 +63,9 @@ def in_model(model: Any) -> set[Reference]:
         if type(before) is not bytes
         or not before.endswith(_RAW_DATA + wire.varint(len(chunk)))
     ]
-    return set(_in_binary(wire.Rope(*kept).join()))
+    data = wire.Rope(*kept).join()
+    nameless = {Reference("", is_external=False)} if _EXTERNAL in data else set()
+    return set(_in_binary(data)) or nameless
 
 
 def in_file(path: StrPath) -> set[Reference] | None:

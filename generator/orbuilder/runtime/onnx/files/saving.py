@@ -57,9 +57,10 @@ def save(
         locks = sorted(filter(None, beside))[:_MAX_LOCKS]
     else:
         location, locations = _location(model, external_data, target, trusted)
+        model = references.rewrite_external(model, references.with_own_data)
         # With its data, this model may be too large to encode.
-        named = naming.in_model(references.rewrite_tensors(model, _hollow))
-        locks = [location]
+        hollow = references.rewrite_tensors(model, lambda t: t.replace(raw_data=None))
+        named, locks = naming.in_model(hollow), [location]
 
     def write() -> None:
         with Folder(target, locations) as folder:
@@ -72,10 +73,6 @@ def save(
                 _save_pair(checked, target, location, folder, kept)
 
     locking.run_locked([target, *(target.parent / name for name in locks)], write)
-
-
-def _hollow(tensor: Any) -> Any:
-    return references.with_own_data(tensor).replace(raw_data=None)
 
 
 def _require_stream(stream: Any, external_data: StrPath | None) -> None:
