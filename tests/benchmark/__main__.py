@@ -1,4 +1,4 @@
-"""Runs orbuilder, onnx and protobuf-py side by side, and prints the results."""
+"""Runs orbuilder beside protobuf, onnx and protobuf-py, and prints the results."""
 
 import argparse
 import sys
@@ -13,6 +13,7 @@ from tests.benchmark import (
     generation_jobs,
     growth_jobs,
     import_job,
+    message_types,
     model_jobs,
     operation_jobs,
     page,
@@ -26,10 +27,11 @@ from tests.benchmark import (
 from tests.benchmark.workspace import FULL, TINY, Workspace
 
 GROUPS = {
-    "graphs": reading_jobs.graphs,
-    "editing": editing_jobs.editing,
+    "messages": message_types.messages,
     "operations": operation_jobs.operations,
     "services": service_jobs.services,
+    "graphs": reading_jobs.graphs,
+    "editing": editing_jobs.editing,
     "files": model_jobs.files,
     "weights": weights_jobs.weights,
     "memory": model_jobs.memory,
@@ -43,12 +45,15 @@ GROUPS = {
     "site": site_job.site,
 }
 
+_GUARDS = {"differences", "weights", "commands", "growth", "scaling"}
+"""The tables that only guard against regressions, which the page leaves out."""
+
 
 def _parse_arguments(arguments):
     parser = argparse.ArgumentParser("python -m tests.benchmark", description=__doc__)
     add, names = parser.add_argument, ", ".join(GROUPS)
     add("groups", nargs="*", metavar="GROUP", help=f"{names} (default: all)")
-    add("--runs", type=int, default=7, help="keep the best of so many (default: 7)")
+    add("--runs", type=int, default=5, help="keep the best of so many (default: 5)")
     add("--tiny", action="store_true", help="tiny inputs, to see that it works")
     add(
         "--write",
@@ -90,7 +95,8 @@ def main(arguments=None):
     for line in results.regressions(rows):
         print(line, file=sys.stderr)
     if options.write:
-        parts = {"conditions": conditions} | results.tables(rows)
+        shown = [row for row in rows if row.table not in _GUARDS]
+        parts = {"conditions": conditions} | results.tables(shown)
         for name, text in parts.items():
             page.replace_between_markers(options.write, name, text)
         if graphs := [row for row in rows if row.table == "graphs"]:

@@ -73,11 +73,6 @@ def _read_by_getter(model, graph, at):
 
 
 @_between_edits
-def _read_the_list(model, graph, at):
-    graph.getNodeBuilder(at).setName("g" + graph.node[at].name)
-
-
-@_between_edits
 def _index_the_builder_list(model, graph, at):
     graph.getNodeBuilderList()[at].setName(f"gn{at}")
 
@@ -147,19 +142,6 @@ def _hash_a_child(count):
     return loop, 1
 
 
-def _hash_each_version(count):
-    data = _model_bytes(count)
-
-    def loop():
-        graph, hashes = ModelProto.parseFrom(data).graph, set()
-        for at in range(count):
-            graph = graph.toBuilder().setNode(at, NodeProto(name="new")).build()
-            hashes.add(hash(graph))
-        return len(hashes)
-
-    return loop, count
-
-
 def _add_and_clear_unknown_fields(count):
     field = UnknownFieldSet.Field.newBuilder().addVarint(1).build()
 
@@ -204,7 +186,6 @@ def _loops(schema, steps):
     """Each loop's title, what prepares it, and its number of steps."""
     loops = {
         "`builder.getNode(i)` between edits": _read_by_getter,
-        "`builder.node[i]` between edits": _read_the_list,
         "`getNodeBuilderList()[i]` between edits": _index_the_builder_list,
         "`model_builder.graph.name` between edits": _read_the_parent,
         "Read a map between puts": functools.partial(_read_a_map, schema),
@@ -221,7 +202,6 @@ def _loops(schema, steps):
             _build_between_adds, schema
         ),
         "`hash(model.graph)`, once for each node": _hash_a_child,
-        "Hash the version after each one-node edit": _hash_each_version,
         "`addField`, then `clearField`, for each number": _add_and_clear_unknown_fields,
         "Merge an unknown field": _merge_unknown_fields,
         "Add to a set a tensor that differs in an unknown field": (

@@ -18,7 +18,13 @@ import time
 
 from google.protobuf import json_format, proto, text_format
 
-from tests.benchmark.message_samples import Samples, compiled_reader, reader, stem
+from tests.benchmark.message_samples import (
+    Samples,
+    compiled_reader,
+    in_microseconds,
+    reader,
+    stem,
+)
 
 AT_MOST = {
     "make and write": 2.5,
@@ -193,24 +199,39 @@ def jobs(samples):
             prototexts,
             messages,
         ),
-        # `google.protobuf` has no native dict, so its side is the dict that it has.
+    } | _native_jobs(samples, messages)
+
+
+def _native_jobs(samples, messages):
+    """`google.protobuf` has no native dict, so its side uses the dict that it has."""
+    Ours, Theirs = samples.Ours, samples.Theirs
+    whole = [in_microseconds(Theirs.FromString(d)) for d in samples.data]
+    data = [m.SerializeToString() for m in whole]
+
+    def to_dicts(items):
+        return [m.toDict(native=True) for m in items]
+
+    def their_to_dicts(items):
+        return [json_format.MessageToDict(m) for m in items]
+
+    def from_dicts(items):
+        return [Ours.parseDict(d) for d in items]
+
+    def their_from_dicts(items):
+        return [json_format.ParseDict(d, Theirs()) for d in items]
+
+    def parsed():
+        return [Ours.parseFrom(d) for d in data]
+
+    natives, dicts = to_dicts(parsed()), their_to_dicts(whole)
+    return {
         "to a native dict": (
-            (
-                parsed,
-                lambda items: [m.toDict(native=True) for m in items],
-                lambda results: messages(map(Ours.parseDict, results)),
-            ),
-            (
-                their_parsed,
-                lambda items: [json_format.MessageToDict(m) for m in items],
-                lambda results: [json_format.ParseDict(r, Theirs()) for r in results],
-            ),
+            (parsed, to_dicts, lambda results: messages(from_dicts(results))),
+            (lambda: [*map(Theirs.FromString, data)], their_to_dicts, their_from_dicts),
         ),
-        "from a native dict": each(
-            Ours.parseDict,
-            lambda d: json_format.ParseDict(d, Theirs()),
-            (lambda: [m.toDict(native=True) for m in parsed()], lambda: dicts),
-            messages,
+        "from a native dict": (
+            (lambda: natives, from_dicts, messages),
+            (lambda: dicts, their_from_dicts, messages),
         ),
     }
 

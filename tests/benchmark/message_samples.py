@@ -225,3 +225,17 @@ def compiled_reader(lines):
         scope := {},
     )
     return scope["read"]
+
+
+def in_microseconds(message):
+    """Cuts a `_pb2` message's times to what Python's own can hold, and returns it."""
+    if message.DESCRIPTOR.full_name in TIMES:
+        message.nanos -= message.nanos % 1000
+    for field, value in message.ListFields():
+        held = (
+            value.values() if is_map(field) else value if field.is_repeated else [value]
+        )
+        for each in held:
+            if hasattr(each, "ListFields"):
+                in_microseconds(each)
+    return message

@@ -10,11 +10,10 @@ def _timed(space, table, source, ways):
     """A row for each of our ways, as job: (title, limit). The peers take the first."""
     peers = [(name, next(iter(ways)), source) for name in _PEERS]
     times = race(space, [*(("orbuilder", job, source) for job in ways), *peers])
+    baseline, peer = (times[entry] for entry in peers)
     for job, (title, limit) in ways.items():
-        figures = {"orbuilder": times["orbuilder", job, source]}
-        figures |= {entry[0]: times[entry] for entry in peers}
-        ratio = figures["orbuilder"] / figures["onnx"]
-        yield Row(table, title, source.title, ratio, figures, limit=limit)
+        ratio = times["orbuilder", job, source] / baseline
+        yield Row(table, title, source.title, ratio, limit=limit, peer=peer / baseline)
 
 
 def files(space):
@@ -40,20 +39,15 @@ def nodes(space):
         "build_by_keywords": ("Build by keywords, write", 1.2),
         "build_by_chain": ("Build by a chain of setters, write", 1.4),
     }
-    for source, ways in [
-        (space.graph, building),
-        (space.graph, {"walk": ("Parse, read every node", 2.5)}),
-        (
-            space.shorter_graph,
-            {"append": ("Parse, append one node, write", None)},
-        ),
-    ]:
-        yield from _timed(space, "nodes", source, ways)
+    reading = {"walk": ("Parse, read every node", 2.5)}
+    appending = {"append": ("Parse, append one node, write", None)}
+    for ways in building, reading, appending:
+        yield from _timed(space, "nodes", space.graph, ways)
 
 
 def _grown(space, title, job, source, counter, limit=None):
-    # The others cannot map a file, so their ordinary load or edit stands for both.
-    plain = {"load_mapped": "load", "edit_mapped": "edit"}.get(job, job)
+    # The others cannot map a file, so their ordinary load stands for both.
+    plain = "load" if job == "load_mapped" else job
     jobs = {"orbuilder": job} | dict.fromkeys(_PEERS, plain)
     sizes = {n: getattr(growth(space, n, jobs[n], source), counter) for n in jobs}
     ratio = sizes["orbuilder"] / source.size
@@ -65,18 +59,15 @@ def _require_one_result(space, job, source):
 
 
 def memory(space):
-    for model in space.models:
-        share = 0.1 if model is space.large else None
-        yield _grown(space, "Load mapped: kept", "load_mapped", model, "kept", share)
+    """On the real model with the most nodes, and on one that is nearly all weights."""
+    real = max(space.real_models, key=lambda model: model.title == "Piper")
+    for model, share in (real, None), (space.large, 0.1):
         yield _grown(space, "Load mapped: peak", "load_mapped", model, "peak", share)
-        if model is not space.large:
-            _require_one_result(space, "transform_mapped", model)
-            title = "Load mapped, `transform`: peak"
-            yield _grown(space, title, "transform_mapped", model, "peak")
         yield _grown(space, "Load, rename, save: peak", "edit", model, "peak", 1.2)
-        title = "Load mapped, rename, save: peak"
-        yield _grown(space, title, "edit_mapped", model, "peak", 1.2)
-    for model in *space.real_models, space.in_float_data:
+    _require_one_result(space, "transform_mapped", real)
+    title = "Load mapped, `transform`: peak"
+    yield _grown(space, title, "transform_mapped", real, "peak")
+    for model in real, space.in_float_data:
         _require_one_result(space, "keep_a_node", model)
         title = "Move one node to a new graph: kept"
         yield _grown(space, title, "keep_a_node", model, "kept", 0.1)

@@ -7,13 +7,16 @@ from importlib.metadata import version
 from pathlib import Path
 
 
+def versions(packages):
+    return ", ".join(f"{name} {version(name)}" for name in packages)
+
+
 def conditions(runs, packages):
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    versions = ", ".join(f"{name} {version(name)}" for name in packages)
     return (
         f"Times are the best of up to {runs} runs. The machine is"
         f" {cpu[1] if cpu else platform.machine()} with {os.cpu_count()} cores, running"
-        f" Linux, Python {platform.python_version()}, {versions}.\n"
+        f" Linux, Python {platform.python_version()}, {versions(packages)}.\n"
     )
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 import onnx_builders
 from tests.benchmark import page
 from tests.benchmark.contestants import CONTESTANTS
-from tests.benchmark.generation_jobs import time_generators
 from tests.benchmark.measuring import digest, require_agreement
-from tests.benchmark.results import markdown, seconds
+from tests.benchmark.results import markdown
 from tests.benchmark.workspace import FULL, TINY, Workspace
 
 # For each library, its module for onnx-ml.proto and its module for onnx.proto.
@@ -24,7 +23,7 @@ _MODULES = {
     "protobuf-py": ("with_protobuf_py.onnx_ml_pb", "with_protobuf_py_plain.onnx_pb"),
     "betterproto2": ("with_betterproto2.onnx", "with_betterproto2_plain.onnx"),
 }
-_GENERATORS = [name for name in _MODULES if name != "onnx"]
+_GENERATORS = "mypy-protobuf", "protobuf-py", "betterproto2"
 
 # Each mistake follows the correct line that it is a slip from.
 _MISTAKES = [
@@ -59,15 +58,10 @@ def _package(tool):
 
 
 def _provide(space):
-    for tool in _GENERATORS[1:]:
+    for tool in _GENERATORS:
         for suffix, name in ("", "onnx-ml.proto"), ("_plain", "onnx.proto"):
             output = space.peers / (_package(tool) + suffix)
             space.generate(tool, space.schema(name), output)
-
-
-def _generation(space):
-    times = time_generators(space, {t: (t, space.schema()) for t in _GENERATORS})
-    return [seconds(times[name]) if name in times else "n/a" for name in _MODULES]
 
 
 def _frozen(space, name):
@@ -139,7 +133,6 @@ def compare(space):
             *_peaks(space),
         ]
     )
-    rows.append(["Time to generate `onnx-ml.proto`", *_generation(space)])
     return markdown(["", *CONTESTANTS], rows)
 
 
@@ -151,9 +144,9 @@ def main():
     parser.add_argument("--write", type=Path, metavar="PAGE", help="rewrite its table")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
-        space = Workspace(folder, TINY if options.tiny else FULL, runs=5)
+        space = Workspace(folder, TINY if options.tiny else FULL, runs=1)
         table = compare(space)
-    text = f"{table}\n{page.conditions(space.runs, list(_MODULES)[1:])}"
+    text = f"{table}\nThe versions are {page.versions(list(_MODULES)[1:])}.\n"
     print(text, end="")
     if options.write:
         page.replace_between_markers(options.write, "peers", text)

@@ -37,6 +37,8 @@ class Row:
     unit: Callable = seconds
     limit: float | None = None
     """A higher ratio is a regression, which the command reports."""
+    peer: float | None = None
+    """protobuf-py's ratio to the same baseline."""
 
 
 def tenfold(table, job, input, small, large, unit=seconds, limit=12):
@@ -53,7 +55,8 @@ def markdown(header, lines):
 
 
 def _ratio(row):
-    return rounded(row.ratio, 2) if row.ratio > 0 else "0"
+    own = rounded(row.ratio, 2) if row.ratio > 0 else "0"
+    return own if row.peer is None else f"{own} ({rounded(row.peer, 2)})"
 
 
 def _table(rows):
@@ -63,11 +66,10 @@ def _table(rows):
             for row in rows
         ]
         return markdown(["Job", "Input", *rows[0].figures, "Ratio"], lines)
-    by_job = {}
-    for row in rows:
-        by_job.setdefault(row.job, []).append(_ratio(row))
-    inputs = dict.fromkeys(row.input for row in rows)
-    return markdown(["Job", *inputs], ([job, *each] for job, each in by_job.items()))
+    cells = {(row.job, row.input): _ratio(row) for row in rows}
+    jobs, inputs = (dict.fromkeys(each) for each in zip(*cells, strict=True))
+    lines = ([job, *(cells.get((job, i), "n/a") for i in inputs)] for job in jobs)
+    return markdown(["Job", *inputs], lines)
 
 
 def tables(rows):
@@ -76,7 +78,16 @@ def tables(rows):
     return {name: _table([row for row in rows if row.table == name]) for name in names}
 
 
-_HEADLINES = {
+_MESSAGE_HEADLINES = {
+    "From JSON": "Parse JSON",
+    "To JSON": "Write JSON",
+    "Parse and write": "Parse bytes and write them again",
+    "Parse and read": "Parse bytes and read every field",
+    "Make and write": "Make a message by keywords, and write it",
+    "Parse, edit a child, write": "Parse bytes, edit a child and write them",
+}
+
+_MODEL_HEADLINES = {
     "Load mapped": "Open a model, leaving its weights on disk",
     "Load": "Load a model",
     "Load, rename, save": "Load a model, rename a node and save it",
@@ -88,22 +99,24 @@ _HEADLINES = {
 }
 
 
-def headlines(rows):
-    """The README's tables: wins and losses on the real models, and the large schema."""
-    large = [
-        Row("large", row.job, row.input, row.ratio)
+def _retitled(table, titles, rows):
+    return [
+        Row(table, title, row.input, row.ratio)
+        for job, title in titles.items()
         for row in rows
-        if row.table == "schema" and row.limit is not None
+        if row.job == job
     ]
+
+
+def headlines(rows):
+    """The README's tables: wins and losses on real messages, models and a schema."""
     real = {row.input for row in rows if row.table == "graphs"}
+    models = [row for row in rows if row.input in real]
+    large = [row for row in rows if row.table == "schema" and row.limit is not None]
     return tables(
-        large
-        + [
-            Row("headline", title, row.input, row.ratio)
-            for job, title in _HEADLINES.items()
-            for row in rows
-            if row.job == job and row.input in real and row.table != "getters"
-        ]
+        _retitled("messages", _MESSAGE_HEADLINES, rows)
+        + _retitled("headline", _MODEL_HEADLINES, models)
+        + _retitled("large", {row.job: row.job for row in large}, large)
     )
 
 

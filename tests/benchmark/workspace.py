@@ -64,26 +64,25 @@ class Workspace:
         self.environment = os.environ | {
             # protoc finds its plugins on the path.
             "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"],
-            "PYTHONPATH": os.pathsep.join([str(ROOT), str(self.peers)]),
-            # Bytecode is cached, and here, whatever the caller's settings are.
+            # Bytecode is cached, whatever the caller's settings are.
             "PYTHONDONTWRITEBYTECODE": "",
-            "PYTHONPYCACHEPREFIX": str(self.folder / "bytecode"),
         }
 
-    def attempt(self, *arguments):
-        """Run Python in a fresh process."""
+    def attempt(self, *arguments, path=()):
+        """Run Python in a fresh process, which can also import from `path`."""
+        folders = os.pathsep.join(map(str, [ROOT, self.peers, *path]))
         command = [sys.executable, *map(str, arguments)]
         return subprocess.run(
             command,
-            env=self.environment,
+            env=self.environment | {"PYTHONPATH": folders},
             cwd=self.folder,
             capture_output=True,
             text=True,
         )
 
-    def python(self, *arguments):
+    def python(self, *arguments, path=()):
         """The output of a fresh process, which must succeed."""
-        result = self.attempt(*arguments)
+        result = self.attempt(*arguments, path=path)
         if result.returncode:
             raise RuntimeError(f"{result.args} failed:\n{result.stdout}{result.stderr}")
         return result.stdout
@@ -146,12 +145,8 @@ class Workspace:
         return self._chain(self.sizes.nodes)
 
     @functools.cached_property
-    def shorter_graph(self):
-        return self._chain(self.sizes.nodes * 3 // 10)
-
-    @functools.cached_property
-    def tenfold_graph(self):
-        return self._chain(self.sizes.nodes * 10)
+    def tenth_of_graph(self):
+        return self._chain(self.sizes.nodes // 10)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
