@@ -3,7 +3,7 @@
     python -m tests.benchmark.message_jobs MODULE_pb2:TYPE [JOB...]
 
 It takes a message type of any `_pb2` module that can be imported, generates its
-bindings, and fills 200 messages with seeded values. All sides must give the same
+bindings, and fills 200 messages with seeded values. Both sides must give the same
 result. A figure is the best CPU time, with the collector on. Every job starts from
 messages that nothing has read yet, so what a message remembers gains nothing.
 """
@@ -236,11 +236,11 @@ def _native_jobs(samples, messages):
     }
 
 
-def timed(*sides, runs=5):
+def timed(ours, theirs, runs=5):
     """The best seconds of each side."""
-    best, results = [float("inf")] * len(sides), [None] * len(sides)
+    best, results = [float("inf")] * 2, [None] * 2
     for _ in range(runs):
-        for side, (prepare, run, result) in enumerate(sides):
+        for side, (prepare, run, result) in enumerate((ours, theirs)):
             start = prepare()
             gc.collect()
             before = time.process_time()
@@ -248,7 +248,7 @@ def timed(*sides, runs=5):
             best[side] = min(best[side], time.process_time() - before)
             results[side] = results[side] or result(kept)
             del kept, start
-    assert all(each == results[0] for each in results[1:]), "the results differ"
+    assert results[0] == results[1], "the results differ"
     return best
 
 

@@ -1,6 +1,7 @@
 """The jobs of `message_jobs` on three real types, each in a process of its own."""
 
 import json
+import operator
 import sys
 import tempfile
 
@@ -42,27 +43,30 @@ def messages(space):
     for reference, folder in _types(space).items():
         arguments = reference, count, min(space.runs, 5)
         printed = space.python("-m", __name__, *arguments, path=[folder])
-        for job, (mine, other, *peer) in json.loads(printed).items():
+        ours, peers = json.loads(printed)
+        for job, ratio in ours.items():
             yield Row(
                 "messages",
                 job[0].upper() + job[1:].replace("_pb2", "`_pb2`"),
                 reference.partition(":")[2],
-                mine / other,
+                ratio,
                 limit=message_jobs.AT_MOST.get(job, 2),
-                peer=peer[0] / other if peer else None,
+                peer=peers.get(job),
             )
 
 
 def _measure(reference, count, runs):
+    """Our ratios, then protobuf-py's, whose objects would weigh on our collections."""
+
+    def ratio(side, theirs):
+        return operator.truediv(*message_jobs.timed(side, theirs, int(runs)))
+
     with tempfile.TemporaryDirectory(prefix="benchmark-") as folder:
         samples = Samples(reference, folder, int(count))
         jobs = message_jobs.jobs(samples)
-        for job, side in message_peer.sides(samples).items():
-            jobs[job] = *jobs[job], side
-        return {
-            job: message_jobs.timed(*sides, runs=int(runs))
-            for job, sides in jobs.items()
-        }
+        ours = {job: ratio(*sides) for job, sides in jobs.items()}
+        peers = message_peer.sides(samples).items()
+        return ours, {job: ratio(side, jobs[job][1]) for job, side in peers}
 
 
 if __name__ == "__main__":

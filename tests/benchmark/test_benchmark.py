@@ -1,5 +1,6 @@
 """That the benchmark runs and judges rightly. No test here looks at a time."""
 
+import gc
 import operator
 import re
 import shutil
@@ -9,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.benchmark import __main__ as command
-from tests.benchmark import contestants, measuring, results
+from tests.benchmark import contestants, measuring, message_jobs, results
 from tests.site.browsers import CHROMIUM
 from tests.support.bindings import ROOT
 
@@ -20,6 +21,15 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.fixture(autouse=True)
 def _keep_the_import_path(monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
+
+
+@pytest.fixture(autouse=True)
+def _spend_nothing_on_steady_figures(monkeypatch):
+    """Call each job once, and spare its collections the objects of all other tests."""
+    monkeypatch.setattr(measuring, "_SHORTEST_TURN", 1e-9)
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -66,6 +76,24 @@ def test_a_contestant_that_skips_its_work_stops_the_benchmark(monkeypatch):
 def test_a_loop_that_skips_its_work_stops_the_benchmark():
     with pytest.raises(measuring.Disagreement, match="count"):
         measuring.cpu_times("count", {3: lambda: [0, 1]}, {3: [0, 1, 2]}, runs=1)
+
+
+def test_a_message_job_that_skips_its_work_stops_the_benchmark():
+    ours, theirs = (list, lambda _: [], list), (list, lambda _: [b"sent"], list)
+    with pytest.raises(AssertionError, match="the results differ"):
+        message_jobs.timed(ours, theirs, runs=1)
+
+
+def test_a_peer_stands_in_parentheses_and_a_job_that_was_not_run_is_marked():
+    rows = [
+        results.Row("files", "Load", "Piper", 0.5, peer=2),
+        results.Row("files", "Load", "Kokoro", 0.25),
+        results.Row("files", "Save", "Kokoro", 3),
+    ]
+    assert results.tables(rows)["files"].splitlines()[2:] == [
+        "| Load | 0.50 (2.0) | 0.25 |",
+        "| Save | n/a | 3.0 |",
+    ]
 
 
 def test_only_a_ratio_over_its_limit_is_reported():
