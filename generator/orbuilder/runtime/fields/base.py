@@ -21,20 +21,6 @@ class CheckedField(Field):
         drop_unknown(builder, self.number)
         return self.store(builder, None)
 
-    def assign(self, message: State, value: Any) -> None:
-        """Take the argument of a constructor, which writes into its new base."""
-        raise NotImplementedError
-
-    def reset(self, builder: State, value: Any) -> object:
-        """Take the argument of `replace`, which has cleared what it would add to."""
-        raise NotImplementedError
-
-    def reflect(self, source: State) -> Any:
-        raise NotImplementedError
-
-    def set_reflected(self, builder: State, value: Any) -> None:
-        raise NotImplementedError
-
     def _not_repeated(self, *arguments: Any) -> Any:
         raise self.misuse("is not repeated")
 
@@ -48,9 +34,6 @@ class CheckedField(Field):
 
     def get_builder_at(self, builder: State, index: int) -> Any:
         raise self.misuse("is not a repeated message field")
-
-    def misuse(self, complaint: str) -> ValueError:
-        return ValueError(f"{self.full_name} {complaint}")
 
     def checked(self, check: Callable[[Any], Any], value: Any) -> Any:
         """The result of `check`, with the field and value named in any error."""

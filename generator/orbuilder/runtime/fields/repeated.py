@@ -84,7 +84,8 @@ class RepeatedScalarField(ListField, Generic[T]):
     def assign(self, message: State, value: Any) -> None:
         if type(value) is not list or len(value) > chunks.SHORT:
             return super().assign(message, value)
-        exact, large = self._exact, limits.large_size
+        exact: Any = self._exact
+        large = limits.large_size
         for item in value:
             if type(item) is not exact or exact is str and len(item) >= large:
                 return super().assign(message, value)

@@ -54,15 +54,6 @@ class SingularField(CheckedField):
             fields = (self, *self.rivals) if overwrites else self.rivals
             drop_unknown(builder, *[field.number for field in fields])
 
-    def oneof_member(self, source: State) -> Any:
-        """The field of this one's oneof that is set, or None."""
-        values, fields = source._values, self.owner.by_key
-        for field in (self, *self.rivals) if values else ():
-            if values.get(field.key) is not None:
-                return field
-        key = source._base.WhichOneof(self.oneof)
-        return None if key is None or key in values else fields[key]
-
     def reset(self, builder: State, value: Any) -> object:
         if self.rivals:
             self.require_alone(builder)
@@ -124,6 +115,8 @@ class ScalarField(SingularField, Generic[T]):
         read = self.type.read
         value: T = self.stored(source)
         return value if read is None else read(value)
+
+    public = get
 
     def merge(self, builder: State, other: State) -> None:
         self.set(builder, self.stored(other), checks=False)

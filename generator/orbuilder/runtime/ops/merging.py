@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from .. import state, wire
 from ..backend import NATIVE
 from ..binary import records
@@ -53,7 +51,7 @@ def merge_encoded(
 
 
 def _clear_overwritten(
-    builder: Any,
+    builder: State,
     data: Bytes,
     start: int,
     end: int,

@@ -11,7 +11,7 @@ from typing import Any, Final, TypeAlias
 
 from ..backend import Raw
 from ..schema.layout import Field, Layout
-from ..state import parts
+from ..state import State, parts
 from ..storage import WHOLE
 
 Test: TypeAlias = Callable[[Any], bool] | None
@@ -60,7 +60,9 @@ class Routes:
             return True
         return self.lies_below(base, test)
 
-    def children(self, field: Field, message: Any, test: Test = None) -> Iterable[Any]:
+    def children(
+        self, field: Field, message: State, test: Test = None
+    ) -> Iterable[Any]:
         """Those of a field's messages that are worth a visit, with their indexes."""
         (base, values), routes = parts(message), self.onward.get(field)
         if routes is None or not field.repeated or (routes.is_target and not test):

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ..schema.layout import REDACTED, Field
-from ..state import layout_of, parts
+from ..state import State, layout_of, parts
 from .routes import Routes, Test, routes_from
 
 Path = tuple[Any, ...]
 """Nothing, or the path of the parent with a field and an index."""
 
 
-def _steps(message: Any, routes: Routes) -> Any:
+def _steps(message: State, routes: Routes) -> Any:
     """The fields to enter, by number, each with the routes that lead on from it."""
     if not routes.layout.extendable:
         return routes.onward.items()
@@ -25,7 +25,7 @@ def _steps(message: Any, routes: Routes) -> Any:
     ]
 
 
-def walk(message: Any, routes: Routes) -> Iterator[Any]:
+def walk(message: State, routes: Routes) -> Iterator[Any]:
     """Those below the message, parents first."""
     for field, onward in _steps(message, routes):
         if not onward.is_target:
@@ -41,7 +41,7 @@ def walk(message: Any, routes: Routes) -> Iterator[Any]:
 
 
 def transform(
-    message: Any,
+    message: State,
     routes: Routes,
     fn: Callable[[Any], Any],
     skip: Callable[[Any, Path], bool] | None = None,

@@ -5,12 +5,15 @@ from __future__ import annotations
 import operator
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Final, Self
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from .. import state
 from ..backend import KEEPS_MINUS_ZERO, Descriptor, FieldDescriptor, Raw, serialize
 from ..state import S, State
 from .values import Real, ValueType
+
+if TYPE_CHECKING:
+    from ..api.file import File
 
 REDACTED: Final = "[REDACTED]"
 
@@ -94,6 +97,32 @@ class Field(state.FieldAccess):
     def clear(self, builder: S) -> S:
         raise NotImplementedError
 
+    def assign(self, message: State, value: Any) -> None:
+        """Take the argument of a constructor, which writes into its new base."""
+        raise NotImplementedError
+
+    def reset(self, builder: State, value: Any) -> object:
+        """Take the argument of `replace`, which has cleared what it would add to."""
+        raise NotImplementedError
+
+    def reflect(self, source: State) -> Any:
+        raise NotImplementedError
+
+    def set_reflected(self, builder: State, value: Any) -> None:
+        raise NotImplementedError
+
+    def misuse(self, complaint: str) -> ValueError:
+        return ValueError(f"{self.full_name} {complaint}")
+
+    def oneof_member(self, source: State) -> Field | None:
+        """The field of this one's oneof that is set, or None."""
+        values, fields = source._values, self.owner.by_key
+        for field in (self, *self.rivals) if values else ():
+            if values.get(field.key) is not None:
+                return field
+        key = source._base.WhichOneof(self.oneof)
+        return None if key is None or key in values else fields[key]
+
     def merge(self, builder: State, other: State) -> None:
         """Merge in the value that `other` has."""
         raise NotImplementedError
@@ -122,10 +151,10 @@ class Layout:
 
     def __init__(
         self,
-        file: Any,
+        file: File,
         full_name: str,
-        message: Any,
-        builder: Any,
+        message: type[Any],
+        builder: type[Any],
         fields: Sequence[Field],
         *,
         extendable: bool = False,

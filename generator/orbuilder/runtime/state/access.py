@@ -30,6 +30,14 @@ class FieldAccess:
     unwrapped = stored
     """Like `stored`, but no subclass wraps a parsed value in a message or a list."""
 
+    def public(self, source: State) -> Any:
+        """What the field's property gives."""
+        raise NotImplementedError
+
+    def frozen(self, source: State) -> Any:
+        """The stored value, in a form that never changes."""
+        return self.stored(source)
+
     def edited(self, source: State) -> Any:
         """The value that is kept beside the base, or None."""
         return source._values.get(self.key)
@@ -100,10 +108,6 @@ class WrappingAccess(FieldAccess):
 
     def parsed(self, message: State) -> Any:
         """The stored value, in a message that is only a base."""
-        raise NotImplementedError
-
-    def public(self, source: State) -> Any:
-        """What the field's property gives."""
         raise NotImplementedError
 
     def read(self, source: State) -> Any:

@@ -6,7 +6,7 @@ A message that is made is then the same thing as one that is parsed.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from .. import limits
 from ..backend import DecodeError, Raw
@@ -18,6 +18,9 @@ from .messages import (
     small_encoding,
     too_deep,
 )
+
+if TYPE_CHECKING:
+    from ..schema.layout import Field, Layout
 
 PLAIN: Final = frozenset({bool, bytes, float, int, str})
 """The types of the single values that the back end takes as they are."""
@@ -32,7 +35,7 @@ def are_small(values: Iterable[Any]) -> bool:
     return True
 
 
-def fold(layout: Any, values: Values, base: Raw) -> Values:
+def fold(layout: Layout, values: Values, base: Raw) -> Values:
     """Copy the values of a builder that began empty into a base. Give what is left."""
     kept, large = ONLY_BASE, limits.large_size
     for key, value in values.items():
@@ -46,7 +49,7 @@ def fold(layout: Any, values: Values, base: Raw) -> Values:
 
 
 def fold_children(
-    field: Any,
+    field: Field,
     base: Raw,
     children: Iterable[State],
     keys: Iterator[bytes] | None = None,

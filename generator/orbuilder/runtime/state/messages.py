@@ -5,11 +5,14 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Final, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, TypeAlias, TypeVar
 
 from .. import limits
 from ..backend import Raw
 from ..errors import LimitExceededError
+
+if TYPE_CHECKING:
+    from ..schema.layout import Layout
 
 S = TypeVar("S", bound="State")
 
@@ -54,7 +57,8 @@ class State:
     # No schema can give a member one of these names.
     __slots__ = ("__details__", "__weakref__", "_base", "_values")
 
-    _layout: ClassVar[Any]
+    if TYPE_CHECKING:
+        _layout: ClassVar[Layout]
 
     _base: Raw
     """The back end's message. Only a constructor writes to it."""
@@ -80,7 +84,7 @@ class State:
 parts: Callable[[State], tuple[Raw, Values]] = operator.attrgetter("_base", "_values")
 """A message's base and its values, both only to be read."""
 
-layout_of: Callable[[Any], Any] = operator.attrgetter("_layout")
+layout_of: Callable[[State | type[State]], Layout] = operator.attrgetter("_layout")
 
 
 def wrap(

@@ -54,7 +54,6 @@ class ListAccess(state.CollectionAccess):
         return tuple(state.wrap_all(self.cls, details, bases[WHOLE]))
 
     def frozen(self, source: State) -> Any:
-        """The items, in a form that never changes."""
         items = self.stored(source)
         return items.freeze(1) if type(items) is ListDraft else items
 

@@ -217,7 +217,6 @@ class MapAccess(state.CollectionAccess):
         return entries
 
     def frozen(self, source: State) -> Entries:
-        """The entries, in a form that never changes."""
         items = self.stored(source)
         entries: Entries = items.freeze(1) if type(items) is MapDraft else items
         return entries
