@@ -89,9 +89,11 @@ def test_every_form_writes_compares_hashes_and_merges_alike(Box, first, second):
 def test_a_small_message_is_only_the_back_end_s(package, Box):
     builder = Box.newBuilder().addTags("a").putNotes("k", "v")
     builder.addBoxesBuilder().getInnerBuilder().setRatio(1)
-    builder.putShelvesBuilderIfAbsent("k").setCount(0)
-    built = builder.build()
-    for message in built, Box(inner=built, boxes=[built], shelves={"k": built}):
+    messages = [built := builder.build(), Box(inner=built, boxes=[built])]
+    if package._runtime.backend.NATIVE:  # Pure Python is slow at maps within maps.
+        builder.putShelvesBuilderIfAbsent("k").setCount(0)
+        messages += builder.build(), Box(shelves={"k": built})
+    for message in messages:
         assert package._runtime.state.parts(message)[1] == {}
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import weakref
 from typing import Any
 
-from .. import limits
+from ..limits import MAX_DEPTH
 from .folding import fold
 from .messages import (
     NO_DETAILS,
@@ -103,6 +103,8 @@ def touch(builder: Any) -> None:
 def snapshot(builder: BuilderState, depth: int = 0) -> Any:
     """The builder's message. Only what changed since the last one is made anew."""
     if (message := builder.__built__) is None:
+        if depth > MAX_DEPTH:
+            raise too_deep("build", builder)
         layout, values = builder._layout, builder._values
         if builder.__live__:
             values = _frozen_values(builder, depth)
@@ -117,8 +119,6 @@ def snapshot(builder: BuilderState, depth: int = 0) -> Any:
 
 
 def _frozen_values(builder: BuilderState, depth: int) -> Values:
-    if depth > limits.MAX_DEPTH:
-        raise too_deep("build", builder)
     values = builder._values.copy()
     for key, value in values.items():
         if isinstance(value, Draft):
