@@ -64,7 +64,7 @@ def test_required_fields_and_depth_are_checked_through_it(package, Box):
     assert Box.parseFrom(bytes(top.build())) == top.build()
     with pytest.raises(package.LimitExceededError):
         builder.putShelvesBuilderIfAbsent("a")
-        top.build()
+        bytes(top.build())  # On pure Python, only writing finds it.
 
 
 def test_versions_that_add_different_keys_each_list_their_own_entries(Box):

@@ -112,8 +112,11 @@ class Entries(Mapping[Any, Any]):
 class ParsedEntries(Entries):
     """A map in a base. Until it is needed whole, a key is looked up where it lies."""
 
-    def __init__(self, items: Any, wrap: Callable[[list[Any]], list[Any]]) -> None:
-        self._items, self._wrap, self._size = items, wrap, len(items)
+    def __init__(
+        self, items: Any, key_class: type, wrap: Callable[[list[Any]], list[Any]]
+    ) -> None:
+        self._items, self._key_class, self._wrap = items, key_class, wrap
+        self._size = len(items)
         self._made: dict[Any, Any] = {}
 
     def __getattr__(self, name: str) -> Any:
@@ -127,18 +130,19 @@ class ParsedEntries(Entries):
         return self._shared
 
     def __contains__(self, key: object) -> bool:
-        try:
-            # The back end would take bytes for a string.
-            return type(key) is not bytes and key in self._items
-        except (TypeError, ValueError):
+        if type(key) is not self._key_class:  # The back end would convert it.
             return key in self._shared
+        try:
+            return key in self._items
+        except ValueError:
+            return False
 
     def __getitem__(self, key: Any) -> Any:
-        if key not in self:
-            raise KeyError(key)
-        if "_shared" in vars(self) or type(key) is float:
+        if "_shared" in vars(self) or type(key) is not self._key_class:
             return self._shared[key]
         if key not in self._made:
+            if key not in self:
+                raise KeyError(key)
             self._made[key] = self._wrap([self._items[key]])[0]
         return self._made[key]
 
@@ -201,6 +205,7 @@ class MapDraft(state.Draft):
 class MapAccess(state.CollectionAccess):
     """Reads and edits a map. The caller checks keys and values."""
 
+    key_type: Any
     default = Entries({})
     levels = 2
 
@@ -208,7 +213,9 @@ class MapAccess(state.CollectionAccess):
         wrap: Any = list
         if self.cls is not None:
             wrap = partial(state.wrap_all, self.cls, state.details_of_parts(message))
-        return ParsedEntries(getattr(message._base, self.key), wrap)
+        return ParsedEntries(
+            getattr(message._base, self.key), self.key_type.exact, wrap
+        )
 
     def current(self, source: State) -> Entries:
         """The entries, to look something up in. Unlike `frozen`, not to keep."""
