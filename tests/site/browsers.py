@@ -17,6 +17,16 @@ _CHROMIUM_OFFLINE = [
     "--disable-quic",
     "--no-first-run",
 ]
+PLAIN = (
+    "--animation-duration-scale=0",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--enable-low-end-device-mode",
+    "--force-prefers-reduced-motion",
+    "--kiosk",
+    "--wm-window-animations-disabled",
+)
+"""Spares Chromium the work on its own window. The benchmark times an ordinary one."""
 _FIREFOX_SETTINGS = {"marionette.port": 0, "network.dns.disabled": True}
 _PATIENCE = 90
 
@@ -42,7 +52,7 @@ _SEARCH = """async (query) => {
 
 
 @contextlib.contextmanager
-def chromium(give_up):
+def chromium(give_up, options=()):
     """Playwright's handle on it. Without one, `give_up` is called with the reason."""
     from playwright.sync_api import sync_playwright
 
@@ -50,7 +60,7 @@ def chromium(give_up):
         give_up("there is no chromium on PATH")
     with sync_playwright() as playwright:
         launch = playwright.chromium.launch
-        yield launch(executable_path=CHROMIUM, args=_CHROMIUM_OFFLINE)
+        yield launch(executable_path=CHROMIUM, args=[*_CHROMIUM_OFFLINE, *options])
 
 
 def search(page, query):

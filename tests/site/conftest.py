@@ -1,6 +1,6 @@
 import pytest
 
-from tests.site.browsers import chromium
+from tests.site.browsers import PLAIN, chromium
 from tests.site.reading import build_site
 from tests.support.bindings import ROOT, write_files
 
@@ -44,7 +44,7 @@ def every(tmp_path_factory):
 @pytest.fixture(scope="package")
 def tab():
     """One for all tests, since a new tab costs more than most of them do."""
-    with chromium(pytest.skip) as launched:
+    with chromium(pytest.skip, PLAIN) as launched:
         yield launched.new_page()
 
 
