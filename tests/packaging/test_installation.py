@@ -106,9 +106,10 @@ def repository(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def wheel(only_protobuf, repository, tmp_path_factory):
-    """With no option, `build` makes the sdist and then the wheel from that."""
+    """`build` makes the sdist and then the wheel from that."""
     folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, repository, cwd=folder)
+    build = sys.executable, "-m", "build", "--no-isolation"
+    run(*build, "--outdir", folder, repository, cwd=folder)
     (built,) = folder.glob("*.whl")
     return built
 
@@ -118,6 +119,7 @@ def test_the_wheel_holds_every_file_of_the_product_and_no_other(wheel, repositor
         target + name
         for source, target in SHIPPED.items()
         for name in read_files(repository / source)
+        if not name.endswith(".gitattributes")
     }
     with zipfile.ZipFile(wheel) as archive:
         assert {n for n in archive.namelist() if ".dist-info/" not in n} == expected
