@@ -28,6 +28,8 @@ Write: TypeAlias = Callable[[Any], Any]
 
 _EPOCH: Final = datetime(1970, 1, 1)
 _SECOND: Final = timedelta(seconds=1)
+_ALL: Final = operator.itemgetter(slice(None))
+"""A slice is much faster than iterating over the back end's list."""
 _FLOAT: Final = struct.Struct("<f")
 _WIDE: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
 
@@ -161,10 +163,7 @@ def _field(declared: Any, held: Any, style: Style) -> Write | None:
     write = _item(declared, held, style)
     if not is_repeated(held):
         return write
-    # A slice is much faster than iterating over the back end's list.
-    return (
-        (lambda items: [*map(write, items[:])]) if write else lambda items: [*items[:]]
-    )
+    return _ALL if write is None else lambda items: [*map(write, _ALL(items))]
 
 
 def _map(spell: Write | None, write: Write | None) -> Write:
