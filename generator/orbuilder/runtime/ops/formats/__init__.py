@@ -116,7 +116,7 @@ def _in_unicode(message: State) -> State:
         for index, child in field.children(message):
             field.replace(builder, index, _in_unicode(child))
         if field.type is STRING:
-            value = (field.public if field.repeated else field.get)(builder)
+            value = field.public(builder)
             field.reset(field.clear(builder), value)
         if field.key_type is STRING:
             entries = field.public(builder)
