@@ -47,14 +47,16 @@ def test_a_class_lists_its_fields_with_their_types_and_first_sentences(shop):
         "",
         "Attributes:",
         "    from_ (str): Who pays, e.g. a firm.",
-        "    lines (Sequence[Order.Line]): The things that were bought, in the order in which",
-        "        the customer put them into the basket, without those that were taken out",
+        "    lines (Sequence[Order.Line]): The things that were bought, in the order"
+        " in which",
+        "        the customer put them into the basket, without those that were taken"
+        " out",
         "        again.",
         "    stock (Mapping[str, int]):",
         "    iban (str):",
         "    cheque (str): Deprecated.",
         "    payment (oneof): iban | cheque.",
-    ]  # fmt: skip
+    ]
 
 
 @pytest.mark.parametrize(

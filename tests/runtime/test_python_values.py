@@ -23,7 +23,8 @@ import "google/protobuf/timestamp.proto";
 enum Level {{ LOW = 0; HIGH = 1; }}
 message Event {{ {FIELDS}
     oneof due {{
-        google.protobuf.Timestamp at = 1; google.protobuf.Duration after = 2;
+        google.protobuf.Timestamp at = 1;
+        google.protobuf.Duration after = 2;
     }}
     Event cause = 3;
     repeated Event effects = 4;

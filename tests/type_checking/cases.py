@@ -37,6 +37,25 @@ message Order {
 message Hiding { oneof tuple { Card card = 1; } oneof Card { string name = 2; } }
 """
 
+NOTES = """
+edition = "2023";
+import "google/protobuf/any.proto";
+import "google/protobuf/duration.proto";
+import "google/protobuf/struct.proto";
+import "google/protobuf/timestamp.proto";
+import "google/protobuf/wrappers.proto";
+enum Mood { CALM = 0; }
+message Note {
+  Mood mood = 1;
+  repeated Mood moods = 2;
+  map<string, Mood> mood_by_day = 3;
+  map<int32, Note> replies = 4;
+  extensions 100 to 199;
+}
+extend Note { Note draft = 100; repeated Note copies = 101; }
+"""
+"""The kinds of field and type that ONNX lacks."""
+
 PRELUDE = """\
 from datetime import UTC, date, datetime, timedelta
 

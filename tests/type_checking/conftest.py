@@ -8,8 +8,8 @@ import parso.grammar
 import pytest
 
 import onnx_builders
-from tests.support.bindings import orbuilder, write_files
-from tests.type_checking import cases
+from tests.support.bindings import generate, orbuilder, write_files
+from tests.type_checking import cases, editors
 
 
 @pytest.fixture(scope="package")
@@ -21,6 +21,25 @@ def project(tmp_path_factory):
     result = orbuilder("generate", "shop.proto", "-o", "shops", cwd=folder)
     assert result.returncode == 0, result.stderr
     return folder
+
+
+@pytest.fixture(scope="package")
+def notes(project):
+    return generate(project, write_files(project / "in", {"notes.proto": cases.NOTES}))
+
+
+@pytest.fixture(scope="package")
+def pyright_server(project, notes):
+    """It sees only the packages that were there when it started."""
+    with editors.pyright_in(project) as server:
+        yield server
+
+
+@pytest.fixture(params=["jedi", "pyright"])
+def editor(request, project, quick_jedi):
+    if request.param == "jedi":
+        return editors.Jedi(project)
+    return request.getfixturevalue("pyright_server")
 
 
 @pytest.fixture

@@ -120,11 +120,6 @@ def _settings(item):
 
 
 @contextlib.contextmanager
-def jedi_in(folder):
-    yield Jedi(folder)
-
-
-@contextlib.contextmanager
 def pyright_in(folder):
     """The server ends when its input is closed."""
     command = [sys.executable, "-m", "pyright.langserver", "--stdio"]

@@ -6,6 +6,7 @@ an editor should show comes from the objects themselves, as Python sees them.
 
 import enum
 import inspect
+import re
 import types
 import typing
 from collections import abc
@@ -37,8 +38,8 @@ class Call(NamedTuple):
     """The class of what it returns."""
     item: Any
     """The class of the items in that, if it is a list or an iterator."""
-    is_generated: bool
-    """Whether it is a method that the templates write for each message or field."""
+    form: tuple
+    """Calls of one form differ only in the names of their message and field."""
 
     @property
     def code(self):
@@ -74,6 +75,21 @@ def class_of(hint, variables):
     if hint is typing.Self or isinstance(hint, typing.TypeVar):
         return variables.get(getattr(hint, "__name__", "Self"), Any)
     return typing.get_origin(hint) or hint
+
+
+def runtime_bases(cls):
+    return tuple(each for each in cls.__mro__ if "_runtime" in each.__module__)
+
+
+def _form_of(function, cls, arguments):
+    """What it does, what it takes, and the bases and depth of its class."""
+    parameters = tuple(inspect.signature(function).parameters)
+    if cls is None:
+        return function, parameters
+    if "_runtime" in function.__module__:
+        return function, parameters, runtime_bases(cls)
+    does = re.sub(r"`\w+`", "", (function.__doc__ or "").partition("\n")[0], count=1)
+    return does, parameters, arguments.count("."), cls.__qualname__.count(".")
 
 
 class Surface:
@@ -146,7 +162,7 @@ class Surface:
         if hasattr(cls, "_layout"):
             variables["M"] = cls._layout.message
         # A method of the runtime is called once for each set of bases that it is in.
-        family = tuple(b for b in cls.__mro__ if "_runtime" in b.__module__)
+        family = runtime_bases(cls)
         for name in sorted(public_names(cls)):
             member = inspect.getattr_static(cls, name, None)
             function = getattr(member, "__func__", member)
@@ -188,7 +204,7 @@ class Surface:
                 [doc.partition("\n")[0] for doc in docs if doc],
                 result,
                 class_of(inner[0], variables) if has_items else None,
-                "Self" in known and "_runtime" not in form.__module__,
+                _form_of(form, known.get("Self"), arguments),
             )
             self.calls.append(call)
             self._reach(call.code, returned, variables)

@@ -45,12 +45,6 @@ def test_going_to_a_definition_finds_the_generated_method():
     assert found.get_line_code().strip().startswith("def setOpType(")
 
 
-@pytest.fixture(scope="module", params=[editors.jedi_in, editors.pyright_in])
-def editor(request, project):
-    with request.param(project) as started:
-        yield started
-
-
 def at_the_end(editor, code):
     """Opens the code, and gives the place where it ends."""
     text = f"from shops.ShopOuterClass import Order, Shop\n{code}"
@@ -78,6 +72,5 @@ def test_a_oneof_is_offered_and_explained(editor):
 
 
 def test_completion_reaches_the_value_of_a_oneof(editor):
-    code = "def _(order: Order):\n    if paid := order.payment:\n        name, value = paid"
-    code += "\n        if paid[0] == 'card':\n            paid[1]."
+    code = "if (paid := Order().payment) and paid[0] == 'card':\n    paid[1]."
     assert "last4" in editor.completions(*at_the_end(editor, code))
