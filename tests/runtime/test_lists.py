@@ -9,6 +9,7 @@ import struct
 import numpy as np
 import pytest
 
+from onnx_builders import OnnxProto3
 from tests.support.bindings import shrink_limits
 from tests.support.wire import google_class, record
 
@@ -174,3 +175,9 @@ def test_numpy_treats_a_list_as_it_treats_a_plain_one(Note, count):
     samples = Note.parseFrom(bytes(Note(samples=[0.5] * count))).samples
     assert np.asarray(samples).dtype == np.asarray([0.5]).dtype
     assert samples * np.int64(2) == [0.5] * count * np.int64(2)
+
+
+def test_only_a_very_long_list_of_numbers_is_lazy():
+    node = OnnxProto3.NodeProto(input=["a"] * 70_000)
+    for source in node, node.parseFrom(bytes(node)), node.toBuilder():
+        assert json.loads(json.dumps(source.input)) == ["a"] * 70_000

@@ -116,7 +116,8 @@ class RepeatedScalarField(ListField, Generic[T]):
 
     def public(self, source: State) -> ImmutableList[T]:
         read = self.type.read
-        return self.numbers(source) if read is None else self.listed(source, read)
+        is_number = read is None and self._exact is not str
+        return self.numbers(source) if is_number else self.listed(source, read)
 
     get_list = public
 
