@@ -59,7 +59,8 @@ class MessageType(ValueType[M], Generic[M, MB]):
         raise TypeError(expected + packages.way_out(cls, value))
 
     def check_or_build(self, value: Any) -> M:
-        return self.check(value.build() if type(value) is self.builder else value)
+        built: M = value.build() if type(value) is self.builder else self.check(value)
+        return built
 
     def check_quickly(self, values: tuple[Any, ...]) -> tuple[Any, ...] | None:
         for value in values:
@@ -240,9 +241,9 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
 
     def add(self, builder: S, first: Any, second: Any = ABSENT) -> S:
         """Append `first`, or insert `second` at the index `first`."""
-        value = self.checked(
-            self.type.check_or_build, first if second is ABSENT else second
-        )
+        value = first if second is ABSENT else second
+        if type(value) is not self.cls:
+            value = self.checked(self.type.check_or_build, value)
         if second is ABSENT:
             return self.extend(builder, (value,))
         at = self.position(first, self.count(builder) + 1)

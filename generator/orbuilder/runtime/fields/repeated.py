@@ -79,6 +79,7 @@ class RepeatedScalarField(ListField, Generic[T]):
     ) -> None:
         super().__init__(number, name, type)
         self.packed, self._exact = packed, type.exact
+        self.cls = None
         self._members = type.read if type.cls else None
 
     def assign(self, message: State, value: Any) -> None:
@@ -136,7 +137,11 @@ class RepeatedScalarField(ListField, Generic[T]):
         return self.set_checked(builder, index, self.type.check, value)
 
     def add(self, builder: S, value: Any) -> S:
-        return self.extend(builder, (self.checked(self.type.check, value),))
+        try:
+            stored = self.type.check(value)
+        except REFUSALS as error:
+            raise self.refusal(error, value) from None
+        return self.extend(builder, (stored,))
 
     def add_all(self, builder: S, values: Any) -> S:
         return self.extend(builder, self.check_all(values, self.type.check))
