@@ -54,6 +54,53 @@ def test_a_model_is_not_saved_over_another_s_weights(path, write, external_data)
     assert read_files(path.parent) == before
 
 
+def test_weights_that_parse_as_a_model_are_not_saved_over(path):
+    """0x3A is the tag of a model's graph."""
+    model = models.adder()
+    for tensor in model.graph.initializer[:2]:
+        tensor.raw_data = b"\x3a" * len(tensor.raw_data)
+    by_onnx(model, path)
+    with pytest.raises(FileExistsError, match="another model's weights"):
+        helpers.save(models.ours(models.adder()), path.with_name("w"))
+
+
+def test_a_model_that_another_points_into_is_not_saved_over(path):
+    onnx.save(model := models.adder(0), path)
+    tensor = model.graph.initializer[0]
+    offset, length = path.read_bytes().index(tensor.raw_data), len(tensor.raw_data)
+    models.point(tensor, location=path.name, offset=offset, length=length)
+    onnx.save(model, slim := path.with_name("slim.onnx"))
+    with pytest.raises(FileExistsError, match="another model's weights"):
+        helpers.save(models.ours(models.adder(5)), path)
+    assert models.run(slim) == models.run(models.adder(0))
+
+
+def test_settings_that_have_a_location_name_no_weights(path, folder):
+    (folder / "config.json").write_text('{"domain": "shop", "location": "data.csv"}')
+    (folder / "data.csv").write_text("a,b")
+    with pytest.raises(FileExistsError, match="data.csv"):
+        helpers.save(models.ours(models.adder()), path, external_data="data.csv")
+
+
+def test_a_model_that_a_value_holds_needs_no_weights(path, folder):
+    by_onnx(inner := models.adder(), path)
+    (folder / "w").unlink()
+    outer = models.adder()
+    outer.graph.node[0].attribute.add(name="inner", s=inner.SerializeToString())
+    helpers.save(models.ours(outer), path)
+    assert onnx.load(path) == outer
+
+
+def test_entries_left_on_a_tensor_that_has_its_data_keep_nothing(path, folder):
+    sizes = set()
+    for seed in 0, 5:
+        model = models.adder(seed)
+        model.graph.initializer[0].external_data.add(key="location", value="w")
+        by_us(model, path)
+        sizes.add((folder / "w").stat().st_size)
+    assert len(sizes) == 1
+
+
 @pytest.mark.parametrize("keep", [os.rename, os.link, shutil.copy])
 @pytest.mark.parametrize("name", ["model.onnx.bak", "a.pb", "old"])
 def test_a_backup_under_any_name_keeps_its_weights(path, write, keep, name):

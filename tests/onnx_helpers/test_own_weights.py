@@ -224,6 +224,21 @@ def test_without_the_index_a_crc_finds_one_changed_element(path):
         helpers.load(path)
 
 
+def test_one_changed_element_is_found_wherever_the_weights_are_read(path):
+    by_us(models.adder(), path)
+    overwrite(path.with_name("w"), 4000, -1)
+    model = lean(path)
+    for call in (
+        lambda: helpers.load(path),
+        lambda: helpers.to_array(model.graph.initializer[0], path.parent),
+        lambda: helpers.save(model, path, external_data="v"),
+    ):
+        with pytest.raises(ValueError, match=NOT_ITS_OWN):
+            call()
+    helpers.save(model, path, check_weights=False)
+    assert helpers.to_array(helpers.load(path).graph.initializer[0])[1000] == -1
+
+
 def test_one_tensor_is_not_read_from_another_s_weights(twins):
     tensor = lean(twins[0]).graph.initializer[0]
     assert helpers.to_array(tensor, twins[0].parent)[0] == 0
@@ -371,12 +386,14 @@ def test_weights_are_recognised_without_the_index(path, tail):
     assert helpers.load(path) == models.ours(models.adder())
 
 
-def test_the_index_spares_reading_each_of_many_tensors(path, monkeypatch):
-    weights = [models.floats(f"w{at}", at, size=5000) for at in range(40)]
+def test_the_index_spares_reading_each_of_many_mapped_tensors(path, monkeypatch):
+    weights = [models.floats(f"w{at}", at, size=20_000) for at in range(40)]
     by_us(onnx.ModelProto(graph=onnx.GraphProto(initializer=weights)), path)
     sizes, crc32 = [], zlib.crc32
     monkeypatch.setattr(zlib, "crc32", lambda *a: sizes.append(len(a[0])) or crc32(*a))
-    assert helpers.load(path).graph.initializer[39].raw_data == weights[39].raw_data
+    model = helpers.load(path, mapped=True)
+    assert model.graph.initializer[39].raw_data == weights[39].raw_data
+    helpers.save(lean(path), path, external_data="w")
     assert 0 < max(sizes) < 1024
 
 

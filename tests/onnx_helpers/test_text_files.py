@@ -34,6 +34,13 @@ def test_text_may_have_a_bom_and_windows_line_ends(path, suffix):
     assert helpers.load(path) == models.ours(MODEL)
 
 
+def test_a_binary_model_loads_under_a_name_for_text(path):
+    """0.1.0 wrote the binary format to a file object of any name."""
+    path.with_suffix(".json").write_bytes(MODEL.SerializeToString())
+    with path.with_suffix(".json").open("rb") as file:
+        assert helpers.load(file) == helpers.load(file.name) == models.ours(MODEL)
+
+
 def test_text_that_is_no_model_is_named(path):
     path.with_suffix(".json").write_text('{"layers": 2}')
     with pytest.raises(InvalidProtocolBufferException, match="model.json.*layers"):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import numbers
 import operator
 import typing
@@ -46,7 +45,7 @@ REQUIRED: Final[Any] = object()
 def make_attribute(
     key: str, value: Any, doc_string: str | None, attr_type: Any, cls: Any
 ) -> Any:
-    tensor_class = _tensor_class(cls)
+    tensor_class = classes.part_of(cls, "AttributeProto", "TensorProto")
     # The usual kinds of value take a short path, since a graph has many attributes.
     if attr_type is None and doc_string is None and type(key) is str:
         kind = type(value)
@@ -62,12 +61,6 @@ def make_attribute(
         elif kind is str:
             return cls(name=key, type=3, s=value.encode())
     return _make_any(key, value, doc_string, attr_type, cls)
-
-
-@functools.cache
-def _tensor_class(cls: Any) -> Any:
-    classes.require_class(cls, "onnx.AttributeProto")
-    return classes.sibling(cls, "TensorProto")
 
 
 def _make_any(
@@ -193,8 +186,7 @@ def get_attribute(node: Any, name: str, kind: Any, default: Any) -> Any:
             if attribute.name == name:
                 return _value_as(attribute, number, item)
     except (TypeError, ValueError) as error:
-        again = TypeError if isinstance(error, TypeError) else ValueError
-        raise again(f"{_label(node)}, attribute {name!r}: {error}") from None
+        raise classes.labelled(error, f"{_label(node)}, attribute {name!r}") from None
     if default is REQUIRED:
         names = ", ".join(attribute.name for attribute in node.attribute) or "none"
         raise KeyError(f"{_label(node)} has no attribute {name!r}; it has {names}")

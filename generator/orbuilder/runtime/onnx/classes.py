@@ -76,6 +76,13 @@ def sibling(cls: Any, name: str) -> Any:
     return getattr(importlib.import_module(cls.__module__), name, None)
 
 
+@cached
+def part_of(cls: Any, name: str, part: str) -> Any:
+    """The class `part` that goes with `cls`, which must be of the message `name`."""
+    require_class(cls, f"onnx.{name}")
+    return sibling(cls, part)
+
+
 def following(default: Any, arguments: dict[str, Any]) -> Any:
     """The class like `default` that goes with the first message among the arguments.
 
@@ -100,6 +107,12 @@ def _beside(kind: type, default: type) -> Any:
     if (found := sibling(kind, default.__name__)) is None:
         raise lacks(kind, default.__name__)
     return found
+
+
+def labelled(error: Exception, label: str) -> Exception:
+    """The same complaint about an argument, after what it is about."""
+    kind = TypeError if isinstance(error, TypeError) else ValueError
+    return kind(f"{label}: {error}")
 
 
 def lacks(cls: type, feature: str) -> ValueError:

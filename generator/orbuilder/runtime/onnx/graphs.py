@@ -23,7 +23,7 @@ def make_node(
 ) -> Any:
     if cls is None:
         cls = classes.following(default, attributes) if attributes else default
-    attribute_class = _attribute_class(cls)
+    attribute_class = classes.part_of(cls, "NodeProto", "AttributeProto")
     made = None
     if attributes:
         made = [
@@ -41,12 +41,6 @@ def make_node(
         domain=domain,
         attribute=made,
     )
-
-
-@functools.cache
-def _attribute_class(cls: Any) -> Any:
-    classes.require_class(cls, "onnx.NodeProto")
-    return classes.sibling(cls, "AttributeProto")
 
 
 def make(default: Any, cls: Any, /, **fields: Any) -> Any:
@@ -69,9 +63,8 @@ def make_model(
 ) -> Any:
     classes.require_message(fields["graph"], "onnx.GraphProto")
     cls = classes.following(default, fields) if cls is None else cls
-    classes.require_class(cls, "onnx.ModelProto")
+    opset = classes.part_of(cls, "ModelProto", "OperatorSetIdProto")
     if opset_import is None:
-        opset = classes.sibling(cls, "OperatorSetIdProto")
         opset_import = [opset(version=versions.opsets(cls)[""])]
     if ir_version is None:
         ir_version = versions.ir_version(cls)

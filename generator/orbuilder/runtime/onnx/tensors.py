@@ -24,8 +24,8 @@ def make_tensor(
         arrays.require_unmasked(vals)
         content = (_raw if raw else _listed)(cls, number, math.prod(shape), vals)
     except (TypeError, ValueError, OverflowError) as error:
-        again = TypeError if isinstance(error, TypeError) else ValueError
-        raise again(f"tensor {name!r} of shape {list(shape)}: {error}") from None
+        label = f"tensor {name!r} of shape {list(shape)}"
+        raise classes.labelled(error, label) from None
     return cls(name=name, data_type=number, dims=shape, **content)
 
 

@@ -74,15 +74,13 @@ def make_tensor_value_info(
     shape_denotation: ListOf[str] | None,
     cls: Any,
 ) -> Any:
-    classes.require_class(cls, "onnx.ValueInfoProto")
-    inner = classes.sibling(cls, "TypeProto")
+    inner = classes.part_of(cls, "ValueInfoProto", "TypeProto")
     try:
         made = make_tensor_type(
             "tensor_type", elem_type, shape, shape_denotation, inner
         )
     except (TypeError, ValueError) as error:
-        again = TypeError if isinstance(error, TypeError) else ValueError
-        raise again(f"{name!r}: {error}") from None
+        raise classes.labelled(error, repr(name)) from None
     return cls(name=name, type=made, doc_string=doc_string or None)
 
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import mmap
 import os
 import stat
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import BinaryIO, Final, NamedTuple, Self
 
 from ... import limits
 from ...buffers import Bytes, MappedFile, require_intact
 from ..hints import StrPath
-from . import formats
-from .locations import Locations
+from . import formats, index, locations
 from .references import Reference
 
 _BLOCK: Final = 4 * 1024 * 1024
@@ -57,12 +58,12 @@ def map_file(file: BinaryIO) -> MappedFile | None:
 class Folder:
     """A model's weights files, of which it keeps one open at a time."""
 
-    def __init__(self, model: StrPath, locations: Locations) -> None:
-        """Errors name `model`."""
-        self.locations = locations
-        self._model = model
+    def __init__(self, model: StrPath, home: StrPath, trusted: list[Path]) -> None:
+        """Errors name `model`. The others are as for `locations.resolve`."""
+        self._model, self._home, self._trusted = model, home, trusted
         self._files: dict[str, Extent] = {}
         self._states: dict[str, tuple[int, ...]] = {}
+        self._indexes: dict[str, set[index.Entry]] = {}
         self._mappings: dict[str, memoryview] = {}
         self._current: BinaryIO | None = None
 
@@ -108,18 +109,25 @@ class Folder:
             f"its type and shape need {needed:,} bytes, but it points at {place}"
         )
 
+    def resolve(self, location: str) -> str:
+        return locations.resolve(location, self._home, self._trusted)
+
     def whole(self, location: str) -> Extent:
         if location not in self._files:
-            path = self.locations.resolve(location)
+            path = self.resolve(location)
             # This is checked first, since opening a pipe would wait for ever.
             if not stat.S_ISREG(os.stat(path).st_mode):
                 raise ValueError(f"the location {location!r} is not a regular file")
             self._stream(path)
-            self._files[location] = Extent(path, 0, self.size(path))
+            self._files[location] = Extent(path, 0, self._states[path][0])
         return self._files[location]
 
-    def size(self, path: str) -> int:
-        return self._states[path][0]
+    def index_of(self, path: str) -> set[index.Entry]:
+        if path not in self._indexes:
+            size = self._states[path][0]
+            read = functools.partial(self.read, Extent(path, 0, size))
+            self._indexes[path] = index.decode(read, size)
+        return self._indexes[path]
 
     def _stream(self, path: str) -> BinaryIO:
         if self._current is None or self._current.name != path:

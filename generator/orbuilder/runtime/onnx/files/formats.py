@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from pathlib import Path
 from typing import Any, Final
 
@@ -12,6 +13,17 @@ LFS: Final = b"version https://git-lfs"
 
 _JSON: Final = (".json", ".onnxjson")
 _TEXT: Final = (".pbtxt", ".prototxt", ".textproto", ".txtpb")
+
+
+def require_stream(stream: object, method: str) -> None:
+    """Refuse all but a binary file that can `read`, or `write`."""
+    if not hasattr(stream, method):
+        is_data = method == "read" and isinstance(stream, bytes)
+        hint = "; parseFrom() takes those" if is_data else ""
+        kind = type(stream).__qualname__
+        raise TypeError(f"expected a path or a binary file, got {kind}{hint}")
+    if isinstance(stream, io.TextIOBase):
+        raise TypeError(f"the file is open in text mode; open it with '{method[0]}b'")
 
 
 def is_text(path: Path | None) -> bool:

@@ -1,21 +1,20 @@
-"""The index that `save` puts at the end of a weights file.
+"""The index that `save` puts at the end of a weights file. It must stay readable.
 
-It lists the ranges that `save` placed, each with the label that `ownership` goes by:
+It lists the ranges that `save` placed, in numbers that are all little-endian:
 
     (offset: u64, length: u64, label: u32) in rising order, their count: u64, `_MAGIC`
 
-All are little-endian. Other readers go by offsets, and never reach the index. Stored
-files have this layout, so it must stay readable.
+A label is the data's CRC-32, which format 4 continues over the samples that
+`ownership.sample` takes. Other readers go by offsets, and never reach the index.
 """
 
 from __future__ import annotations
 
-import bisect
 import struct
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Final
 
-from .folder import Extent, Folder
+from ...buffers import Bytes
 
 Entry = tuple[int, ...]
 
@@ -29,23 +28,10 @@ def encode(entries: Collection[Entry]) -> bytes:
     return listed + _END.pack(len(entries), _MAGIC)
 
 
-class Index:
-    """It is empty if another tool wrote the end of the file."""
-
-    def __init__(self, folder: Folder, path: str) -> None:
-        self._folder, self._path, self._start, self._count = folder, path, 0, 0
-        if (end := folder.size(path) - _END.size) >= 0:
-            count, magic = _END.unpack(folder.read(Extent(path, end, _END.size)))
-            if magic == _MAGIC and count * _ENTRY.size <= end:
-                self._start, self._count = end - count * _ENTRY.size, count
-
-    def _entry(self, at: int) -> Entry:
-        extent = Extent(self._path, self._start + at * _ENTRY.size, _ENTRY.size)
-        return _ENTRY.unpack(self._folder.read(extent))
-
-    def __contains__(self, entry: Entry) -> bool:
-        at = bisect.bisect_left(range(self._count), entry, key=self._entry)
-        return at < self._count and self._entry(at) == entry
-
-    def entries(self) -> list[Entry]:
-        return list(map(self._entry, range(self._count)))
+def decode(read: Callable[[int, int], Bytes], size: int) -> set[Entry]:
+    """Those of a file, of which there are none if another tool wrote its end."""
+    if (end := size - _END.size) >= 0:
+        count, magic = _END.unpack(read(end, _END.size))
+        if magic == _MAGIC and (length := count * _ENTRY.size) <= end:
+            return set(_ENTRY.iter_unpack(read(end - length, length)))
+    return set()

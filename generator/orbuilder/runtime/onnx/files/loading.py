@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 from pathlib import Path
 from typing import Any, Final
@@ -11,11 +10,10 @@ from ... import limits
 from ...buffers import Bytes
 from ...errors import InvalidProtocolBufferException as Invalid
 from .. import classes
-from ..data_types import raw_size
 from ..hints import StrPath
 from . import formats, naming, ownership, references
 from .folder import Folder, map_file, state_of
-from .locations import Locations, path_of, real, trusting
+from .locations import path_of, real, trusting
 
 _ATTEMPTS: Final = 100
 
@@ -43,31 +41,30 @@ def load(
             lean = references.without_own_data(tensor)
             seen.append(reference := references.reference_of(lean))
             if external_data:
-                extent = ownership.find(lean, at, check_weights, reference)
-                data = at.view(extent) if mapped else at.read(extent)
+                data = ownership.read(lean, at, check_weights, mapped)
                 return references.with_data(tensor, data)
             if reference.is_tied:
                 return lean
             alone = type(lean).parseFrom(bytes(lean))
-            return ownership.with_samples(alone, [reference], at, raw_size(lean))
+            return ownership.with_samples(alone, [reference], at)
 
-        with Folder(path, Locations(real(path.parent), trusted)) as at:
+        with Folder(path, real(path.parent), trusted) as at:
             whole = references.rewrite_external(model, completed)
-            # A pipe cannot be read twice, and reading it changes its state.
-            if not ((seen or model.getUnknownFields().asMap()) and path.is_file()):
+            if not (seen or model.getUnknownFields().asMap()):
                 return whole
-            if hidden := naming.besides(path, seen):
+            if hidden := naming.in_model(model).difference(seen):
                 whole = ownership.with_samples(whole, hidden, at)
         # A save replaces a model file before it touches that model's weights. So they
-        # were the right ones if the model file is still unchanged.
-        if _state(path) != before:
+        # were the right ones if it is still unchanged, which a pipe never is.
+        if path.is_file() and _state(path) != before:
             raise ValueError(f"{path} was replaced while it was being loaded")
         return whole
 
     if not isinstance(source, (str, os.PathLike)):
+        formats.require_stream(source, "read")
         path = path_of(source)
         before = path and _state(path)
-        model = _parse(_read_stream(source), path, cls)
+        model = _parse(source.read(), path, cls)
         # The file may have been replaced before its state was taken, so ask again.
         if path and path_of(source):
             return complete(model, path, before)
@@ -95,9 +92,8 @@ def read_data(
 ) -> Bytes:
     """The data of one external tensor, or of its builder."""
     tensor = tensor.build() if hasattr(tensor, "build") else tensor
-    with Folder(base_dir, Locations(base_dir, trusting(trusted_folder))) as folder:
-        reference = references.reference_of(tensor)
-        return folder.read(ownership.find(tensor, folder, check_weights, reference))
+    with Folder(base_dir, base_dir, trusting(trusted_folder)) as folder:
+        return ownership.read(tensor, folder, check_weights)
 
 
 def _refuse(tensor: Any) -> None:
@@ -106,16 +102,6 @@ def _refuse(tensor: Any) -> None:
         f"tensor {tensor.name!r} has its data in {location!r}, and this file object"
         " lies in no folder; load the model from its path, or with external_data=False"
     )
-
-
-def _read_stream(stream: Any) -> Any:
-    if not hasattr(stream, "read"):
-        hint = "; parseFrom() takes those" if isinstance(stream, bytes) else ""
-        kind = type(stream).__qualname__
-        raise TypeError(f"expected a path or a binary file, got {kind}{hint}")
-    if isinstance(stream, io.TextIOBase):
-        raise TypeError("the file is open in text mode; open it with 'rb'")
-    return stream.read()
 
 
 def _read(path: Path, cls: Any, mapped: bool) -> Any:
@@ -132,7 +118,8 @@ def _read(path: Path, cls: Any, mapped: bool) -> Any:
 
 
 def _parse(data: Any, path: Path | None, cls: Any) -> Any:
-    name, is_text = path or "the file", formats.is_text(path)
+    # No text starts as a binary model does. 0.1.0 wrote one to any file object.
+    name, is_text = path or "the file", data[:1] != b"\x08" and formats.is_text(path)
     if fault := formats.describe(bytes(data[: formats.HEAD_SIZE])):
         raise Invalid(f"{name} is not an ONNX model: it {fault}")
     try:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import functools
 import ntpath
 import os
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO, Final
 
@@ -19,43 +18,39 @@ _STORE_MARKER: Final = ".huggingface-shared-blobs"
 _INSIDE: Final = "must stay inside the model's folder"
 
 
-class Locations:
-    def __init__(self, folder: StrPath, trusted: Iterable[Path] = ()) -> None:
-        """`trusted` has the other real folders and files that a link may lead to."""
-        self._folder, self._trusted = folder, list(trusted)
+def resolve(location: str, folder: StrPath, trusted: list[Path]) -> str:
+    """The file that a location leads to, which need not exist.
 
-    def resolve(self, location: str) -> str:
-        """The file that a location leads to. It need not exist.
+    Its path is free of links if the model's folder is. `trusted` has the other real
+    folders and files that a link may lead to.
+    """
+    is_beside, path = _is_beside(location), os.path.join(folder, location)
+    if is_beside and not os.path.islink(path):
+        return path
+    file, home = real(path), real(folder)
+    if any(map(file.is_relative_to, [home, *trusted])) or _is_cached(Path(path), home):
+        return str(file)
+    raise ValueError(
+        f"the location {location!r} {_INSIDE}, but a link leads it to {file}; if you"
+        " trust that place, name it as trusted_folder"
+    )
 
-        Its path is free of links if the folder's is.
-        """
-        is_beside, path = _is_beside(location), os.path.join(self._folder, location)
-        if is_beside and not os.path.islink(path):
-            return path
-        file, roots = real(path), [real(self._folder), *self._trusted]
-        if any(map(file.is_relative_to, roots)) or self._is_cached(Path(path), file):
-            return str(file)
-        raise ValueError(
-            f"the location {location!r} {_INSIDE}, but a link leads it to {file}; if"
-            " you trust that place, name it as trusted_folder"
-        )
 
-    def _is_cached(self, link: Path, file: Path) -> bool:
-        """Whether this is a download of the same repository in Hugging Face's cache.
+def _is_cached(link: Path, home: Path) -> bool:
+    """Whether this is a download of the same repository in Hugging Face's cache.
 
-        There, `REPO/snapshots/REV/NAME` links to a file in `REPO/blobs`, which may link
-        on to a store beside `REPO`. Neither folder counts if it is itself a link.
-        """
-        snapshots = [p for p in real(self._folder).parents if p.name == "snapshots"]
-        if not (snapshots and link.is_symlink()):
-            return False
-        first_stop = real((link.parent / link.readlink()).parent)
-        repository = first_stop.parent
-        if first_stop.name != "blobs" or repository / "snapshots" not in snapshots:
-            return False
-        store = repository.parent / "blobs"
-        in_store = file.parent.parent == store and (store / _STORE_MARKER).is_file()
-        return in_store or file.parent == first_stop
+    There, `REPO/snapshots/REV/NAME` links to a file in `REPO/blobs`, which may link on
+    to a store beside `REPO`. Neither folder counts if it is itself a link.
+    """
+    if not link.is_symlink():
+        return False
+    first_stop = real((link.parent / link.readlink()).parent)
+    repository, last_stop = first_stop.parent, real(link).parent
+    if first_stop.name != "blobs" or repository / "snapshots" not in home.parents:
+        return False
+    store = repository.parent / "blobs"
+    in_store = last_stop.parent == store and (store / _STORE_MARKER).is_file()
+    return in_store or last_stop == first_stop
 
 
 @functools.lru_cache
@@ -99,7 +94,7 @@ def leads_to(path: Path, file: Path) -> bool:
 
 
 def trusting(folder: StrPath | None) -> list[Path]:
-    """A caller's `trusted_folder`, as `Locations` takes it."""
+    """A caller's `trusted_folder`, as `resolve` takes it."""
     return [] if folder is None else [real(folder)]
 
 

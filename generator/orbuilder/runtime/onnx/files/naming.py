@@ -9,7 +9,6 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any, BinaryIO, Final
 
 from ... import wire
@@ -33,7 +32,7 @@ _TEXT_MODEL: Final = re.compile(
     re.IGNORECASE,
 )
 _TEXT_ENTRY: Final = re.compile(
-    rb'("location"(?:,?\s*("?)value"?)?\s*:\s*)("(?:[^"\\\n]|\\.)*")'
+    rb'("location",?\s*("?)value"?\s*:\s*)("(?:[^"\\\n]|\\.)*")'
 )
 
 _LARGE: Final = 256 * 1024
@@ -68,8 +67,8 @@ def in_model(model: Any) -> set[Reference]:
     return set(_in_binary(data)) or nameless
 
 
-def in_file(path: StrPath) -> set[Reference] | None:
-    """Those of a stored model, or None if the file's start shows that it is none."""
+def in_file(path: StrPath) -> set[Reference]:
+    """Those of a stored model. Of any other file, only the start is read."""
     with open(path, "rb", 4096) as file:
         size, data = os.fstat(file.fileno()).st_size, _OnDisk(file)
         if _TEXT_MODEL.match(file.read(4096)):
@@ -77,7 +76,7 @@ def in_file(path: StrPath) -> set[Reference] | None:
         elif _is_model(data, size):
             search, spans = _in_binary, _spans(data, 0, size)
         else:
-            return None
+            return set()
         found = set[Reference]()
         for start, stop in spans:
             for at in range(start, stop, _BLOCK):
@@ -85,14 +84,6 @@ def in_file(path: StrPath) -> set[Reference] | None:
                 # Blocks overlap, so that each reference lies whole in one.
                 found.update(search(file.read(min(_BLOCK + _LARGE, stop - at))))
         return found
-
-
-def besides(path: Path, seen: list[Reference]) -> set[Reference]:
-    """Those of a stored model that its class did not show."""
-    # Counting them is far quicker than reading them.
-    if path.stat().st_size < _BLOCK and path.read_bytes().count(_KEY) <= len(seen):
-        return set()
-    return (in_file(path) or set()).difference(seen)
 
 
 def _is_model(data: Any, size: int) -> bool:

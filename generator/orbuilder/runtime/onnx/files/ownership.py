@@ -17,17 +17,15 @@ from collections.abc import Iterable
 from typing import Any, Final
 
 from ... import state
+from ...buffers import Bytes
 from ..data_types import raw_size
 from .folder import Data, Extent, Folder, length_of
-from .index import Index
-from .references import Reference
+from .references import Reference, reference_of
 
 _SAMPLES: Final = 5
 _SAMPLE_SIZE: Final = 512
 _SMALL: Final = 16 * 1024
 """Data up to this size is read whole, which is as quick as taking samples."""
-
-_HIDDEN: Final = "a tensor in a field that the model's class lacks"
 
 
 def crc_of(data: Data, folder: Folder) -> int:
@@ -40,7 +38,7 @@ def crc_of(data: Data, folder: Folder) -> int:
 def sample(data: Data, folder: Folder, crc: int = 0) -> int:
     """The CRC of some parts of the data, continued from `crc`.
 
-    Continued from the CRC of all the data, it is the range's label in the index.
+    Stored labels depend on which parts, so those cannot change.
     """
     if (length := length_of(data)) <= _SMALL:
         return zlib.crc32(folder.read(data), crc)
@@ -50,49 +48,64 @@ def sample(data: Data, folder: Folder, crc: int = 0) -> int:
     return crc
 
 
-def find(
-    holder: Any, folder: Folder, check: bool, reference: Reference, hidden: bool = False
-) -> Extent:
-    """Where a tensor's data is. With `check`, other data raises `ValueError`.
+def find(holder: Any, reference: Reference, folder: Folder) -> Extent:
+    """`holder` is the tensor or, if that lies among unknown fields, the model."""
+    needed = raw_size(holder) if hasattr(holder, "dims") else None
+    return folder.find(reference, needed, _name(holder))
 
-    `holder` is the tensor or, if it is `hidden` among unknown fields, the model.
-    """
-    name = _HIDDEN if hidden else f"tensor {holder.name!r}"
-    extent = folder.find(reference, None if hidden else raw_size(holder), name)
+
+def _name(holder: Any) -> str:
+    if hasattr(holder, "dims"):
+        return f"tensor {holder.name!r}"
+    return "a tensor in a field that the model's class lacks"
+
+
+def read(tensor: Any, folder: Folder, check: bool, mapped: bool = False) -> Bytes:
+    extent = find(tensor, reference := reference_of(tensor), folder)
+    data = folder.view(extent) if mapped else folder.read(extent)
+    if check:
+        whole = data if isinstance(data, bytes) else None
+        require_own(tensor, reference, extent, folder, whole)
+    return data
+
+
+def require_own(
+    holder: Any, reference: Reference, at: Extent, folder: Folder, whole: Data | None
+) -> None:
+    """`whole` is the data if all of it gets read anyway. Otherwise samples will do."""
     samples: Any = None if reference.is_tied else state.note_of(holder)
-    if not check or (samples is not None and reference[:3] not in samples):
-        return extent
+    if samples is not None and reference[:3] not in samples:
+        return
     if reference.crc is not None:
-        if has_crc(extent, folder, reference.crc):
-            return extent
+        if has_crc(at, folder, reference.crc, whole):
+            return
         fault = (
-            f"its bytes in {extent.path} are not the weights that it was saved with:"
+            f"its bytes in {at.path} are not the weights that it was saved with:"
             " that file belongs to another model, or to another save of this one"
         )
-    elif samples is None or samples[reference[:3]] == sample(extent, folder):
-        return extent
+    elif samples is None or samples[reference[:3]] == sample(at, folder):
+        return
     else:
-        fault = f"{extent.path} does not hold this model's weights as they were loaded"
-    raise ValueError(f"{name}: {fault}; to use them anyway, pass check_weights=False")
+        fault = f"{at.path} does not hold this model's weights as they were loaded"
+    raise ValueError(
+        f"{_name(holder)}: {fault}; to use them anyway, pass check_weights=False"
+    )
 
 
-def has_crc(extent: Extent, folder: Folder, crc: int) -> bool:
-    """The index spares reading large data. In formats 2 and 3, a label is the CRC."""
-    if extent.length <= _SMALL:
-        return crc == zlib.crc32(folder.read(extent))
-    index, labels = Index(folder, extent.path), (sample(extent, folder, crc), crc)
-    is_listed = any((*extent[1:], label) in index for label in labels)
-    return is_listed or crc == crc_of(extent, folder)
+def has_crc(extent: Extent, folder: Folder, crc: int, whole: Data | None) -> bool:
+    if whole is None and extent.length > _SMALL:
+        index, labels = folder.index_of(extent.path), (sample(extent, folder, crc), crc)
+        if any((*extent[1:], label) in index for label in labels):
+            return True
+    return crc == crc_of(whole or extent, folder)
 
 
-def with_samples(
-    message: Any, found: Iterable[Reference], folder: Folder, needed: int | None = None
-) -> Any:
+def with_samples(holder: Any, found: Iterable[Reference], folder: Folder) -> Any:
     """Give a tensor or model, which nobody else holds yet, samples of that data."""
     samples = {}
     for reference in found:
         # A model loads without its data even if its weights are missing or do not fit.
         with contextlib.suppress(OSError, ValueError):
-            samples[reference[:3]] = sample(folder.find(reference, needed, ""), folder)
-    state.pin(message, samples)
-    return message
+            samples[reference[:3]] = sample(find(holder, reference, folder), folder)
+    state.pin(holder, samples)
+    return holder

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import errno
 import functools
-import io
 import os
 import warnings
 from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
 from ... import limits
+from ...api import editing
 from ...errors import LimitExceededError
 from .. import classes
 from ..hints import StrPath
 from . import formats, locking, naming, neighbours, ownership, references
 from .folder import Extent, Folder
-from .locations import Locations, leads_to, path_of, real, trusting
+from .locations import leads_to, path_of, real, resolve, trusting
 from .references import Reference
 from .splitting import split
 from .transaction import Transaction, rename
@@ -40,52 +40,42 @@ def save(
     classes.require_message(model, "onnx.ModelProto")
     trusted = trusting(trusted_folder)
     if not isinstance(path, (str, os.PathLike)):
-        _require_stream(path, external_data)
+        formats.require_stream(path, "write")
+        if external_data is not None:
+            raise ValueError(
+                "external_data needs the model's path, not a file object: the two files"
+                " must be replaced together"
+            )
         if home := path_of(path):
-            with Folder(home, Locations(real(home.parent), trusted)) as folder:
-                model = _checked(model, naming.in_model(model), folder, check_weights)
+            with Folder(home, real(home.parent), trusted) as folder:
+                named = naming.in_model(model)
+                model, _ = _checked(model, named, folder, check_weights, None)
         else:
             model = references.rewrite_external(model, references.with_own_data)
         return _write(model, home, _USE_A_FILE, path)
     target, location = Path(path), None
     _require_replaceable(target)
     if external_data is None:
-        locations = Locations(real(target.parent), trusted)
         named = naming.in_model(model)
         # Until this model is on disk, another save cannot see that it uses these.
         beside = {at.location for at in named if Path(at.location).name == at.location}
         locks = sorted(filter(None, beside))[:_MAX_LOCKS]
     else:
-        location, locations = _location(model, external_data, target, trusted)
-        model = references.rewrite_external(model, references.with_own_data)
+        location, trusted = _location(model, external_data, target, trusted)
         # With its data, this model may be too large to encode.
         hollow = references.rewrite_tensors(model, lambda t: t.replace(raw_data=None))
         named, locks = naming.in_model(hollow), [location]
 
     def write() -> None:
-        with Folder(target, locations) as folder:
-            checked = _checked(model, named, folder, check_weights)
-            neighbours.require_unnamed(target, named)
+        with Folder(target, real(target.parent), trusted) as folder:
+            checked, used = _checked(model, named, folder, check_weights, location)
+            kept = neighbours.to_keep(target, location, used, folder)
             if location is None:
                 _save_alone(checked, target, _USE_A_FILE)
             else:
-                kept = neighbours.to_keep(location, target, named, folder)
                 _save_pair(checked, target, location, folder, kept)
 
     locking.run_locked([target, *(target.parent / name for name in locks)], write)
-
-
-def _require_stream(stream: Any, external_data: StrPath | None) -> None:
-    if not hasattr(stream, "write"):
-        kind = type(stream).__qualname__
-        raise TypeError(f"expected a path or a binary file, got {kind}")
-    if isinstance(stream, io.TextIOBase):
-        raise TypeError("the file is open in text mode; open it with 'wb'")
-    if external_data is not None:
-        raise ValueError(
-            "external_data needs the model's path, not a file object: the two files"
-            " must be replaced together"
-        )
 
 
 def _save_alone(model: Any, target: Path, advice: str) -> None:
@@ -140,40 +130,52 @@ def _require_replaceable(file: Path) -> None:
         raise ValueError(f"{file} is not a regular file; open it, and pass the object")
 
 
-def _checked(model: Any, named: set[Reference], folder: Folder, check: bool) -> Any:
-    """The model as it is to be saved, whose references must all hold in `folder`."""
-    hidden = {each for each in named if each.is_external}
+def _checked(
+    model: Any, named: set[Reference], folder: Folder, check: bool, location: str | None
+) -> tuple[Any, set[Reference]]:
+    """The model as it is to be saved, and its references, which hold in `folder`."""
+    used, hidden = set(), {each for each in named if each.is_external}
 
     def checked(tensor: Any) -> Any:
         hidden.discard(reference := references.reference_of(tensor))
         if not references.needs_file(tensor):
             return references.with_own_data(tensor)
-        extent, crc = ownership.find(tensor, folder, check, reference), reference.crc
+        used.add(reference)
+        extent, crc = ownership.find(tensor, reference, folder), reference.crc
+        # Data that is copied gets a new CRC, so the old one has its last say here.
+        whole = None if check and location in (None, reference.location) else extent
+        if check:
+            ownership.require_own(tensor, reference, extent, folder, whole)
         if crc is None or (check and reference.is_tied):
             return tensor
-        # If the tensor has adopted other weights, its CRC would refuse them later.
-        if ownership.has_crc(extent, folder, crc):
+        if ownership.has_crc(extent, folder, crc, whole):
             return tensor
+        # The tensor has adopted other weights, which its CRC would refuse later.
         cleared = references.moved(bytes(tensor), reference._replace(crc=None))
         return type(tensor).parseFrom(cleared)
 
     try:
         saved = references.rewrite_external(model, checked) if named else model
+        # Without unknown fields, the others lie in a value that holds a model's bytes.
+        if hidden and next(editing.unknowns(model), None) is None:
+            hidden.clear()
         for reference in hidden:
-            ownership.find(model, folder, check, reference, hidden=True)
+            extent = ownership.find(model, reference, folder)
+            if check:
+                ownership.require_own(model, reference, extent, folder, None)
     except FileNotFoundError as error:
         complaint = (
             f"{error.strerror}; to save to another folder, load the model with"
             " external_data=True, and with classes that have all its fields"
         )
         raise FileNotFoundError(error.errno, complaint, error.filename) from None
-    return saved
+    return saved, used | hidden
 
 
 def _location(
     model: Any, name: StrPath, target: Path, trusted: list[Path]
-) -> tuple[str, Locations]:
-    """The weights file's name as the model will spell it, and where names may lead."""
+) -> tuple[str, list[Path]]:
+    """The weights file's name as the model will spell it, and where links may lead."""
     if not isinstance(name, (str, os.PathLike)):
         raise TypeError(f"external_data is the name of the weights file, got {name!r}")
     if not hasattr(model.graph.toBuilder().addInitializerBuilder(), "addExternalData"):
@@ -185,8 +187,7 @@ def _location(
         # folder above the model's, which would amount to '..'.
         place = real(path.parent)
         chosen = [] if home.is_relative_to(place) else [place / path.name]
-        locations = Locations(home, [*trusted, *chosen])
-        file = locations.resolve(location)
+        file = resolve(location, home, trusted + chosen)
     except ValueError as error:
         raise ValueError(f"external_data: {error}") from None
     # Case is ignored, because some disks ignore it.
@@ -200,7 +201,7 @@ def _location(
             f" trusted_folder={str(place)!r}",
             stacklevel=5,
         )
-    return location, locations
+    return location, trusted + chosen
 
 
 def _divert_old_model(transaction: Transaction, target: Path, location: str) -> None:

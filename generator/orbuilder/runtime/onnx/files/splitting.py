@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
 
 from ... import limits
 from ...ops import walking
@@ -38,45 +38,66 @@ _MAX_SIZE_LIST: Final = 64 * 1024
 operator may pass it to shape inference as sizes."""
 
 
-class _Rule(NamedTuple):
-    """What stays inside the model, however large."""
-
-    place: Callable[[Any, list[str]], bool]
-    """It is given a message, and the names that lead to a field of that."""
-    tensor: Callable[[Any], bool]
-
-
-_NOTHING: Final = _Rule(lambda *_: False, lambda _: False)
-
-
 def split(
     model: Any, location: str, folder: Folder, kept: Sequence[Extent]
 ) -> tuple[Any, Weights]:
     """The model without its large tensors' data, and the file that holds that."""
-    for rule in _rules(model):
-        weights = Weights(folder, kept)
-        lean = _move(model, location, folder, weights, rule)
-        if lean.getSerializedSize() <= limits.MAX_SIZE:
-            return lean, weights
-    weights = Weights(folder, kept)
-    return _move(model, location, folder, weights, _NOTHING), weights
-
-
-def _rules(model: Any) -> Iterator[_Rule]:
-    """What to keep in the model file. Each rule keeps less than the one before."""
     graphs = [model.graph, *getattr(model, "functions", ())]
     needed = {name for graph in graphs for name in _inferred_from(graph)}
+    # Each try keeps less inside the model than the one before, until that fits.
+    for for_readers, for_inference in (True, needed), (False, needed), (False, None):
+        weights = Weights(folder, kept)
+        lean = _move(model, location, folder, weights, for_readers, for_inference)
+        if lean.getSerializedSize() <= limits.MAX_SIZE:
+            break
+    return lean, weights
 
-    def is_needed_constant(holder: Any, route: list[str]) -> bool:
-        if route[-1] != "attribute" or holder.op_type != "Constant":
-            return False
-        return not needed.isdisjoint(holder.output)
 
-    def is_needed(tensor: Any) -> bool:
-        return tensor.name in needed or _may_be_sizes(tensor)
+def _move(
+    model: Any,
+    location: str,
+    folder: Folder,
+    weights: Weights,
+    for_readers: bool,
+    needed: set[str] | None,
+) -> Any:
+    """`needed` names the inputs of shape inference. If it is None, even sizes move."""
+    resolve = functools.cache(folder.resolve)
 
-    yield _Rule(lambda *at: is_needed_constant(*at) or _others_miss(*at), is_needed)
-    yield _Rule(is_needed_constant, is_needed)
+    def stays(holder: Any, path: walking.Path) -> bool:
+        route = [field.name for field, _ in walking.steps_of(path)]
+        if needed and route[-1] == "attribute" and holder.op_type == "Constant":
+            return not needed.isdisjoint(holder.output)
+        return for_readers and _others_miss(holder, route)
+
+    def is_placed(reference: Reference) -> bool:
+        # Without a length, `onnx` would read on into whatever is added to the file.
+        return bool(reference.length) and resolve(reference[0]) == resolve(location)
+
+    def move_out(tensor: Any) -> Any:
+        if not references.is_external(tensor):
+            data: Data = tensor.getRawDataView()
+        elif is_placed(reference := references.reference_of(tensor)):
+            return tensor
+        else:
+            data = ownership.find(tensor, reference, folder)
+        length = length_of(data)
+        # Data of the wrong size would be refused outside the model.
+        if length < _SMALL or raw_size(tensor) not in (None, length):
+            return tensor
+        if needed is not None and (tensor.name in needed or _may_be_sizes(tensor)):
+            return tensor
+        offset, crc = weights.add(data)
+        reference = Reference(location, offset, length, crc)
+        return references.with_reference(tensor, reference)
+
+    def move_in(tensor: Any) -> Any:
+        if is_placed(references.reference_of(tensor)):
+            return tensor
+        return references.with_data(tensor, ownership.read(tensor, folder, check=False))
+
+    moved = references.rewrite_tensors(model, move_out, stays)
+    return references.rewrite_external(moved, move_in)
 
 
 def _inferred_from(graph: Any) -> Iterator[str]:
@@ -101,45 +122,3 @@ def _others_miss(holder: Any, route: list[str]) -> bool:
     if route[-1] == "initializer":
         return "functions" in route
     return route[-1] in _RARELY_SEARCHED
-
-
-def _move(
-    model: Any, location: str, folder: Folder, weights: Weights, rule: _Rule
-) -> Any:
-    def is_placed(tensor: Any) -> bool:
-        reference = references.reference_of(tensor)
-        # Without a length, `onnx` would read on into whatever is added to the file.
-        return bool(reference.length) and is_file(reference.location)
-
-    def find(tensor: Any) -> Extent:
-        return ownership.find(tensor, folder, False, references.reference_of(tensor))
-
-    def move_out(tensor: Any) -> Any:
-        is_external = references.is_external(tensor)
-        if is_external and is_placed(tensor):
-            return tensor
-        data: Data = find(tensor) if is_external else tensor.getRawDataView()
-        length = length_of(data)
-        # Data of the wrong size would be refused outside the model.
-        fits = raw_size(tensor) in (None, length)
-        if length < _SMALL or not fits or rule.tensor(tensor):
-            return tensor
-        offset, crc = weights.add(data)
-        return references.with_reference(
-            tensor, Reference(location, offset, length, crc)
-        )
-
-    def move_in(tensor: Any) -> Any:
-        if is_placed(tensor):
-            return tensor
-        return references.with_data(tensor, folder.read(find(tensor)))
-
-    def skips(holder: Any, path: walking.Path) -> bool:
-        return rule.place(holder, [field.name for field, _ in walking.steps_of(path)])
-
-    @functools.cache
-    def is_file(name: str) -> bool:
-        return folder.locations.resolve(name) == folder.locations.resolve(location)
-
-    moved = references.rewrite_tensors(model, move_out, skips)
-    return references.rewrite_external(moved, move_in)

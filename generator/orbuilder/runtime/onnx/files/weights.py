@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import BinaryIO, Final
 
@@ -22,14 +23,10 @@ class Weights:
     def __init__(self, folder: Folder, kept: Sequence[Extent]) -> None:
         """It starts with what `neighbours.to_keep` gave."""
         self.has_grown = False
-        self._folder = folder
+        self._folder, self._tensors = folder, kept[1:]
         self._pieces: list[tuple[int, Data]] = [(0, whole) for whole in kept[:1]]
         self._size = kept[0].length if kept else 0
-        self._entries = set(index.Index(folder, kept[0].path).entries() if kept else ())
-        self._by_crc: dict[tuple[int, int], Extent] = {}
-        self._unread: dict[int, list[Extent]] = {}
-        for extent in kept[1:]:
-            self._unread.setdefault(extent.length, []).append(extent)
+        self._entries = set(folder.index_of(kept[0].path) if kept else ())
 
     def add(self, data: Data) -> tuple[int, int]:
         """The data's offset and CRC. It goes at the end, unless the file has it."""
@@ -42,9 +39,11 @@ class Weights:
         self._entries.add((offset, length, ownership.sample(data, self._folder, crc)))
         return offset, crc
 
+    @functools.cached_property
+    def _by_crc(self) -> dict[tuple[int, int], Extent]:
+        return {(t.length, ownership.crc_of(t, self._folder)): t for t in self._tensors}
+
     def _find(self, data: Data, length: int, crc: int) -> int | None:
-        for extent in self._unread.pop(length, ()):
-            self._by_crc[length, ownership.crc_of(extent, self._folder)] = extent
         if (old := self._by_crc.get((length, crc))) is None:
             return None
         pairs = zip(self._folder.blocks(old), self._folder.blocks(data), strict=True)
