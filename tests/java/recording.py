@@ -114,7 +114,7 @@ class Recorder:
         return value
 
     def _ours(self, method, arguments):
-        """Deliberate: no registry acts as Java's full one, and the empty one as none."""
+        """Deliberate: no registry acts as Java's full one, and an empty one as none."""
         values = [each.python for each in arguments]
         if self.strict or not _PARSES.fullmatch(method):
             return values

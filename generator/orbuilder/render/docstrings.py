@@ -56,11 +56,11 @@ class Docstrings:
         return fitted(summary, message.comment, "", _STEP, _depth(message.builder))
 
     def of_constructor(self, message: Message) -> str:
-        """Mostly a comment: a docstring here hides the class's from pyright."""
-        summary, depth = "None is unset.", _depth(message.ref)
+        """Mostly none, as pyright then shows the class's docstring at a call."""
         if not (deprecated := _deprecated_among(message.fields)):
-            return f"# {summary}"
-        summary = f"A message with these fields. {summary}{deprecated}"
+            return ""
+        summary = f"A message with these fields. None is unset.{deprecated}"
+        depth = _depth(message.ref)
         return fitted(summary, "", "", 2 * _STEP, depth, _listing(message, depth + 1))
 
     def of_replace(self, message: Message) -> str:
