@@ -6,9 +6,10 @@ is left as a hole there, which we fill in the back end's output.
 
 from __future__ import annotations
 
+import operator
 import struct
 from collections.abc import Iterable, Sequence
-from itertools import takewhile, zip_longest
+from itertools import repeat, takewhile, zip_longest
 from typing import Any, Final, TypeAlias
 
 from .. import limits, wire
@@ -23,6 +24,8 @@ from . import splicing
 _Path: TypeAlias = tuple[Field, ...]
 """The fields that lead from the top message down to another."""
 
+_base: Final = operator.attrgetter("_base")
+_values: Final = operator.attrgetter("_values")
 _bits: Final = struct.Struct("d").pack
 
 # Python changes the bits of a signalling NaN, so each float needs a look.
@@ -152,12 +155,12 @@ def _records(path: _Path, messages: Sequence[State]) -> Rope:
     records, field = Rope(), path[-1]
     tag, serialize = field.tag, field.type.layout.serialize
     for _, items in changed_stretches(messages):
-        _require_room(path, encodings := [serialize(item._base) for item in items])
-        for item, data in zip(items, encodings, strict=True):
-            if item._values:
-                records.add_record(tag, encode(item, path))
-            else:
-                records.add(wire.record(tag, data))
+        _require_room(path, encodings := [*map(serialize, map(_base, items))])
+        if not any(map(_values, items)):
+            records.add(b"".join(map(wire.record, repeat(tag), encodings)))
+            continue
+        for item in items:
+            records.add_record(tag, encode(item, path))
     return records
 
 

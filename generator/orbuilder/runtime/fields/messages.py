@@ -193,6 +193,15 @@ class RepeatedMessageField(ListField, Generic[M, MB]):
         self.cls, self.builder_class = type.cls, type.builder
         self._hold = type.cls.__hold__
 
+    def assign(self, message: State, value: Any) -> None:
+        if type(value) is not list or len(value) > chunks.SHORT:
+            return super().assign(message, value)
+        for item in value:
+            if type(item) is not self.cls or item.__details__ is not NO_DETAILS:
+                return super().assign(message, value)
+        if value and not fold_children(self, message._base, value):
+            self.keep(message, tuple(value))
+
     def fold(self, base: Raw, stored: Any) -> bool:
         is_short = len(stored) <= chunks.SHORT
         return is_short and fold_children(self, base, stored)

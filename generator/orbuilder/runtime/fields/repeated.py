@@ -26,8 +26,6 @@ class ListField(storage.ListAccess, CheckedField):
         return items[self.position(index, len(items))]
 
     def assign(self, message: State, value: Any) -> None:
-        if type(value) is list and not value:
-            return
         items: Sequence[Any] = self.check_all(value, self.type.check)
         if self.cls is not None:
             items = self.adopted(message, items)
