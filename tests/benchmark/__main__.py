@@ -45,7 +45,16 @@ GROUPS = {
     "site": site_job.site,
 }
 
-_GUARDS = {"differences", "weights", "commands", "growth", "scaling", "large_site"}
+_GUARDS = {
+    "differences",
+    "moving",
+    "nodes",
+    "weights",
+    "commands",
+    "growth",
+    "scaling",
+    "large_site",
+}
 """The tables that only guard against regressions, which the page leaves out."""
 
 

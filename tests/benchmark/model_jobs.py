@@ -17,19 +17,17 @@ def _timed(space, table, source, ways):
 
 
 def files(space):
-    for model in space.models:
-        parse, mapped = (1 / 8, 1 / 20) if model is space.large else (None, None)
+    for model in space.real_models:
         jobs = [
-            {"parse": ("Parse bytes", parse)},
-            {"load": ("Load", None), "load_mapped": ("Load mapped", mapped)},
+            {"parse": ("Parse bytes", None)},
+            {"load": ("Load", None), "load_mapped": ("Load mapped", None)},
             {"rename": ("Rename a node, keep the original", 1 / 1000)},
             {
                 "edit": ("Load, rename, save", 1 / 2),
                 "edit_mapped": ("Load mapped, rename, save", 1 / 2),
             },
+            {"edit_over_a_file": ("Load, rename, save over a file", None)},
         ]
-        if model is not space.large:
-            jobs.append({"edit_over_a_file": ("Load, rename, save over a file", None)})
         for ways in jobs:
             yield from _timed(space, "files", model, ways)
 
@@ -45,13 +43,13 @@ def nodes(space):
         yield from _timed(space, "nodes", space.graph, ways)
 
 
-def _grown(space, title, job, source, counter, limit=None):
+def _grown(space, title, job, source, counter, limit=None, table="memory"):
     # The others cannot map a file, so their ordinary load stands for both.
     plain = "load" if job == "load_mapped" else job
     jobs = {"orbuilder": job} | dict.fromkeys(_PEERS, plain)
     sizes = {n: getattr(growth(space, n, jobs[n], source), counter) for n in jobs}
     ratio = sizes["orbuilder"] / source.size
-    return Row("memory", title, source.title, ratio, sizes, megabytes, limit)
+    return Row(table, title, source.title, ratio, sizes, megabytes, limit)
 
 
 def _require_one_result(space, job, source):
@@ -70,4 +68,4 @@ def memory(space):
     for model in real, space.in_float_data:
         _require_one_result(space, "keep_a_node", model)
         title = "Move one node to a new graph: kept"
-        yield _grown(space, title, "keep_a_node", model, "kept", 0.1)
+        yield _grown(space, title, "keep_a_node", model, "kept", 0.1, "moving")

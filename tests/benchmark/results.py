@@ -61,11 +61,15 @@ def _ratio(row):
 
 def _table(rows):
     if rows[0].figures:
+        header = ["Job", "Input", *rows[0].figures, "Ratio"]
         lines = [
             [row.job, row.input, *map(row.unit, row.figures.values()), _ratio(row)]
             for row in rows
         ]
-        return markdown(["Job", "Input", *rows[0].figures, "Ratio"], lines)
+        if len({row.input for row in rows}) == 1:
+            for line in header, *lines:
+                del line[1]
+        return markdown(header, lines)
     cells = {(row.job, row.input): _ratio(row) for row in rows}
     jobs, inputs = (dict.fromkeys(each) for each in zip(*cells, strict=True))
     lines = ([job, *(cells.get((job, i), "n/a") for i in inputs)] for job in jobs)
@@ -73,7 +77,11 @@ def _table(rows):
 
 
 def tables(rows):
-    """Each table by name. Rows that are only a ratio get a column for each input."""
+    """Each table by name.
+
+    Rows that are only a ratio get a column for each input. Other rows name their input,
+    unless all have the same.
+    """
     names = dict.fromkeys(row.table for row in rows)
     return {name: _table([row for row in rows if row.table == name]) for name in names}
 

@@ -51,7 +51,7 @@ def test_every_job_runs_and_the_page_is_rewritten(tmp_path, capsys):
     assert operator.eq(*map(_prose_and_jobs, headlines))
     printed, written = capsys.readouterr().out, page.read_text("utf-8")
     measured = _MARKER.split(written)[1::2]
-    assert all(part.strip() in printed for part in measured) and "200 nodes" in written
+    assert all(part.strip() in printed for part in measured) and "Parcel" in written
     assert _prose_and_jobs(written) == _prose_and_jobs(PAGE.read_text("utf-8"))
     chart = ElementTree.parse(tmp_path / "page.svg").getroot()
     assert "Edit every node" in list(chart.itertext())

@@ -114,10 +114,6 @@ class Workspace:
             Input("Kokoro", Path(hf_hub_download(*_KOKORO))),
         ]
 
-    @property
-    def models(self):
-        return [*self.real_models, self.large]
-
     @functools.cached_property
     def in_float_data(self):
         """A node, and weights that the parser must copy."""
