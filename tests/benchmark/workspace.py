@@ -141,8 +141,9 @@ class Workspace:
         return self._chain(self.sizes.nodes)
 
     @functools.cached_property
-    def tenth_of_graph(self):
-        return self._chain(self.sizes.nodes // 10)
+    def scaled_graphs(self):
+        """Even the shorter must be long enough to set off full garbage collections."""
+        return self._chain(self.sizes.nodes // 2), self._chain(self.sizes.nodes * 5)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
