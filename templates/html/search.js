@@ -33,9 +33,9 @@
       true,
     ].indexOf(true);
     const title = { "": "runtime", "package-root": "package root" }[name] ?? name;
-    const [, protoPackage = "", release = ""] = modules[name] ?? [];
+    const [, protoPackage = "", file = "", release = ""] = modules[name] ?? [];
     const path = `.${title}..${protoPackage}.`;
-    return { title, distance, release, parts: path.split("."), place: fold(path) };
+    return { title, distance, release, parts: path.split("."), place: fold(`${path}.${file.replaceAll("/", ".")}.`) };
   }
 
   // One owner for all the flavours and releases of a class, with their pages by members.
@@ -258,9 +258,7 @@
 
   // The box
 
-  function element(tag, textContent) {
-    return Object.assign(document.createElement(tag), { textContent });
-  }
+  const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
   function option(item, at) {
     const { page, owner } = item;

@@ -109,19 +109,10 @@ function reportMissing() {
   say(isMissing ? `There is no ${name} in ${owner ? `${module}.${owner}` : module}.` : "");
 }
 
-// A member means little without its field's heading and comment, so show them if they fit.
-function revealField() {
-  const member = document.getElementById(location.hash.slice(1));
-  const group = member?.closest(".group");
-  if (!group) return;
-  const room = innerHeight - parseFloat(getComputedStyle(group).scrollMarginTop);
-  const needed = member.getBoundingClientRect().bottom - group.getBoundingClientRect().top;
-  if (needed < room) group.scrollIntoView();
-}
-
 // A long page is laid out only near the reader, so the browser's own record of their
 // place, in pixels, leads elsewhere. Ours is a part of the page and its height on screen.
-const parts = [...document.querySelectorAll("h1, main h2, .group, .rows > div, h2 + ul > li, .diagram")];
+const PARTS = "h1, main h2, .group, .rows > div, h2 + ul > li, .diagram";
+const parts = [...document.querySelectorAll(PARTS)];
 
 function notePlace() {
   const at = parts.findIndex((each) => each.getBoundingClientRect().bottom > innerHeight / 4);
@@ -131,10 +122,17 @@ function notePlace() {
 
 function arrive() {
   const { at, top } = history.state ?? {};
-  if (!parts[at]) return revealField();
+  const target = parts[at] ?? document.querySelector(":target");
+  if (!target) return;
   // Those just above it would otherwise be laid out a moment later, and move it.
-  for (const part of parts.slice(Math.max(at - 20, 0), at + 1)) part.style.contentVisibility = "visible";
-  scrollBy(0, parts[at].getBoundingClientRect().top - top);
+  const all = [...document.querySelectorAll(`${PARTS}, :target`)];
+  for (const part of all.slice(0, all.indexOf(target) + 1).slice(-21)) part.style.contentVisibility = "visible";
+  if (parts[at]) return scrollBy(0, target.getBoundingClientRect().top - top);
+  // A member means little without its field's heading and comment, so show them if they fit.
+  const group = target.closest(".group") ?? target;
+  const room = innerHeight - parseFloat(getComputedStyle(group).scrollMarginTop);
+  const needed = target.getBoundingClientRect().bottom - group.getBoundingClientRect().top;
+  (needed < room ? group : target).scrollIntoView();
 }
 
 async function copyLink(event) {

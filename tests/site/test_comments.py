@@ -1,6 +1,7 @@
 """The schema's own words: each kind of comment, its lists, and services."""
 
 import pytest
+from markupsafe import escape
 
 from orbuilder.site.prose import paragraphs, summary
 from tests.site.reading import build_site, text_of
@@ -119,9 +120,11 @@ def test_a_service_has_a_page_and_is_a_use_of_its_messages(site):
             "<p>Oneline.</p><p><strong>Two</strong>, <em>so</em>.</p>",
         ),
         ("Or:\n* a\n  b\n* c", "<p>Or:</p><ul><li>ab</li><li>c</li></ul>"),
-        ("2) a\n   - b", '<ol start="2"><li>a<ul><li>b</li></ul></li></ol>'),
+        ("2) a\n   - b", '<ol start="2"><li value="2">a<ul><li>b</li></ul></li></ol>'),
+        ("1. a\n4. b", '<ol><li value="1">a</li><li value="4">b</li></ol>'),
+        ("> Note\n> this", "<blockquote><p>Notethis</p></blockquote>"),
         ("So:\n\n    a < b", "<p>So:</p><pre><code>a &lt; b</code></pre>"),
-        ("So:\n  a {\n  }", '<p class="lines">So:a {}</p>'),
+        ("So:\n  a {\n  }", '<p class="lines">So:  a {  }</p>'),
         ("# Title", "<h4>Title</h4>"),
         ("a | b\n--|--", "<table><thead><tr><th>a</th><th>b</th></tr></thead></table>"),
         (
@@ -153,11 +156,32 @@ def test_a_fence_of_any_language_holds_code_and_ends(language):
         "request.id in shop.proto, at a.dev, by a@b.dev",
         "[a](javascript:alert(1)) [b](../c.md) [Cart][shop.Cart] <file:///a>",
         "count(--a) or (-- unclosed",
+        "**/*.py or *.txt, as a char* or a char**",
+        "> 0 means on",
+        ">= 1",
+        "# of tries",
     ],
 )
 def test_what_is_no_markup_stays_as_it_was_written(text):
     assert "<" not in summary(text)
     assert text_of(paragraphs(text)) == text_of(summary(text)) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["a | b\n--|--\n`c|d` | <i>lost</i>", "~~~ two words\n<i>"]
+)
+def test_a_comment_that_would_lose_words_is_shown_as_written(text):
+    assert paragraphs(text) == f"<pre>{escape(text)}</pre>"
+
+
+@pytest.mark.parametrize("address", ["https://a.dev/a%20b", "https://a.dev/é"])
+def test_an_address_is_shown_as_written_even_in_a_footnote(address):
+    link = f'<a href="{address}">{address}</a>'
+    assert paragraphs(f"[1]: {address}") == f"<p>[1]: {link}</p>\n"
+
+
+def test_a_quote_in_an_address_does_not_end_it():
+    assert '"b' not in paragraphs('[a](<https://a.dev/"b>)')
 
 
 def test_a_picture_is_not_loaded():

@@ -184,6 +184,7 @@ def test_a_habit_gets_the_advice_of_the_runtime_s_error_and_no_false_lead(visit)
         "CopyFrom": set(),
         "HasField": set(),
         "WhichOneof": set(),
+        "MergeFromString": set(),
         "ClearField": {"replace"},
     }.items():
         found = search(page, f"node.{name}('name')")

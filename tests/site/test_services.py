@@ -3,16 +3,20 @@
 import html
 import inspect
 import re
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from orbuilder.model.types import module
+from orbuilder.site.services import bound_names
 from tests.site.browsers import UNCOVERED, expect_address, search
 from tests.site.reading import build_site, text_of
 from tests.support.bindings import generate, write_files
 
 LONG = "the_time_that_a_job_may_wait_in_a_queue_before_any_worker_has_picked_it_up"
 ROW = "".join(f"string start_job_{n} = {n};" for n in range(1, 61))
+HOLDERS = "".join(f"Item item_{n} = {n};" for n in range(1, 91))
 SCHEMAS = {
     "common/v1/message": """
         // (-- api-linter: core::0140=disabled
@@ -33,6 +37,7 @@ SCHEMAS = {
         message Item {{}}
         message Iterator {{}}
         message Row {{ {ROW} }}
+        message Shelf {{ {HOLDERS} }}
         message StartJobNow {{ option deprecated = true; }}
         message StartJobExecutionRequest {{ Job start_job = 1; }}
     """,
@@ -73,13 +78,13 @@ def site(both):
 
 
 def test_the_import_of_each_class_binds_the_name_that_its_page_uses(site):
-    for (module, name), path in site.class_pages().items():
+    for (home, name), path in site.class_pages().items():
         exec(text_of(site.fact(path, "Import").partition("<small")[0]), scope := {})
         if name:
             found = eval(name, scope)
             assert (found.__qualname__, found.__module__.partition(".")[2]) == (
                 name,
-                module,
+                home,
             )
         assert "MessageProto" not in scope, "two modules have that name"
 
@@ -104,6 +109,13 @@ def test_a_server_that_is_copied_from_the_page_runs(both):
                 assert cls.getDescriptor().full_name == kind.full_name
     offered = inspect.getmembers(stubs, callable)
     assert set(listed) == {f"JobsGrpc.{name}" for name, _ in offered if name[0] != "_"}
+
+
+def test_of_two_messages_with_one_name_the_same_one_always_has_the_alias():
+    refs = [module(f"m{n}").child("Item") for n in range(8)]
+    methods = [SimpleNamespace(request=ref, response=ref) for ref in refs]
+    names = bound_names(SimpleNamespace(methods=methods, module="JobsGrpc"))
+    assert [names[ref] for ref in refs] == ["Item" + "_" * n for n in range(8)]
 
 
 def test_the_home_page_lists_services_and_a_service_its_rpcs(site):
@@ -163,6 +175,7 @@ def test_search_tells_modules_apart_and_finds_stubs_and_methods(visit, site):
     assert search(page, "MessageProto").addresses == modules
     for query, first in {
         "common.v1": modules[0],
+        "common/v1/message.proto": modules[0],
         "jobs.v1.Item": f"{JOBS}/Item.html",
         "JobsBlockingStub": f"{SERVICE}#JobsGrpc.JobsBlockingStub",
         "JobsImplBase": f"{SERVICE}#JobsGrpc.JobsImplBase",
@@ -189,6 +202,15 @@ def test_a_long_page_lays_out_only_the_part_that_is_linked_or_read(visit, site):
     far.evaluate("member => member.scrollIntoView()")
     page.wait_for_function(UNCOVERED, arg=far.element_handle())
     assert page.evaluate("currentAnchor()") == "#setStartJob57"
+
+
+def test_a_link_to_a_heading_below_a_long_list_shows_the_heading(visit, site):
+    page = visit(f"{JOBS}/Item-uses.html", site)
+    page.click('a[href="#uses-rpcs"]')
+    page.evaluate("""async () => {
+      for (let n = 0; n < 5; n++) await new Promise(requestAnimationFrame);
+    }""")
+    assert page.locator("#uses-rpcs h2").evaluate(UNCOVERED)
 
 
 def test_reload_and_back_return_to_the_reader_s_place(visit, site):

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph
 from markdown_it.rules_inline import StateInline
-from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 _SUMMARY_LENGTH = 160
-_DEEPEST = 16
 _ASIDE = re.compile(r"(?<!\S)\(--\s(?:(?!\(--).)*?--\) *", re.DOTALL)
 """Google's mark for a remark to a linter or a maintainer."""
-_SIGNS = re.compile(r"_+|(?<=\w)\*+(?=\w)|(?<=[^\w\s`])\*+(?=[^\w\s*])")
+_SIGNS = re.compile(r"_+|\b\*+\b|(?<=[^\w\s`])\*+(?=[^\w\s*])|(?<!\S)\*+(?=[/.])")
+_NO_MARK = re.compile(r"# [a-z]|>(?! [A-Z*])")
+_words = re.compile(r"\w+").findall
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)\.(?= )")
 _NOTICE = re.compile(r"copyright|licen[cs]e|generated|do not edit", re.IGNORECASE)
 _PICTURES = {chr(n): chr(0x2400 + n) for n in range(0x20) if chr(n) not in "\t\n"}
 
 
 class _Markdown(MarkdownIt):
+    normalizeLink = normalizeLinkText = staticmethod(str)  # type: ignore[assignment]
+
     def validateLink(self, url: str) -> bool:
         """Any other address would run a script, or lead nowhere on this site."""
         return url.lower().startswith(("http://", "https://", "mailto:"))
@@ -37,41 +39,49 @@ def _signs(state: StateInline, silent: bool) -> bool:
     return bool(found)
 
 
-def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """The library would drop what is nested more deeply."""
-    return state.level > _DEEPEST and paragraph(state, start, end, silent)
+def _no_mark(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`# of tries` is no heading, and `>= 0` no quotation."""
+    found = _NO_MARK.match(state.src, state.bMarks[start] + state.tShift[start])
+    return bool(found) and paragraph(state, start, end, silent)
 
 
 _markdown = _Markdown("gfm-like", {"html": False, "xhtmlOut": False})
-_markdown.disable(["entity", "escape", "image", "strikethrough"])
+_markdown.disable(["entity", "escape", "image", "reference", "strikethrough"])
+_markdown.disable("newline")  # It strips the indentation of a paragraph's lines.
 _markdown.inline.ruler.before("emphasis", "signs", _signs)
-_markdown.block.ruler.before("table", "too_deep", _too_deep)
+_markdown.block.ruler.before("table", "no_mark", _no_mark)
 assert _markdown.linkify
 _markdown.linkify.set({"fuzzy_link": False, "fuzzy_email": False})
 
 
 @functools.lru_cache(maxsize=8192)
-def _parse(comment: str) -> list[Token]:
-    tokens = _markdown.parse(without_controls(_ASIDE.sub("", comment)))
+def _read(comment: str) -> tuple[Markup, str]:
+    """As HTML, and the source of its first paragraph."""
+    text = without_controls(_ASIDE.sub("", comment))
+    tokens, first = _markdown.parse(text), ""
     for at, token in enumerate(tokens):
         if token.type.startswith("heading"):
             token.tag = "h4"  # Below all of the page's own.
-        elif token.type == "paragraph_open" and "\n  " in tokens[at + 1].content:
-            token.attrSet("class", "lines")  # Likely code, with no blank line above.
-    return tokens
+        elif token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)  # 1, 2, 4 must not become 1, 2, 3.
+        elif token.type == "paragraph_open":
+            first = first or tokens[at + 1].content
+            if "\n  " in tokens[at + 1].content:
+                token.attrSet("class", "lines")  # Likely code, right after prose.
+    html = _markdown.renderer.render(tokens, _markdown.options, {})
+    # Markdown drops some text, such as the cells that a table's heading lacks.
+    is_whole = Counter(_words(text)) <= Counter(_words(html))
+    return Markup(html) if is_whole else Markup("<pre>%s</pre>") % text, first
 
 
-@functools.lru_cache(maxsize=8192)
 def paragraphs(comment: str) -> Markup:
-    return Markup(_markdown.renderer.render(_parse(comment), _markdown.options, {}))
+    return _read(comment)[0]
 
 
 @functools.lru_cache(maxsize=8192)
 def summary(comment: str) -> Markup:
     """The first sentence."""
-    pairs = itertools.pairwise(_parse(comment))
-    text = next((b.content for a, b in pairs if a.type == "paragraph_open"), "")
-    text = " ".join(text.split())
+    text = " ".join(_read(comment)[1].split())
     if end := _SENTENCE_END.search(text):
         text = text[: end.end()]
     if len(text) > _SUMMARY_LENGTH:

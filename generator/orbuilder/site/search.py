@@ -20,7 +20,7 @@ _SYNONYMS = {
     **{
         name: method[0]
         for name, advice in ADVICE["Message"].items()
-        if (method := re.match(r"\w+(?=\()", advice))
+        if (method := re.match(r"(?!toBuilder)\w+(?=\()", advice))
     },
 }
 """Ours for each name of `google.protobuf`'s: the call that its advice starts with."""
@@ -67,8 +67,8 @@ def search_index(
         "takes": [taken for _, taken, _ in lists],
         "deprecated": {at: places for (*_, places), at in lists.items() if places},
         "modules": {
-            each.name: (each.references, each.package, releases.get(each.name, ""))
-            for each in modules
+            m.name: (m.references, m.package, m.file, releases.get(m.name, ""))
+            for m in modules
         },
         "synonyms": {**_SYNONYMS, **background.synonyms},
         "advice": list(_advice()),

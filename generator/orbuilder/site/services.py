@@ -34,7 +34,7 @@ def bound_names(service: Service) -> dict[TypeRef, str]:
     refs = {ref for each in service.methods for ref in (each.request, each.response)}
     outer = {ref: ref._replace(name=ref.name.partition(".")[0]) for ref in refs}
     taken = Namespace(["AsyncIterator", "Iterator", "grpc", last_name(service.module)])
-    names = taken.claim_all({each: each.name for each in outer.values()})
+    names = taken.claim_all({each: each.name for each in sorted(outer.values())})
     return {ref: ref.name.replace(o.name, names[o], 1) for ref, o in outer.items()}
 
 

@@ -103,5 +103,4 @@ class _Names:
         return self.within(self._aliases.get(ref))
 
     def passed_as(self, ref: TypeRef | None) -> Iterable[TypeRef]:
-        named = self.within(ref)
-        return {each: 0 for one in named for each in self._passed.get(one, [one])}
+        return {r: 0 for one in self.within(ref) for r in self._passed.get(one, [one])}
