@@ -41,6 +41,12 @@ _MESSAGES = (
     "ValueInfo",
 )
 
+_PRIVATE_FIELDS = '''\
+"""What `unknowns` passes over, as message, number and wire type: `save`'s own CRCs."""
+
+FIELDS = {("onnx.StringStringEntryProto", 2047, 0)}
+'''
+
 
 def helper_files(
     package: Package, renderer: BindingsRenderer, schemas: Sequence[Schema] = ()
@@ -53,6 +59,7 @@ def helper_files(
     facade = renderer.render("helpers.py.j2", "helpers.py", context)
     files = addon_files("onnx", package.lender)
     files["_onnx_opsets.py"] = _opsets_file(candidates, schemas)
+    files["_private_fields.py"] = _PRIVATE_FIELDS
     if any(module.name.lower() == "helpers" for module in package.modules):
         # On a disk that ignores case, only a folder can lie beside `Helpers.py`.
         facade = re.sub(r"(?m)^( *from )\.", r"\1..", facade)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterator, Mapping
 from typing import Any, Final
 
+from .. import packages
 from ..api import editing
 from ..ops.unknowns import Unknown as Unknown
 from ..ops.walking import step
@@ -32,14 +32,10 @@ def ir_version(cls: type) -> int:
 @classes.cached
 def opsets(cls: type) -> Mapping[str, int]:
     """The newest version of each standard domain, as its package has noted it."""
-    package = cls.__module__
-    while package := package.rpartition(".")[0]:
-        try:
-            noted = importlib.import_module(f"{package}._onnx_opsets").OPSETS
-        except ModuleNotFoundError:
-            continue
-        return dict(noted[cls.__module__.removeprefix(f"{package}.")])
-    raise TypeError(f"{cls.__module__} was not generated from ONNX's schemas")
+    package = packages.package_of(cls.__module__)
+    if (noted := packages.imported(f"{package}._onnx_opsets")) is None:
+        raise TypeError(f"{cls.__module__} was not generated from ONNX's schemas")
+    return dict(noted.OPSETS[cls.__module__.removeprefix(f"{package}.")])
 
 
 def too_new(model: Any, cls: Any) -> list[Unknown]:

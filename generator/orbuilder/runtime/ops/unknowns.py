@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from .. import wire
+from .. import packages, wire
 from ..binary.records import Record, addressed, encode_records, records_of, set_unknown
 from ..errors import InvalidProtocolBufferException
 from ..schema.layout import REDACTED, Field, Layout
 from ..state import layout_of
 from . import display, veils
 from .walking import step
-
-_OUR_OWN = frozenset({("onnx.StringStringEntryProto", 2047, wire.VARINT)})
-"""The fields that an add-on of ours writes outside the schema, for itself alone."""
 
 
 class Unknown(NamedTuple):
@@ -101,8 +99,16 @@ def stripped(message: Any) -> Any:
 
 
 def _foreign(message: Any) -> list[Record]:
-    name = layout_of(message).full_name
-    return [r for r in records_of(message) if (name, *r[:2]) not in _OUR_OWN]
+    name, private = layout_of(message).full_name, _private(type(message).__module__)
+    return [r for r in records_of(message) if (name, *r[:2]) not in private]
+
+
+@functools.cache
+def _private(module: str) -> Collection[tuple[str, int, int]]:
+    """The fields that an add-on of its package writes outside the schema."""
+    package = packages.package_of(module)
+    noted = package and packages.imported(f"{package}._private_fields")
+    return noted.FIELDS if noted else ()
 
 
 def _counterpart(field: Any, reader: Layout) -> Any:
