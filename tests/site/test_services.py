@@ -34,7 +34,7 @@ SCHEMAS = {
           oneof outcome {{ common.v1.Payload result = 3; string failure = 4; }}
           repeated common.v1.Item.Part {LONG} = 5;
         }}
-        message Item {{}}
+        message Item {{ string common_name = 1; }}
         message Iterator {{}}
         message Row {{ {ROW} }}
         message Shelf {{ {HOLDERS} }}
