@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .errors import InputError
-from .model.build import draft_package
+from .model.build import outline_package
 from .model.schema import Schema
 from .onnx.helper_files import PROTO_PACKAGE, helper_files
 from .output.lists import with_attributes
@@ -27,7 +27,7 @@ def render_bindings(
 
     `is_whole` is false if other calls may add to the package, as buf's do.
     """
-    package, drafts = draft_package(schemas)
+    package, blueprints = outline_package(schemas)
     has_stubs = grpc and any(module.services for module in package.borrowed)
     if is_whole and package.externs and not (package.modules or has_stubs):
         externs = " and ".join(name for name, used in package.externs.items() if used)
@@ -35,10 +35,10 @@ def render_bindings(
     renderer = BindingsRenderer(templates)
     # The helpers follow from the messages of ONNX's modules, and the others' names.
     modules = tuple(
-        drafts[each.name].finished() if each.package == PROTO_PACKAGE else each
+        blueprints[each.name].finished() if each.package == PROTO_PACKAGE else each
         for each in package.modules
     )
     helpers = helper_files(replace(package, modules=modules), renderer, schemas)
     extra = ("helpers",) if helpers else ()
-    files = renderer.files(package, drafts, extra, grpc, existing, progress)
+    files = renderer.files(package, blueprints, extra, grpc, existing, progress)
     return with_attributes(files | with_headers(helpers))

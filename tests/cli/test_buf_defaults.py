@@ -1,5 +1,6 @@
 """buf calls the plugin for each folder, and keeps the first version of each file."""
 
+import compileall
 import shutil
 import sys
 
@@ -53,6 +54,14 @@ def test_the_package_is_whole(project):
 def test_it_is_whole_in_a_zip_file(project, tmp_path):
     archive = shutil.make_archive(tmp_path / "lib", "zip", project.folder)
     Project(tmp_path).output_of(sys.executable, "-c", PROGRAM, PYTHONPATH=archive)
+
+
+def test_it_is_whole_as_bytecode_without_sources(project, tmp_path):
+    copy = Project(shutil.copytree(project.folder, tmp_path / "copy"))
+    assert compileall.compile_dir(copy / "api", legacy=True, quiet=1)
+    for source in list((copy / "api").rglob("*.py")):
+        source.unlink()
+    copy.python(PROGRAM)
 
 
 def test_it_is_whole_as_an_extern(project):

@@ -72,6 +72,15 @@ def test_schemas_whose_names_are_neighbours_merge_and_pass_the_check(project):
     assert_as_a_fresh_run_gives_it(project)
 
 
+@pytest.mark.parametrize("style", ["diff3", "zdiff3"])
+def test_a_list_that_git_has_doubled_is_no_edit_of_the_user_s(project, style):
+    sides = ({f"new/{n}.proto": schema(f"{FLAT} message {n}In {{}}")} for n in "BC")
+    assert merges_cleanly(project, *sides, style)
+    assert "conflicted: out/new/__init__.py" in project.run("generate", "--check").out
+    assert project.generate().err == ""
+    assert_as_a_fresh_run_gives_it(project)
+
+
 def test_a_check_still_finds_a_list_that_lacks_an_item_or_has_an_edit(project):
     text = (project / "out/__init__.py").read_text()
     for state, changed in [

@@ -121,9 +121,10 @@ sys.exit(main(sys.argv[1:]))
     [
         ("None", 0, ""),
         ("os.killpg(0, signal.SIGINT)", 130, "orbuilder: interrupted\n"),
+        ("os.killpg(0, signal.SIGHUP)", 130, "orbuilder: interrupted\n"),
         ("os.kill(os.getpid(), signal.SIGKILL)", -signal.SIGKILL, None),
     ],
-    ids=["not stopped", "Ctrl-C", "killed"],
+    ids=["not stopped", "Ctrl-C", "terminal closed", "killed"],
 )
 def test_no_process_is_left_even_if_python_prints_at_its_start(large, stop, code, said):
     large.write({"start/sitecustomize.py": "print('hello')"})

@@ -150,7 +150,7 @@ def test_show_and_compare_redact_unless_asked_for_everything(door, tmp_path):
         assert "4711" in project.run("show", "4711", kind, f"--format={form}").out
 
 
-def test_a_package_that_cannot_redact_is_not_shown(tmp_path, monkeypatch):
-    monkeypatch.delattr("onnx_builders._runtime.schema.layout.Field.redacted")
+def test_a_package_of_another_version_is_not_shown(tmp_path, monkeypatch):
+    monkeypatch.setattr("onnx_builders._runtime.contents.RUNTIME", "other")
     result = Project(tmp_path, {"empty": b""}).run("show", "empty")
     assert result.code == 2 and "regenerate it" in result.err

@@ -85,8 +85,8 @@ class WireJudge(Judge):
     def _is_same_type(self, old: Shape, new: Shape) -> bool:
         """Whether the two are spelt differently only for a change of package."""
         renamed = replace(old, type=replace(old.type, full_name=new.type.full_name))
-        same_spelling = values.spelled_type(renamed) == values.spelled_type(new)
-        return same_spelling and self._forward.get(old.type.given) == new.type.given
+        same_name = values.spelled_type(renamed) == values.spelled_type(new)
+        return same_name and self._forward.get(old.type.given) == new.type.given
 
     def _shape_harm(self, old: Shape, new: Shape, swaps: list[Swap]) -> str:
         if old.repeated != new.repeated:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from google.protobuf.descriptor_pb2 import Edition, FileDescriptorProto
 
 from . import comments, placement, reserved, symbols
-from .drafts import Draft, draft
+from .blueprints import Blueprint, blueprint
 from .embedding import embedded
 from .members import deprecation_of
 from .names import Namespace
@@ -24,18 +24,18 @@ def build_package(schemas: Sequence[Schema], mark: str = EXTERN) -> Package:
 
     `mark` starts the names of the externs' modules.
     """
-    package, drafts = draft_package(schemas, mark)
+    package, blueprints = outline_package(schemas, mark)
     return replace(
         package,
-        modules=tuple(drafts[each.name].finished() for each in package.modules),
-        borrowed=tuple(drafts[each.name].finished() for each in package.borrowed),
+        modules=tuple(blueprints[each.name].finished() for each in package.modules),
+        borrowed=tuple(blueprints[each.name].finished() for each in package.borrowed),
     )
 
 
-def draft_package(
+def outline_package(
     schemas: Sequence[Schema], mark: str = EXTERN
-) -> tuple[Package, dict[str, Draft]]:
-    """The package with only the outlines of its modules, and their drafts by name."""
+) -> tuple[Package, dict[str, Blueprint]]:
+    """The package with only its modules' outlines, and their blueprints by name."""
     files = [(s, f, _folder(s, f)) for s in schemas for f in s.files]
     module_names = placement.module_names(
         {
@@ -56,7 +56,7 @@ def draft_package(
     )
     modules: list[Module] = []
     borrowed: dict[str, Module] = {}
-    drafts: dict[str, Draft] = {}
+    blueprints: dict[str, Blueprint] = {}
     externs: dict[str, dict[str, str]] = {n: {} for s in schemas for n in s.lenders}
     forwarders: list[Module] = []
     forwarded_stubs: dict[str, str] = {}
@@ -66,7 +66,7 @@ def draft_package(
             absolute = f"{mark}{extern.package}.{extern.module}"
             module_names[schema.subpackage, name] = absolute
             externs.setdefault(extern.package, {})[extern.module] = extern.pool
-        for each in _drafts(schema, module_names):
+        for each in _blueprints(schema, module_names):
             outline, lent = each.outline, schema.externs.get(each.outline.file)
             if lent is None:
                 modules.append(outline)
@@ -79,7 +79,7 @@ def draft_package(
                     outline = replace(outline, services=())
                 forwarders.append(_forwarder(outline, own_names[outline.file], target))
                 borrowed[outline.name] = outline
-            drafts[outline.name] = each._replace(outline=outline)
+            blueprints[outline.name] = each._replace(outline=outline)
     root = Namespace(module.name.partition(".")[0] for module in modules)
     exports = root.claim_names(reserved.EXPORTS)
     shortcuts = placement.shortcuts(modules, exports.values())
@@ -102,7 +102,7 @@ def draft_package(
         forwarded_stubs,
         tuple(dict.fromkeys(name for each in schemas for name in each.lenders)),
     )
-    return package, drafts
+    return package, blueprints
 
 
 def _forwarder(module: Module, name: str, target: str) -> Module:
@@ -116,9 +116,9 @@ def _folder(schema: Schema, file: FileDescriptorProto) -> tuple[str, ...]:
     return tuple(filter(None, [*schema.subpackage.split("."), *folder.split("/")]))
 
 
-def _drafts(
+def _blueprints(
     schema: Schema, module_names: Mapping[placement.Key, str]
-) -> Iterator[Draft]:
+) -> Iterator[Blueprint]:
     names = {f.name: module_names[schema.subpackage, f.name] for f in schema.files}
     files = placement.in_import_order(schema.files)
     pools = placement.pool_numbers(files)
@@ -163,7 +163,7 @@ def _drafts(
             },
             unnested=tuple(_unnested(scope, table)),
         )
-        yield draft(outline, file, texts, table)
+        yield blueprint(outline, file, texts, table)
 
 
 def _unnested(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from google.protobuf.descriptor_pb2 import FeatureSet, FileDescriptorProto
 
 from ..runtime.schema.files import scopes
-from .drafts import Draft
+from .blueprints import Blueprint
 from .nodes import Package, Service
 from .types import EXTERN
 
@@ -44,7 +44,7 @@ def alias_of(module: str) -> str:
 
 
 def used_modules(
-    package: Package, drafts: Mapping[str, Draft], with_stubs: bool
+    package: Package, blueprints: Mapping[str, Blueprint], with_stubs: bool
 ) -> dict[str, list[UsedModule]]:
     """For each of the package's modules that imports some of an extern's, those."""
     files = {module.name: module.file for module in package.borrowed}
@@ -68,7 +68,7 @@ def used_modules(
         )
 
     found = {
-        module.name: used(module.references, _types(drafts[module.name]))
+        module.name: used(module.references, _types(blueprints[module.name]))
         for module in package.modules
         if module.externs
     }
@@ -78,15 +78,15 @@ def used_modules(
     return {user: modules for user, modules in found.items() if modules}
 
 
-def _types(draft: Draft) -> Iterator[tuple[str, UsedType]]:
+def _types(blueprint: Blueprint) -> Iterator[tuple[str, UsedType]]:
     """Each that a module names and does not declare, after its own module's name."""
     extensions: dict[str, dict[str, int]] = defaultdict(dict)
-    for prefix, scope in scopes(FileDescriptorProto.FromString(draft.types.file)):
+    for prefix, scope in scopes(FileDescriptorProto.FromString(blueprint.types.file)):
         for each in scope.extension:
             extensions[each.extendee[1:]][prefix + each.name] = each.number
-    for service in draft.outline.services:
+    for service in blueprint.outline.services:
         yield from _method_types(service, "message")
-    for used in draft.types.imported:
+    for used in blueprint.types.imported:
         need, numbers = "message", extensions[used.full_name]
         if used.reader is None:
             need = "open enum" if used.enum_type == FeatureSet.OPEN else "enum"

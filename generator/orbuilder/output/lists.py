@@ -36,5 +36,15 @@ def are_alike(path: str, one: str, other: str) -> bool:
     return bool(_PATH.fullmatch(path)) and _in_order(one) == _in_order(other)
 
 
+def is_doubled(path: str, old: str, new: str) -> bool:
+    """Whether a merge has repeated more than items.
+
+    Under git's conflict styles `diff3` and `zdiff3`, that befalls a list that both
+    branches added.
+    """
+    have, want = (without_items(path, text).splitlines() for text in (old, new))
+    return bool(_PATH.fullmatch(path)) and len(have) > len(want) and {*have} == {*want}
+
+
 def _in_order(text: str) -> str:
     return _ITEMS.sub(lambda items: "".join(sorted({*items[0].splitlines(True)})), text)

@@ -50,6 +50,8 @@ def plan(root: Path, files: Mapping[str, str], check: bool = False) -> list[Chan
             state = _state(old, path, found)
             if check and old and found == path and lists.are_alike(path, old, new):
                 continue
+            if state is State.EDITED and old and lists.is_doubled(path, old, new):
+                state = State.CONFLICTED
             # The package works without ours, so users may have one of their own.
             if not (path == lists.ATTRIBUTES and state is State.FOREIGN):
                 changes.append(Change(path, state, old, new, found))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from .. import runtime_files
-from ..model.drafts import Draft
+from ..model.blueprints import Blueprint
 from ..model.nodes import Module, Package
 from ..model.uses import UsedModule, alias_of, used_modules
 from ..runtime.schema.files import Entry
@@ -29,17 +29,17 @@ class BindingsRenderer(Renderer):
     def files(
         self,
         package: Package,
-        drafts: Mapping[str, Draft],
+        blueprints: Mapping[str, Blueprint],
         extra_modules: tuple[str, ...],
         grpc: bool,
         existing: Existing,
         progress: Progress,
     ) -> dict[str, str]:
         """Each file's text by its path. A file comes after those that it imports."""
-        jobs = [self._module_job(package, drafts[m.name]) for m in package.modules]
+        jobs = [self._module_job(package, blueprints[m.name]) for m in package.modules]
         stubs = list(_stub_jobs(package)) if grpc else []
         forwarded = {**package.forwarded, **(package.forwarded_stubs if grpc else {})}
-        files = self._runtime(package, used_modules(package, drafts, grpc))
+        files = self._runtime(package, used_modules(package, blueprints, grpc))
         if stubs:
             files |= runtime_copy.addon_files("rpc", package.lender)
         for name, target in forwarded.items():
@@ -48,30 +48,30 @@ class BindingsRenderer(Renderer):
         files = with_headers(files) | self.modules(jobs + stubs, existing, progress)
         paths = [job.path for job in jobs + stubs]
         paths += map(_path, (*forwarded, *extra_modules))
-        listings = dict(self._listings(package, drafts, paths))
+        listings = dict(self._listings(package, blueprints, paths))
         return files | with_headers(listings) | {"py.typed": ""}
 
-    def _module_job(self, package: Package, draft: Draft) -> Job:
+    def _module_job(self, package: Package, blueprint: Blueprint) -> Job:
         if not self.is_overridden(_MODULE):
             # Our templates print none of these, so a change to one leaves the digest.
             shown = replace(
-                draft.outline, services=(), header=(), comments={}, unnested=()
+                blueprint.outline, services=(), header=(), comments={}, unnested=()
             )
-            draft = draft._replace(outline=shown)
+            blueprint = blueprint._replace(outline=shown)
         # With externs, to import a file may be what makes its extensions known to them.
         if not package.externs:
-            references = sorted({each.ref.module for each in draft.types.imported})
-            outline = replace(draft.outline, references=tuple(references))
-            draft = draft._replace(outline=outline)
-        path, size = _path(draft.outline.name), len(draft.outline.descriptor)
-        return Job(path, _MODULE, _module_context, (draft,), size)
+            references = sorted({each.ref.module for each in blueprint.types.imported})
+            outline = replace(blueprint.outline, references=tuple(references))
+            blueprint = blueprint._replace(outline=outline)
+        path, size = _path(blueprint.outline.name), len(blueprint.outline.descriptor)
+        return Job(path, _MODULE, _module_context, (blueprint,), size)
 
     def _listings(
-        self, package: Package, drafts: Mapping[str, Draft], paths: list[str]
+        self, package: Package, blueprints: Mapping[str, Blueprint], paths: list[str]
     ) -> Iterator[tuple[str, str]]:
         """The files that name the modules at these paths."""
         modules = sorted(package.modules, key=lambda each: each.name)
-        entries = [Entry(m.name, m.pool, drafts[m.name].extends) for m in modules]
+        entries = [Entry(m.name, m.pool, blueprints[m.name].extends) for m in modules]
         yield "_index.py", self.render("index.py.j2", "_index.py", {"entries": entries})
         shortcuts: dict[str, dict[str, str]] = defaultdict(dict)
         for ref in package.shortcuts:
@@ -111,8 +111,8 @@ class BindingsRenderer(Renderer):
         return files | {path: self.render("borrowed.py.j2", path, lender)}
 
 
-def _module_context(draft: Draft) -> dict[str, Any]:
-    module = draft.finished()
+def _module_context(blueprint: Blueprint) -> dict[str, Any]:
+    module = blueprint.finished()
     parts = "Bindings for one schema file.", module.deprecation, module.comment
     summary = "\n\n".join(filter(None, parts))
     return {

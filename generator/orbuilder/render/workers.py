@@ -50,19 +50,20 @@ def mapped(
         with contextlib.suppress(BrokenExecutor, NotImplementedError, OSError):
             # A fork is not safe beside the threads of `--watch`.
             context = multiprocessing.get_context("spawn")
-            pool = ProcessPoolExecutor(min(count, 61), context, _start, (function,))
-            cleanup.callback(pool.shutdown, cancel_futures=True)
-            with _interrupts_held():
+            with _held("SIGHUP"):  # It would kill the tracker of the pool's locks.
+                pool = ProcessPoolExecutor(min(count, 61), context, _start, (function,))
+                cleanup.callback(pool.shutdown, cancel_futures=True)
+            with _held("SIGINT"):  # A worker that is starting would print a traceback.
                 futures += (pool.submit(_call, item) for item in items)
         yield results()
 
 
 @contextlib.contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Workers inherit this, so Ctrl-C gets no traceback from one that is starting."""
+def _held(name: str) -> Iterator[None]:
+    """Put off a signal. The processes that start meanwhile never get it."""
     with contextlib.ExitStack() as cleanup:
         if hasattr(signal, "pthread_sigmask"):
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.Signals[name]])
             cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
 

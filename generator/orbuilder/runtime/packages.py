@@ -160,9 +160,8 @@ def way_out(cls: type, value: object) -> str:
     if kind.__qualname__.removesuffix(".Builder") != cls.__qualname__:
         return ""
     ours, theirs = package_of(cls.__module__), package_of(kind.__module__)
-    if not (ours and theirs) or are_related(cls, kind):
-        return f"; convertFrom() takes one from {kind.__module__}"
-    return (
-        f"; convertFrom() takes one from {kind.__module__}, or to share the type,"
-        f" generate {ours} with --extern {theirs} or the other way round"
-    )
+    clause = f"; convertFrom() takes one from {kind.__module__}"
+    if ours and theirs and not are_related(cls, kind):
+        clause += f", or to share the type, generate {ours} with --extern {theirs}"
+        clause += " or the other way round"
+    return clause

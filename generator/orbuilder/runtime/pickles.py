@@ -10,7 +10,6 @@ import copyreg
 import functools
 import importlib.util
 import itertools
-import pkgutil
 from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 from typing import Any
@@ -36,6 +35,7 @@ class _Call:
 
 def make_portable(modules: Iterable[ModuleType], copies: Sequence[str]) -> None:
     """`modules` are those of the first of the copies, which stands for them all."""
+    import pkgutil  # Slow to import.
 
     @functools.cache
     def portable(maker: Any, is_class: bool) -> Any:

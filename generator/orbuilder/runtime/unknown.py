@@ -21,7 +21,7 @@ _MAX_NUMBER = 2**29 - 1
 
 
 def _unsigned(value: int, bits: int) -> int:
-    """Java passes these as signed numbers, so either spelling is taken."""
+    """Java passes these as signed numbers, so either form is taken."""
     signed, unsigned = (
         (values.INT32, values.UINT32) if bits == 32 else (values.INT64, values.UINT64)
     )

@@ -34,7 +34,6 @@ class File(SchemaFile):
     ) -> None:
         super().__init__(module, pool, imports, data)
         self._layouts: list[Layout] = []
-        self._pool: pools.Pool | None = None
         before = _linked.get((self.package, module))
         if before and before["_FILE"].data != data:
             # A reload has already replaced its classes, and the program needs the old.
@@ -117,28 +116,21 @@ class File(SchemaFile):
                 pools.add_extender(extended, self)
         _linked[self.package, self.module] = vars(sys.modules[self.module]).copy()
 
-    def _own_pool(self) -> pools.Pool:
-        if self._pool is None:
-            self._pool = pools.Pool.of(self)
-        return self._pool
-
     def pool(self) -> Any:
         """The descriptor pool, with this file and its imports in it."""
-        return self._own_pool().descriptors
+        return pools.Pool.of(self).descriptors
 
     def descriptor(self) -> backend.FileDescriptor:
         # Not FindFileByName: upb's misses a name that is not ASCII.
-        return self._own_pool().members[self]
+        return pools.Pool.of(self).members[self]
 
     def known_extensions(self) -> ExtensionRegistry:
         """The extensions that JSON knows, in a shared, read-only registry."""
         return pools.known_extensions(self)
 
-    def load_pool(self) -> ExtensionRegistry:
-        """Import all the pool's files, the externs' too, and give their extensions."""
-        registry = ExtensionRegistry()
-        registry._slots |= self._own_pool().filled()._slots
-        return registry
+    def load_pool(self) -> None:
+        """Import all the pool's files, the externs' too."""
+        pools.Pool.of(self).filled()
 
     def widest_pool(self, message: state.State) -> tuple[Any, ExtensionRegistry]:
         """The loaded pool, or a twin that also knows how other packages extend it.
@@ -149,5 +141,5 @@ class File(SchemaFile):
         if len(extenders) > 1:
             used = dict(copying.extensions_in(message))
             extenders.sort(key=lambda file: file.module not in used)
-        pool = pools.Pool.of(self, tuple(extenders)) if extenders else self._own_pool()
+        pool = pools.Pool.of(self, tuple(extenders))
         return pool.descriptors, pool.filled()

@@ -13,7 +13,7 @@ import importlib
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import packages
 from ..schema.files import Entry, is_generated
@@ -22,8 +22,8 @@ from .schema_file import SchemaFile
 
 class _Found(NamedTuple):
     name: str
-    path: list[str]
-    """Empty, unless it is a folder."""
+    path: list[str] | None
+    """None, unless it is a folder."""
     has_schema: bool
 
 
@@ -105,14 +105,16 @@ def _on_disk(
         within = found.name[len(package) + 1 :].replace(".", "/")
         if found.name in known or within in ("_index", "_runtime"):
             continue
-        spec = found.module_finder.find_spec(found.name, None)
-        source = None
-        with contextlib.suppress(AttributeError, ImportError, SyntaxError, ValueError):
-            source = spec.loader.get_source(found.name)  # type: ignore[union-attr]
+        spec: Any = found.module_finder.find_spec(found.name, None)
         file = f"{within}/__init__.py" if found.ispkg else f"{within}.py"
-        if spec and source and is_generated(file, source):
-            path = spec.submodule_search_locations or []
-            yield _Found(found.name, path, "\n_FILE = " in source)
+        with contextlib.suppress(AttributeError, ImportError, SyntaxError, ValueError):
+            if source := spec.loader.get_source(found.name):
+                is_ours, has_schema = is_generated(file, source), "\n_FILE = " in source
+            else:  # The program was shipped as bytecode.
+                names = spec.loader.get_code(found.name).co_names
+                is_ours, has_schema = "_runtime" in names, "_FILE" in names
+            if is_ours:
+                yield _Found(found.name, spec.submodule_search_locations, has_schema)
 
 
 def _loaded(modules: Iterable[str]) -> Iterator[SchemaFile]:

@@ -52,9 +52,9 @@ def getOption(descriptor: Declaration, extension: Any) -> Any:
     options, slot = descriptor.GetOptions(), extension._field
     if slot.owner.full_name != (kind := options.DESCRIPTOR.full_name):
         raise slot.misuse(f"extends {slot.owner.full_name}, not {kind}")
-    registry = ExtensionRegistry()
     if slot.child is not None and slot.child.has_extensions:
-        registry = slot.holder.file.load_pool()
-    registry.add(extension)
+        registry = slot.holder.file.known_extensions()
+    else:
+        (registry := ExtensionRegistry()).add(extension)
     parsed = parsing.parse(slot.owner.message, backend.serialize(options), registry)
     return extension._get(parsed)

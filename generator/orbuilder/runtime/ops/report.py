@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-import difflib
 from collections.abc import Iterator
 from typing import Final
 
@@ -56,6 +55,8 @@ def require_field(layout: Layout, name: object) -> None:
     if not isinstance(name, str):
         raise TypeError(f"ignore takes names, not {name!r}")
     if not _is_route(layout, name) and name not in _names(layout):
+        import difflib  # Slow to import.
+
         close = difflib.get_close_matches(name, {*_names(layout)}, 1)
         raise ValueError(
             f"cannot ignore {name!r}: it is not the name of a field in"

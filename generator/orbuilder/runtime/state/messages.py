@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, TypeAlias, TypeVar
 
 from .. import limits
@@ -38,16 +37,23 @@ class Arena(NamedTuple):
     size: int
 
 
-@dataclass(slots=True, eq=False)
 class Details:
     """What is rarely needed of a message. Many share one, so it is never changed."""
 
-    arena: Arena | None = None
-    """Where the base lies. A message holds no small part of any other arena."""
-    original: State | None = None
-    """For an edited message, the one that is its base alone. See `original`."""
-    memo: dict[object, Any] | None = None
-    """See `memo`. Details that have one belong to a single message."""
+    __slots__ = ("arena", "memo", "original")  # `dataclasses` is slow to import.
+
+    def __init__(
+        self,
+        arena: Arena | None = None,
+        original: State | None = None,
+        memo: dict[object, Any] | None = None,
+    ) -> None:
+        self.arena = arena
+        """Where the base lies. A message holds no small part of any other arena."""
+        self.original = original
+        """For an edited message, the one that is its base alone. See `original`."""
+        self.memo = memo
+        """See `memo`. Details that have one belong to a single message."""
 
 
 NO_DETAILS: Final = Details()

@@ -150,7 +150,7 @@ def _checked(
             return tensor
         if ownership.has_crc(extent, folder, crc, whole):
             return tensor
-        # The tensor has adopted other weights, which its CRC would refuse later.
+        # The tensor has taken other weights, which its CRC would refuse later.
         cleared = references.moved(bytes(tensor), reference._replace(crc=None))
         return type(tensor).parseFrom(cleared)
 

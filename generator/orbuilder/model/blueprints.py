@@ -1,7 +1,7 @@
 """A module before its types are built, which is most of the work of a model.
 
-A draft holds all that its module is made from, and nothing more of other files. So
-equal drafts give equal modules, and another process can finish one.
+A blueprint holds all that its module is made from, and nothing more of other files.
+So equal blueprints give equal modules, and another process can finish one.
 """
 
 from __future__ import annotations
@@ -60,7 +60,7 @@ class _Types(NamedTuple):
     imported: tuple[_Imported, ...]
 
 
-class Draft(NamedTuple):
+class Blueprint(NamedTuple):
     outline: Module
     """The module, but with no message, enum, extension or member."""
     types: _Types
@@ -71,12 +71,12 @@ class Draft(NamedTuple):
         return replace(self.outline, **_built(self.types))
 
 
-def draft(
+def blueprint(
     outline: Module,
     file: FileDescriptorProto,
     comments: Mapping[Path, str],
     visible: Mapping[str, Scope],
-) -> Draft:
+) -> Blueprint:
     """`visible` has the types that the file can name, by their full names."""
     types = _Types(
         outline.name,
@@ -85,7 +85,7 @@ def draft(
         tuple(sorted(pair for pair in comments.items() if _is_of_a_type(*pair))),
         tuple(_imported(file, outline.name, visible)),
     )
-    return Draft(outline, types, any(scope.extension for _, scope in scopes(file)))
+    return Blueprint(outline, types, any(scope.extension for _, scope in scopes(file)))
 
 
 def _is_of_a_type(path: Path, comment: str) -> bool:
