@@ -66,6 +66,26 @@ def test_a_reload_of_a_changed_schema_says_to_restart_and_breaks_nothing(tmp_pat
     assert module.Order is Order and str(Order(id=2)) == "id: 2\n"
 
 
+def test_after_a_reload_of_the_same_schema_other_modules_still_fit(tmp_path):
+    project, name = Project(tmp_path), new_package_name()
+    files = {
+        "box.proto": 'syntax = "proto2"; message Part { extensions 5; }',
+        "kit.proto": """syntax = "proto2"; import "box.proto";
+            message Set { optional Part part = 1; }
+            extend Part { optional int32 size = 5; }""",
+    }
+    project.write(files).generate("kit.proto", "-o", name)
+    package = import_package(project / name)
+    Box, Kit = package.Box, package.Kit
+    part = Box.Part.newBuilder().setExtension(Kit.size, 3).build()
+    for module in Kit, Box:
+        importlib.reload(module)
+        parsed = Box.Part.parseFrom(b"\x28\x03")
+        assert Kit.Set(part=parsed).part == part
+        assert parsed.getExtension(Kit.size) == 3
+        assert parsed.toDict() == {"[size]": 3}
+
+
 def test_autoreload_says_the_same(tmp_path):
     script = """
 import os

@@ -27,6 +27,7 @@ def advised(message):
         (["work/app/.git", ".git/HEAD"], "."),
         (["work/app/pyproject.toml", "pyproject.toml"], "work/app"),
         ([], "work/app"),
+        (["elsewhere/notes.txt"], "elsewhere"),
     ],
 )
 def test_a_schema_above_the_project_is_not_imported(tmp_path, marks, cwd):

@@ -143,7 +143,7 @@ def _folders_above(folder: Path, first: str) -> list[Path]:
     if project := _project(folder):
         return [each for each in folders if each.is_relative_to(project)]
     # Outside any project, the working folder is the only sign of where one ends.
-    end = common_folders([folder, Path.cwd()])[0]
+    end = Path.cwd() if Path.cwd() in folders else folder
     own = {each.parent for each in folders if first and each.name == first}
     return [each for each in folders if each.is_relative_to(end) or each in own]
 

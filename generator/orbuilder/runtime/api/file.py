@@ -34,14 +34,20 @@ class File(SchemaFile):
     ) -> None:
         super().__init__(module, pool, imports, data)
         self._layouts: list[Layout] = []
-        before = _linked.get((self.package, module))
-        if before and before["_FILE"].data != data:
-            # A reload has already replaced its classes, and the program needs the old.
-            vars(sys.modules[module]).update(before)
+        if (before := _linked.get((self.package, module))) and before[
+            "_FILE"
+        ].data != data:
+            self._undo_reload(before)
             raise ImportError(
                 f"the schema of {module} has changed since it was imported, and other"
                 " modules and messages still use its old classes, so restart Python"
             )
+
+    def _undo_reload(self, before: dict[str, Any]) -> None:
+        """Give the module its first classes back, which the program still uses."""
+        vars(sys.modules[self.module]).update(before)
+        for slot in (each._field for each in before["_FILE"].extensions.values()):
+            slot.owner.by_key[slot.key] = slot
 
     def enum(self, full_name: str, cls: type[enums.ProtocolMessageEnum]) -> None:
         self.types[full_name] = cls
@@ -107,6 +113,8 @@ class File(SchemaFile):
 
     def link(self) -> None:
         """Make the classes usable, once all have been declared."""
+        if before := _linked.get((self.package, self.module)):
+            return self._undo_reload(before)
         with pools.lock:
             raw_schema.link(self._layouts)
         for extension in self.extensions.values():
