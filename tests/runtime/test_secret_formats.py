@@ -1,6 +1,7 @@
 """What JSON and text do with a field that is marked `debug_redact`."""
 
 import pytest
+from google.protobuf import message_factory
 
 from tests.support.bindings import generate_text
 from tests.support.wire import number
@@ -21,6 +22,10 @@ message Key {
 }
 message Ring { repeated Key keys = 1; extensions 2; }
 message Bag { repeated google.protobuf.Any things = 1; }
+message Lock {
+  required int32 size = 1;
+  map<string, Lock> by = 2 [debug_redact = true];
+}
 extend Ring { optional string word = 2 [debug_redact = true]; }"""
 KEY = 'pin: "4711" tries { key: "4711" } spare { label: "4711" } label: "pin: 1"'
 SHOWN = ["pin: [REDACTED]", "tries: [REDACTED]", "spare: [REDACTED]", 'label: "pin: 1"']
@@ -70,6 +75,7 @@ def test_str_hides_a_secret_in_an_any_whether_or_not_it_is_expanded(doors):
         '[{"pin": "4711"}]',
         '{"size": {"pin": "4711"}}',
         '{"pin": "4711" "size"}',
+        r'"{\"pin\": \"4711\"}"',
     ],
 )
 def test_an_error_in_json_shows_no_secret(doors, key):
@@ -91,12 +97,50 @@ def test_an_error_in_json_shows_no_secret(doors, key):
         "keys { spare {\n size: x4711\n } }",
         "keys { spare {\n x4711: 1\n } }",
         "[word]: 4711",
+        """keys { size: 'x pin: "4711" }""",
     ],
 )
 def test_an_error_in_text_shows_no_secret(doors, text):
     with pytest.raises(doors.InvalidProtocolBufferException) as caught:
         doors.Door.Ring.parseText(text)
     assert "4711" not in str(caught.value)
+
+
+@pytest.mark.parametrize("url", ['a]"#/Key', "a b/Key", "é/Key", "x/Key] {}\n[x/Key"])
+def test_an_any_whose_url_text_cannot_spell_stays_bytes(doors, url):
+    packed = doors.google.protobuf.AnyProto.Any.pack(doors.Door.Key(pin="4711"))
+    bag = doors.Door.Bag(things=[packed.replace(type_url=url)])
+    assert "4711" not in str(bag) and doors.Door.Bag.parseText(bag.toText()) == bag
+
+
+def test_a_whole_document_of_the_wrong_kind_is_not_quoted(doors):
+    key = doors.Door.Key(pin="4711")
+    theirs = message_factory.GetMessageClass(key.getDescriptor())(pin="4711")
+    for document in key.toJson(), {"keys": f"[{key.toJson()}]"}, {"keys": [theirs]}:
+        with pytest.raises(doors.InvalidProtocolBufferException) as caught:
+            doors.Door.Ring.parseDict(document)
+        assert "4711" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "method, source",
+    [
+        ("parseDict", {"things": [{"@type": "x/Lock", "by": {"{4711}": {}}}]}),
+        ("parseText", 'things { [x/Lock] { by { key: "{4711}" value {} }\n} }'),
+    ],
+)
+def test_a_missing_field_in_an_any_is_named_without_the_keys(doors, method, source):
+    with pytest.raises(doors.InvalidProtocolBufferException, match="size") as caught:
+        getattr(doors.Door.Bag, method)(source)
+    assert "4711" not in str(caught.value)
+
+
+def test_str_opens_only_so_many_of_a_chain_of_anys(doors):
+    Any = doors.google.protobuf.AnyProto.Any
+    packed = Any.pack(doors.Door.Key(pin="4711"))
+    for _ in range(500):
+        packed = Any.pack(packed)
+    assert str(packed).count("{") == 100 and Any.parseText(packed.toText()) == packed
 
 
 def test_other_values_are_still_shown_and_a_secret_s_place_is_named(doors):

@@ -38,6 +38,10 @@ REFUSED = [
     "count: 1\xa0open: true",
     "count: 1\x1f",
     "serial: -0",
+    "shade: 0x100000002",
+    "count: 1 count: 2",
+    "sizes []",
+    'label: "a',
     f"detail {{ {NOTE} {NOTE} }}",
     f'detail {{ type_url: "x/y" {NOTE} }}',
     f'detail {{ value: "x" {NOTE} }}',
@@ -76,7 +80,14 @@ def test_what_protoc_refuses_is_refused(package, Box, text):
 
 
 @pytest.mark.parametrize(
-    "unknown", ["new: -1.5", 'new { a: ["}"] [b.c] <> }', "[two.new]: NEW;", "99: 5"]
+    "unknown",
+    [
+        "new [{ a: 1 }, <>]",
+        "new: -1.5",
+        'new { a: ["}"] [b.c] <> }',
+        "[two.new]: NEW;",
+        "99: 5",
+    ],
 )
 def test_unknown_fields_are_skipped_only_on_request(package, Box, unknown):
     text = f"{unknown} inner {{ {unknown} count: 1 }}"

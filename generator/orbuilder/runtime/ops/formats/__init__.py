@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable
-from types import ModuleType
 from typing import Any, TypeVar
 
 from ... import backend, limits
@@ -21,6 +20,7 @@ from .. import parsing
 from .lookup import Lookup, current
 
 M = TypeVar("M", bound=State)
+T = TypeVar("T")
 
 
 def to_dict(message: State, style: tuple[bool, ...], types: Iterable[type]) -> Any:
@@ -70,41 +70,51 @@ def from_json(
 
 def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str:
     """Without its unknown fields it is for parsers, and so is never redacted."""
-    options = unknown_fields, unknown_fields and redact
-    write, data = _text().write, encoding.to_bytes(message)
+    from .text_writing import write
+
+    show = functools.partial(write, message, unknown_fields, unknown_fields and redact)
     try:
-        try:
-            text = write(message, data, *options)
-        except (UnicodeDecodeError, TypeError):
-            # Pure Python cannot hold a string that is not UTF-8. upb gives it as bytes,
-            # which cannot be sorted among a map's other keys.
-            text = write(message, encoding.to_bytes(_in_unicode(message)), *options)
+        return _from_encoding(message, show)
     except (backend.DecodeError, UnicodeDecodeError) as error:
         # An unknown field has an extension's number but not its form.
         name = layout_of(message).full_name
         raise ValueError(f"cannot print {name}: {_cause(error)}") from None
-    return str(text)
 
 
 def from_text(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
+    from .text_reading import Reader
+
     layout = layout_of(cls)
+    lookup, declared = Lookup(layout.default), layout.descriptor()
     try:
-        data, registry = _text().read(layout, _decoded(text), ignore_unknown)
+        source = _decoded(text)
+        if layout.has_extensions and "[" in source:
+            declared = lookup.extended(declared)
+        data = Reader(source, lookup, ignore_unknown).encoding(declared)
+        # The back end puts the fields in order, and packs the lists.
+        data = backend.serialize(layout.raw.FromString(data))
     except (ValueError, RecursionError) as error:
         raise _refusal(layout, error) from None
-    return parsing.complete(parsing.parse(cls, data, registry))
+    except backend.DecodeError:  # Our own encoding can have no other fault.
+        raise _refusal(layout, RecursionError()) from None
+    return parsing.complete(parsing.parse(cls, data, lookup.registry))
 
 
 def whole(message: State) -> backend.Raw:
     """The message in the raw schema, with each string as its getter gives it."""
     base, values = parts(message)
-    if not values:
-        return base
-    parse, data = layout_of(message).raw.FromString, encoding.to_bytes(message)
+    return (
+        _from_encoding(message, layout_of(message).raw.FromString) if values else base
+    )
+
+
+def _from_encoding(message: State, use: Callable[[bytes], T]) -> T:
     try:
-        return parse(data)
-    except (backend.DecodeError, UnicodeDecodeError):
-        return parse(encoding.to_bytes(_in_unicode(message)))
+        return use(encoding.to_bytes(message))
+    except (backend.DecodeError, UnicodeDecodeError, TypeError):
+        # The raw schema and pure Python cannot hold a string that is not UTF-8. upb
+        # gives it as bytes, which cannot be sorted among a map's other keys.
+        return use(encoding.to_bytes(_in_unicode(message)))
 
 
 def _in_unicode(message: State) -> State:
@@ -167,13 +177,6 @@ def _decoder() -> Callable[[str], object]:
     from .json_scalars import load
 
     return load
-
-
-@functools.cache
-def _text() -> ModuleType:
-    from . import text
-
-    return text
 
 
 def _decoded(text: str | bytes) -> str:

@@ -23,9 +23,9 @@ from ...backend import Raw
 from ...schema.values import DOUBLE
 from ..veils import is_secret
 from . import json_scalars as scalars
-from .json_names import by_number, form_of, is_map, is_repeated
 from .json_scalars import Members, Read, Refusal, expected, members
-from .lookup import NULL_VALUE, class_of, current, extension_of
+from .lookup import class_of, current, extension_of, packed
+from .spelling import NULL_VALUE, by_number, form_of, is_map, is_repeated
 
 _STRUCT: Final = "google.protobuf.Struct"
 _TAKE_NULL: Final = (NULL_VALUE, "google.protobuf.Value")
@@ -45,8 +45,11 @@ _KINDS: Final[dict[type, int]] = {
 }
 """The field of a `Value` that holds each class. A subclass comes before its base."""
 
-_Row: TypeAlias = tuple[str, Read, str | None, bool]
-"""A field's keyword, function and oneof, and whether null is a value of it."""
+_Row: TypeAlias = tuple[Any, Read, str | None, bool]
+"""A field's keyword, function and oneof, and whether null is a value of it.
+
+A key that is not a field's has something other than a string for a keyword.
+"""
 
 
 @functools.cache
@@ -86,15 +89,15 @@ class Table:
         if room < 0:
             raise RecursionError
         rows = self._rows or self._fill()
-        keywords: dict[str, Any] = {}
+        keywords: dict[Any, Any] = {}
         oneofs: tuple[str, ...] = ()
-        others = None
+        has_others = False
         for key, value in members(document):
-            if key not in rows:
-                others = others or []
-                others.append((key, value))
-                continue
-            keyword, read, oneof, takes_null = rows[key]
+            if key in rows:
+                keyword, read, oneof, takes_null = rows[key]
+            else:
+                keyword, read, oneof, takes_null = self._other_row(key)
+                has_others = True
             if keyword in keywords:
                 raise Refusal(_TWICE, key)
             if value is None and not takes_null:
@@ -102,48 +105,38 @@ class Table:
                 continue
             if oneof is not None:
                 if oneof in oneofs:
-                    raise Refusal(
-                        f"{{path}} has {{value}} and another of the oneof {oneof}",
-                        key,
-                    )
+                    rival = f"another of the oneof {oneof}"
+                    raise Refusal(f"{{path}} has {{value}} and {rival}", key)
                 oneofs += (oneof,)
             try:
                 keywords[keyword] = read(value, room - 1)
             except Refusal as refusal:
                 raise refusal.within(f".{key}") from None
-        return self._with_others(keywords, others, room) if others else keywords
+        return self._with_extensions(keywords) if has_others else keywords
 
-    def _with_others(
-        self, keywords: dict[str, Any], others: list[tuple[Any, Any]], room: int
-    ) -> Any:
-        """Read the keys that are no field's: extensions, and what may be ignored."""
-        extensions, ignored = {}, []
-        for key, value in others:
-            if (field := self._extension(key)) in extensions:
-                raise Refusal(_TWICE, key)
-            if field is not None:
-                _, read, _, takes_null = _row(field, field, self._ignore_unknown)
-                is_unset = value is None and not takes_null
-                try:
-                    extensions[field] = None if is_unset else read(value, room - 1)
-                except Refusal as refusal:
-                    raise refusal.within(f".{key}") from None
-            elif self._ignore_unknown and isinstance(key, str):
-                ignored.append((key, value))
-            else:
-                known = ", ".join(field.name for field in self._declared.fields)
-                raise Refusal(
-                    f"{self._declared.full_name} has no field named {{value}} at"
-                    f" {{path}}; it has {known or 'none'}",
-                    key,
-                )
-        _ignore(Members(ignored))
+    def _other_row(self, key: object) -> _Row:
+        """That of an extension, or of a key that is to be ignored."""
+        if field := self._extension(key):
+            return field, *_row(field, field, self._ignore_unknown)[1:]
+        if self._ignore_unknown and isinstance(key, str):
+            return (key,), _ignore, None, False
+        known = ", ".join(self._names) or "none"
+        name = self._declared.full_name
+        raise Refusal(
+            f"{name} has no field named {{value}} at {{path}}; it has {known}", key
+        )
+
+    def _with_extensions(self, found: dict[Any, Any]) -> Any:
+        keywords = {key: value for key, value in found.items() if type(key) is str}
+        extensions = [
+            _encoded_extension(key, value)
+            for key, value in found.items()
+            if key not in keywords and value is not None
+        ]
         if not extensions:
             return keywords
         message = self._cls(**keywords)
-        for field, value in extensions.items():
-            if value is not None:
-                self._cls.MergeFromString(message, _encoded_extension(field, value))
+        self._cls.MergeFromString(message, b"".join(extensions))
         return message
 
     def _extension(self, key: object) -> Any:
@@ -167,9 +160,7 @@ class Table:
     def value(self, value: Any, room: int) -> dict[str, Any]:
         kind = _KINDS.get(type(value))
         if kind is None:
-            kind = next(
-                (i for cls, i in _KINDS.items() if isinstance(value, cls)), None
-            )
+            kind = next((_KINDS[c] for c in _KINDS if isinstance(value, c)), None)
         if kind is None or (isinstance(value, float) and not math.isfinite(value)):
             raise expected("a JSON value", value)
         return self.wrapper(value, room, kind)
@@ -192,16 +183,14 @@ class Table:
         return self.wrapper(text.split(",") if text else [], room)
 
     def any(self, document: object, room: int) -> dict[str, Any]:
-        urls: list[tuple[str, Any]] = []
-        rest: list[tuple[str, Any]] = []
-        for pair in members(document):
-            (urls if pair[0] == "@type" else rest).append(pair)
+        urls = [value for key, value in members(document) if key == "@type"]
+        rest = Members([pair for pair in members(document) if pair[0] != "@type"])
         if not (urls or rest):
             return self._pair((None, None), room)
         if len(urls) != 1:
             raise Refusal("{path} must have the key '@type' once")
         try:
-            url = scalars.string(urls[0][1])
+            url = scalars.string(urls[0])
         except Refusal as refusal:
             raise refusal.within(".@type") from None
         if (content := current.get().content(url)) is None:
@@ -209,10 +198,7 @@ class Table:
                 "{path} holds the unknown type {value}; pass its class in types=[...]",
                 url,
             )
-        try:
-            data = _content(content, self._ignore_unknown)(Members(rest), room)
-        except backend.EncodeError as error:
-            raise Refusal(f"{error} at {{path}}") from None
+        data = _content(content, self._ignore_unknown)(rest, room)
         return self._pair((url, data), room)
 
 
@@ -232,8 +218,11 @@ def _content(declared: Any, ignore_unknown: bool) -> Callable[[Members, int], by
             if len(values) != 1 or (len(rest) > 1 and not ignore_unknown):
                 raise Refusal("{path} must have the one key 'value' beside '@type'")
             inner = read(values[0], room - 1)
-        data: bytes = cls.SerializeToString(_made(cls, inner), deterministic=True)
-        return data
+        message = _made(cls, inner)
+        try:
+            return packed(cls, message)
+        except ValueError as error:
+            raise Refusal(f"{error} at {{path}}") from None
 
     return encode
 
@@ -246,14 +235,14 @@ def _made(cls: Any, read: Any) -> Raw:
         raise Refusal(f"{error} at {{path}}") from None
 
 
-def _ignore(value: object) -> None:
+def _ignore(value: object, room: int) -> None:
     """Even what is ignored must be JSON with one meaning."""
     if type(value) is Members:
         if len(named := dict(value)) != len(value):
-            raise Refusal("{path} has an unknown field with a key that comes twice")
+            raise Refusal("{path} has a key that comes twice")
         value = list(named.values())
     for item in value if type(value) is list else ():
-        _ignore(item)
+        _ignore(item, room)
 
 
 def _encoded_extension(field: Any, value: Any) -> bytes:
@@ -322,7 +311,7 @@ def _item(declared: Any, held: Any, ignore_unknown: bool) -> Read:
 def _list(read: Read, has_gaps: bool) -> Read:
     def read_list(value: Any, room: int) -> list[Any]:
         if type(value) is Members or not isinstance(value, (list, tuple)):
-            raise expected("an array", value)
+            raise expected("an array", value, is_whole=True)
         items = []
         try:
             for item in value:
@@ -348,10 +337,7 @@ def _map(declared: Any, held: Any, ignore_unknown: bool) -> Read:
             try:
                 key = read_key(spelled, room)
             except Refusal as refusal:
-                refusal.complaint = refusal.complaint.replace(
-                    "{path}", "a key of {path}"
-                )
-                raise
+                raise refusal.of_key() from None
             if key in items:
                 raise Refusal("{path} has the key {value} twice", key)
             try:

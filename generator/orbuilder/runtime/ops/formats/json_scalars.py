@@ -23,14 +23,16 @@ from typing import Any, Final, TypeAlias
 from ...backend import FieldDescriptor
 from ...schema import times
 from ...schema.layout import REDACTED
-from .json_names import enum_name
-from .lookup import LARGEST_FLOAT, NULL_VALUE, ROUNDS_TO_INFINITY
+from .spelling import NULL_VALUE, enum_name
 
 Read: TypeAlias = Callable[[Any, int], Any]
 
+_LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
+_ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
 _NUMBER: Final = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _LIKE_A_NUMBER: Final = re.compile(r"\s*[-+]?\d[\d_]*\s*")
 _MINUS_ZERO: Final = re.compile(r"-0(?![^\s,\]}])")
+_PLAIN: Final = (str, bytes, numbers.Number, datetime, timedelta, type(None))
 _NOT_FINITE: Final = ("NaN", "Infinity", "-Infinity")
 _DURATION: Final = re.compile(r"(-?)(\d+)(?:\.(\d+))?s", re.ASCII)
 _TIMESTAMP: Final = re.compile(
@@ -70,6 +72,10 @@ class Refusal(ValueError):
         self.path = step + self.path
         return self
 
+    def of_key(self) -> Refusal:
+        self.complaint = self.complaint.replace("{path}", "a key of {path}")
+        return self
+
     def redacted(self) -> Refusal:
         """The path below a secret field goes too, since it has the keys of maps."""
         self.shown, self.path = REDACTED, ""
@@ -79,7 +85,10 @@ class Refusal(ValueError):
         return self.complaint.format(value=self.shown, path=self.path)
 
 
-def expected(what: str, value: object) -> Refusal:
+def expected(what: str, value: object, *, is_whole: bool = False) -> Refusal:
+    """A string where a whole message or list belongs may be its JSON, with secrets."""
+    if is_whole and isinstance(value, (str, bytes)):
+        return Refusal(f"expected {what} at {{path}}, got a string")
     return Refusal(f"expected {what} at {{path}}, got {{value}}", value)
 
 
@@ -91,6 +100,8 @@ def _shown(value: object) -> str:
         return "an array"
     if isinstance(value, Decimal) or type(value) is int:
         return f"{Decimal(value):.20g}"
+    if not isinstance(value, _PLAIN):
+        return f"a value of type {type(value).__qualname__}"
     short = reprlib.Repr()
     short.maxother = short.maxstring = 100
     return short.repr(value)
@@ -101,7 +112,7 @@ def members(value: object) -> Collection[tuple[Any, Any]]:
         return value
     if isinstance(value, (dict, Mapping)):
         return value.items()
-    raise expected("a JSON object", value)
+    raise expected("a JSON object", value, is_whole=True)
 
 
 def string(value: object, room: int = 0) -> str:
@@ -185,11 +196,11 @@ def double(value: Any, room: int) -> float:
 
 def _float(value: object, room: int) -> float:
     """The back end rounds it, but the largest float is printed a little too large."""
-    if not LARGEST_FLOAT < abs(number := double(value, room)) < math.inf:
+    if not _LARGEST_FLOAT < abs(number := double(value, room)) < math.inf:
         return number
-    if abs(number) >= ROUNDS_TO_INFINITY:
+    if abs(number) >= _ROUNDS_TO_INFINITY:
         raise expected("a number that fits 32 bits", value)
-    return math.copysign(LARGEST_FLOAT, number)
+    return math.copysign(_LARGEST_FLOAT, number)
 
 
 @functools.cache

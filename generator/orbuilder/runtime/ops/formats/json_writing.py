@@ -7,7 +7,6 @@ import functools
 import math
 import operator
 import re
-import struct
 from binascii import b2a_base64
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -21,8 +20,17 @@ from ...schema import times
 from ...schema.layout import REDACTED
 from ...schema.values import as_text
 from ..veils import is_secret
-from .json_names import by_number, enum_name, form_of, is_map, is_repeated, key_in_json
-from .lookup import NULL_VALUE, class_of, current
+from .lookup import class_of, current
+from .spelling import (
+    NULL_VALUE,
+    by_number,
+    enum_name,
+    form_of,
+    is_map,
+    is_repeated,
+    key_in_json,
+    shortest,
+)
 
 Write: TypeAlias = Callable[[Any], Any]
 
@@ -30,7 +38,6 @@ _EPOCH: Final = datetime(1970, 1, 1)
 _SECOND: Final = timedelta(seconds=1)
 _ALL: Final = operator.itemgetter(slice(None))
 """A slice is much faster than iterating over the back end's list."""
-_FLOAT: Final = struct.Struct("<f")
 _WIDE: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
 
 
@@ -216,14 +223,7 @@ def _double(number: float) -> float | str:
 
 
 def _float(number: float) -> float | str:
-    """With the fewest digits, from six up, that give the same 32 bits."""
-    if not math.isfinite(number):
-        return _double(number)
-    for digits in ".6g", ".7g", ".8g":
-        short = float(format(number, digits))
-        if short == number or _FLOAT.pack(short) == _FLOAT.pack(number):
-            return short
-    return float(format(number, ".9g"))
+    return shortest(number) if math.isfinite(number) else _double(number)
 
 
 def _fraction(nanos: int) -> str:

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from typing import Any, Final
@@ -11,11 +12,7 @@ from typing import Any, Final
 from ... import backend
 from ...registry import ExtensionRegistry
 from ...state import State, layout_of
-
-ANY: Final = "google.protobuf.Any"
-NULL_VALUE: Final = "google.protobuf.NullValue"
-LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
-ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
+from .spelling import name_in_text
 
 
 class Lookup:
@@ -77,10 +74,20 @@ def extension_of(descriptor: Any, name: str) -> Any:
         found = descriptor.file.pool.FindExtensionByName(name)
     except KeyError:
         # The item of a MessageSet goes by its type's name, which not every pool knows.
-        is_set = descriptor.GetOptions().message_set_wire_format
-        items = descriptor.file.pool.FindAllExtensions(descriptor) if is_set else ()
-        return next((f for f in items if f.message_type.full_name == name), None)
+        known = descriptor.file.pool.FindAllExtensions(descriptor)
+        return next((f for f in known if name_in_text(f) == f"[{name}]"), None)
     return found if found.containing_type is descriptor else None
+
+
+def packed(cls: Any, message: backend.Raw) -> bytes:
+    """The bytes that `Any.pack` would give, if no required field is missing."""
+    if not cls.IsInitialized(message):
+        # The keys of a map may be secret.
+        paths = cls.FindInitializationErrors(message)
+        missing = ", ".join(re.sub(r"(?s)\[.*\]", "[...]", path) for path in paths)
+        name = cls.DESCRIPTOR.full_name
+        raise ValueError(f"Message {name} is missing required fields: {missing}")
+    return backend.serialize(message)
 
 
 def _descriptor_of(cls: Any) -> Any:
