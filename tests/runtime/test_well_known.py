@@ -88,6 +88,15 @@ def test_a_struct_converts_as_in_plain_protobuf(known):
         Struct.fromDict([])
 
 
+@pytest.mark.parametrize("number", [2**53 + 1, -(2**63) + 1])
+def test_a_struct_rounds_an_integer_only_from_json_s_text(known, number):
+    Struct = known.StructProto.Struct
+    with pytest.raises(ValueError, match=rf"a string.* Struct.id\[0\], got {number}"):
+        Struct.fromDict({"id": [number]})
+    assert Struct.parseJson(f'{{"id": {number}}}').toDict() == {"id": float(number)}
+    assert Struct.fromDict({"id": 2**60}).toDict() == {"id": 2**60}
+
+
 @pytest.mark.parametrize("name", wrappers_pb2.DESCRIPTOR.message_types_by_name)
 def test_each_wrapper_has_of(known, name):
     value = {"BoolValue": True, "BytesValue": b"a", "StringValue": "a"}.get(name, 7)

@@ -88,7 +88,10 @@ COMPARES_BOTH_WAYS: bool = _compares_unknown_fields()
 def _own_class(descriptor: Any) -> Any:
     metaclass: Any = reflection.GeneratedProtocolMessageType
     members = {"DESCRIPTOR": descriptor, "__module__": None}
-    return metaclass(descriptor.name, (GoogleMessage,), members)
+    cls = metaclass(descriptor.name, (GoogleMessage,), members)
+    if not NATIVE:  # It lets a field of this name take the place of what it needs.
+        cls.DESCRIPTOR = descriptor
+    return cls
 
 
 def has_class(descriptor: Any) -> bool:

@@ -190,7 +190,7 @@ class StructMessage(Message):
         """The reverse of `toDict`. Every number becomes a float.
 
         Raises `TypeError` if `members` is no mapping, and `ValueError` if it holds
-        something that JSON cannot.
+        something that JSON cannot, or an integer that a float would round.
         """
         _require(members, Mapping)
         try:

@@ -44,10 +44,15 @@ def to_json(
 
 
 def from_dict(
-    cls: type[M], document: object, ignore_unknown: bool, types: Iterable[type]
+    cls: type[M],
+    document: object,
+    ignore_unknown: bool,
+    types: Iterable[type],
+    is_text: bool = False,
 ) -> M:
     layout = layout_of(cls)
     token = current.set(lookup := Lookup(layout.default, types))
+    lookup.is_json_text = is_text
     try:
         raw = _reader(layout, ignore_unknown)(document)
     except (ValueError, RecursionError) as error:
@@ -65,7 +70,7 @@ def from_json(
         document = _decoder()(_decoded(text))
     except (ArithmeticError, ValueError, RecursionError) as error:
         raise _refusal(layout_of(cls), error) from None
-    return from_dict(cls, document, ignore_unknown, types)
+    return from_dict(cls, document, ignore_unknown, types, True)
 
 
 def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str:

@@ -163,6 +163,12 @@ class Table:
             kind = next((_KINDS[c] for c in _KINDS if isinstance(value, c)), None)
         if kind is None or (isinstance(value, float) and not math.isfinite(value)):
             raise expected("a JSON value", value)
+        if kind == 1 and not isinstance(value, (float, Decimal)) and abs(value) > 2**53:
+            if (
+                scalars.double(value, room) != int(value)
+                and not current.get().is_json_text
+            ):
+                raise expected("a string, as a double would round the number", value)
         return self.wrapper(value, room, kind)
 
     def timestamp(self, value: object, room: int) -> dict[str, Any]:

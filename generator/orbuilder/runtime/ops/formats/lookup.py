@@ -20,6 +20,8 @@ class Lookup:
 
     registry: ExtensionRegistry | None = None
     """The package's extensions, once one may have been met."""
+    is_json_text = False
+    """Whether the values came from text, whose numbers a `Value` may round."""
     _given: Sequence[tuple[Any, Any]] = ()
     _widest: tuple[Any, ExtensionRegistry] | None = None
 
