@@ -86,6 +86,15 @@ def test_another_run_may_make_the_same_folder_first(tmp_path, monkeypatch):
     assert plan(root, files) == []
 
 
+def test_another_run_may_remove_the_same_file_first(tmp_path):
+    files = {"kept.py": "2", "added.py": "3"}
+    transaction.apply({tmp_path: plan(tmp_path, {"kept.py": "1", "sub/gone.py": "1"})})
+    changes = plan(tmp_path, files)
+    for _ in range(2):
+        transaction.apply({tmp_path: changes})
+    assert plan(tmp_path, files) == [] and not (tmp_path / "sub").exists()
+
+
 def test_a_full_disk_is_reported_and_changes_nothing(project, monkeypatch):
     full = OSError(errno.ENOSPC, "No space left on device")
     monkeypatch.setattr(os, "replace", failing(os.replace, 3, full))

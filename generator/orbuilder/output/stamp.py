@@ -35,7 +35,10 @@ def _line(path: str, checked: str) -> str:
 
 def read(file: Path) -> str | None:
     """With any line ending, since git may have converted them."""
-    return file.read_text("utf-8-sig", "replace") if file.is_file() else None
+    try:
+        return file.read_text("utf-8-sig", "replace") if file.is_file() else None
+    except FileNotFoundError:  # A run beside this one has just removed it.
+        return None
 
 
 def unstamped(root: Path, path: str) -> str | None:

@@ -47,7 +47,12 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
                 _make_folders(target.parent, cleanup)
                 new.write_text(change.new, "utf-8", newline="\n")
             if change.old is not None:
-                shutil.copy2(target, old)
+                try:
+                    shutil.copy2(target, old)
+                except FileNotFoundError:
+                    if change.new is not None:
+                        raise
+                    continue  # A run beside this one has removed it.
             moves.append((change, target, new, old))
         replacing = [new for change, _, new, _ in moves if change.old and change.new]
         for folder in staging.values():
@@ -67,7 +72,7 @@ def apply(changes: Mapping[Path, Sequence[Change]]) -> None:
             else:
                 undo.callback(os.replace, old, target)
             if change.new is None:
-                target.unlink()
+                target.unlink(missing_ok=True)
             else:
                 os.replace(new, target)
         undo.pop_all()
