@@ -224,3 +224,9 @@ def test_an_error_after_a_skipped_field_has_its_own_line_number(cups, Mug):
 
 def test_text_has_every_escape_of_its_specification(Mug):
     assert Mug.parseText(r'label: "\?\\?\u005cn" # "\?').label == "?\\?\\n"
+
+
+def test_an_any_may_hold_a_type_that_has_a_field_named_descriptor(package):
+    Any = package.google.protobuf.AnyProto.Any
+    document = {"@type": "type.googleapis.com/two.Unprintable"}
+    assert Any.parseDict(document) == Any.pack(package.Two.Unprintable())

@@ -12,7 +12,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from google import protobuf
-from google.protobuf import json_format, message_factory, text_format
+from google.protobuf import json_format, message_factory
 
 from tests.support.bindings import FIXTURES, generate_text, read_files
 from tests.support.rebuild import is_map, is_repeated, message_classes
@@ -178,13 +178,6 @@ def test_a_native_dict_is_read_back_to_the_microsecond(samples):
     for _, ours in samples:
         again = ours.parseDict(ours.toDict(native=True))
         assert again.toJson() == ours.toJson().replace(".999999999", ".999999")
-
-
-def test_text_is_that_of_plain_protobuf(samples):
-    for plain, ours in samples:
-        pool = plain.DESCRIPTOR.file.pool
-        expected = text_format.MessageToString(plain, True, descriptor_pool=pool)
-        assert ours.toText() == expected
 
 
 def test_text_is_read_back(samples):

@@ -126,7 +126,7 @@ def test_a_whole_document_of_the_wrong_kind_is_not_quoted(doors):
     "method, source",
     [
         ("parseDict", {"things": [{"@type": "x/Lock", "by": {"{4711}": {}}}]}),
-        ("parseText", 'things { [x/Lock] { by { key: "{4711}" value {} }\n} }'),
+        ("parseText", 'things { [a.b.c/Lock] { by { key: "{4711}" value {} }\n} }'),
     ],
 )
 def test_a_missing_field_in_an_any_is_named_without_the_keys(doors, method, source):

@@ -39,6 +39,8 @@ REFUSED = [
     "count: 1\x1f",
     "serial: -0",
     "shade: 0x100000002",
+    "shade: 4294967298",
+    "shade: -99999999999999999999999",
     "count: 1 count: 2",
     "sizes []",
     'label: "a',
@@ -83,6 +85,7 @@ def test_what_protoc_refuses_is_refused(package, Box, text):
     "unknown",
     [
         "new [{ a: 1 }, <>]",
+        "new: [{ a [{}] }]",
         "new: -1.5",
         'new { a: ["}"] [b.c] <> }',
         "[two.new]: NEW;",
@@ -96,7 +99,18 @@ def test_unknown_fields_are_skipped_only_on_request(package, Box, unknown):
         Box.parseText(text)
 
 
-@pytest.mark.parametrize("text", ["new {", "new: }", "count: x", "shade: NEW"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "new {",
+        "new: }",
+        "new [{}",
+        "new [{},]",
+        "new [{} {}]",
+        "count: x",
+        "shade: NEW",
+    ],
+)
 def test_skipping_unknown_fields_hides_no_other_fault(package, Box, text):
     with pytest.raises(package.InvalidProtocolBufferException):
         Box.parseText(text, ignoringUnknownFields=True)

@@ -37,12 +37,9 @@ def over_content(field: Field, holder: State) -> str | None:
 @functools.cache
 def _within(descriptor: Descriptor) -> tuple[bool, bool]:
     """Whether a redacted field can lie in such a message, and whether an `Any` can."""
-    fields, seen = fields_of(descriptor), {descriptor}
-    for field in fields:
-        if field.message_type and field.message_type not in seen:
-            seen.add(field.message_type)
-            fields += fields_of(field.message_type)
-    return any(map(is_secret, fields)), any(each.full_name == ANY for each in seen)
+    fields = fields_within(descriptor)
+    holds_any = any(field.containing_type.full_name == ANY for field in fields)
+    return any(map(is_secret, fields)), holds_any
 
 
 def is_secret(field: Any) -> bool:
@@ -50,11 +47,16 @@ def is_secret(field: Any) -> bool:
     return bool(field.has_options and field.GetOptions().debug_redact)
 
 
-def is_hidden(field: Any) -> bool:
-    """The bytes of an `Any` are legible too, and may hold a type that we lack."""
-    return is_secret(field) or field.full_name == f"{ANY}.value"
-
-
 def fields_of(descriptor: Any) -> list[Any]:
     """With the extensions that its pool has so far."""
     return [*descriptor.fields, *descriptor.file.pool.FindAllExtensions(descriptor)]
+
+
+def fields_within(descriptor: Any) -> list[Any]:
+    """Those of the type, and of every type that can lie in it."""
+    found, seen = fields_of(descriptor), {descriptor}
+    for field in found:
+        if field.message_type and field.message_type not in seen:
+            seen.add(field.message_type)
+            found += fields_of(field.message_type)
+    return found

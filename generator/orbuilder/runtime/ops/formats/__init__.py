@@ -75,34 +75,26 @@ def from_json(
 
 def to_text(message: State, *, unknown_fields: bool, redact: bool = True) -> str:
     """Without its unknown fields it is for parsers, and so is never redacted."""
-    from .text_writing import write
+    from .text import write
 
-    show = functools.partial(write, message, unknown_fields, unknown_fields and redact)
+    options = unknown_fields, unknown_fields and redact
     try:
-        return _from_encoding(message, show)
+        return _from_encoding(message, lambda data: write(message, data, *options))
     except (backend.DecodeError, UnicodeDecodeError) as error:
         # An unknown field has an extension's number but not its form.
         name = layout_of(message).full_name
         raise ValueError(f"cannot print {name}: {_cause(error)}") from None
 
 
-def from_text(cls: type[M], text: str | bytes, ignore_unknown: bool) -> M:
-    from .text_reading import Reader
+def from_text(cls: type[M], source: str | bytes, ignore_unknown: bool) -> M:
+    from .text import read
 
     layout = layout_of(cls)
-    lookup, declared = Lookup(layout.default), layout.descriptor()
     try:
-        source = _decoded(text)
-        if layout.has_extensions and "[" in source:
-            declared = lookup.extended(declared)
-        data = Reader(source, lookup, ignore_unknown).encoding(declared)
-        # The back end puts the fields in order, and packs the lists.
-        data = backend.serialize(layout.raw.FromString(data))
+        data, registry = read(layout, _decoded(source), ignore_unknown)
     except (ValueError, RecursionError) as error:
         raise _refusal(layout, error) from None
-    except backend.DecodeError:  # Our own encoding can have no other fault.
-        raise _refusal(layout, RecursionError()) from None
-    return parsing.complete(parsing.parse(cls, data, lookup.registry))
+    return parsing.complete(parsing.parse(cls, data, registry))
 
 
 def whole(message: State) -> backend.Raw:

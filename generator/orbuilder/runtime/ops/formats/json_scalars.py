@@ -23,12 +23,10 @@ from typing import Any, Final, TypeAlias
 from ...backend import FieldDescriptor
 from ...schema import times
 from ...schema.layout import REDACTED
-from .spelling import NULL_VALUE, enum_name
+from .spelling import LARGEST_FLOAT, NULL_VALUE, ROUNDS_TO_INFINITY, enum_name
 
 Read: TypeAlias = Callable[[Any, int], Any]
 
-_LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
-_ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
 _NUMBER: Final = re.compile(r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _LIKE_A_NUMBER: Final = re.compile(r"\s*[-+]?\d[\d_]*\s*")
 _MINUS_ZERO: Final = re.compile(r"-0(?![^\s,\]}])")
@@ -196,11 +194,11 @@ def double(value: Any, room: int) -> float:
 
 def _float(value: object, room: int) -> float:
     """The back end rounds it, but the largest float is printed a little too large."""
-    if not _LARGEST_FLOAT < abs(number := double(value, room)) < math.inf:
+    if not LARGEST_FLOAT < abs(number := double(value, room)) < math.inf:
         return number
-    if abs(number) >= _ROUNDS_TO_INFINITY:
+    if abs(number) >= ROUNDS_TO_INFINITY:
         raise expected("a number that fits 32 bits", value)
-    return math.copysign(_LARGEST_FLOAT, number)
+    return math.copysign(LARGEST_FLOAT, number)
 
 
 @functools.cache

@@ -12,7 +12,6 @@ from typing import Any, Final
 from ... import backend
 from ...registry import ExtensionRegistry
 from ...state import State, layout_of
-from .spelling import name_in_text
 
 
 class Lookup:
@@ -76,20 +75,25 @@ def extension_of(descriptor: Any, name: str) -> Any:
         found = descriptor.file.pool.FindExtensionByName(name)
     except KeyError:
         # The item of a MessageSet goes by its type's name, which not every pool knows.
-        known = descriptor.file.pool.FindAllExtensions(descriptor)
-        return next((f for f in known if name_in_text(f) == f"[{name}]"), None)
+        is_set = descriptor.GetOptions().message_set_wire_format
+        items = descriptor.file.pool.FindAllExtensions(descriptor) if is_set else ()
+        return next((f for f in items if f.message_type.full_name == name), None)
     return found if found.containing_type is descriptor else None
 
 
 def packed(cls: Any, message: backend.Raw) -> bytes:
     """The bytes that `Any.pack` would give, if no required field is missing."""
     if not cls.IsInitialized(message):
-        # The keys of a map may be secret.
         paths = cls.FindInitializationErrors(message)
-        missing = ", ".join(re.sub(r"(?s)\[.*\]", "[...]", path) for path in paths)
+        missing = ", ".join(map(without_keys, paths))
         name = cls.DESCRIPTOR.full_name
         raise ValueError(f"Message {name} is missing required fields: {missing}")
     return backend.serialize(message)
+
+
+def without_keys(path: str) -> str:
+    """The keys of a map may be secret."""
+    return re.sub(r"(?s)\[.*\]", "[...]", path)
 
 
 def _descriptor_of(cls: Any) -> Any:

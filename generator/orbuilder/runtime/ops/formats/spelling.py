@@ -1,4 +1,4 @@
-"""What both directions of JSON and text need to know of a schema.
+"""What JSON and text need to know of a schema.
 
 JSON's tables are made from two descriptors of a type or field. The `declared` one has
 the schema's names. The `held` one is of the back end's class that holds the values:
@@ -7,7 +7,6 @@ one of the raw schema or, inside an `Any` or an extension, the declared one agai
 
 from __future__ import annotations
 
-import re
 import struct
 from typing import Any, Final
 
@@ -15,11 +14,8 @@ from ...backend import FieldDescriptor
 from ...binary.records import parse_records
 
 NULL_VALUE: Final = "google.protobuf.NullValue"
-
-TYPE_URL: Final = re.compile(
-    r"(?!/)(?:[\w.~!$&()*+,;=/-]|%[0-9a-fA-F]{2})+/[\w.]+", re.ASCII
-)
-"""One that text can give between brackets."""
+LARGEST_FLOAT: Final = (2 - 2**-23) * 2.0**127
+ROUNDS_TO_INFINITY: Final = (2 - 2**-24) * 2.0**127
 
 _FLOAT: Final = struct.Struct("<f")
 
@@ -52,15 +48,6 @@ def key_in_json(declared: Any, proto_names: bool = False) -> str:
     return str(declared.name if proto_names else declared.json_name)
 
 
-def name_in_text(field: Any) -> str:
-    kind = field.message_type
-    if field.is_extension:
-        return f"[{(kind if is_set_item(field) else field).full_name}]"
-    is_group = field.type == field.TYPE_GROUP and kind.name.lower() == field.name
-    is_own = is_group and kind.containing_type is field.containing_type
-    return str((kind if is_own else field).name)
-
-
 def shortest(number: float) -> float:
     """With the fewest digits, from six up, that give the same 32 bits."""
     for digits in ".6g", ".7g", ".8g":
@@ -86,12 +73,6 @@ def by_number(descriptor: Any) -> list[Any]:
 
 def is_map(field: Any) -> bool:
     return bool(field.message_type and field.message_type.GetOptions().map_entry)
-
-
-def is_set_item(field: Any) -> bool:
-    """Whether it is an extension of a MessageSet."""
-    is_item = field.is_extension and field.message_type
-    return bool(is_item and field.containing_type.GetOptions().message_set_wire_format)
 
 
 def is_repeated(field: Any) -> bool:
