@@ -13,6 +13,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """Under `--dist loadgroup`, one worker has a whole folder, and so its fixtures."""
+    for item in items if config.pluginmanager.hasplugin("xdist") else ():
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 def _refuse_skip(report):
     """CI installs all that the tests need, so there a skip hides something."""
     if report.skipped and os.environ.get("CI"):

@@ -40,7 +40,7 @@ def modules_of(package):
     for found in pkgutil.walk_packages(package.__path__, prefix):
         name = found.name.removeprefix(prefix)
         if not found.ispkg and not name.startswith(
-            ("_runtime", "_index", "_onnx", "helpers")
+            ("_runtime", "_index", "_onnx", "_private", "helpers")
         ):
             yield name, functools.reduce(getattr, name.split("."), package)
 

@@ -55,7 +55,7 @@ class MessageType(ValueType[M], Generic[M, MB]):
         if type(value) is self.builder:
             raise TypeError(f"{expected}; call build() on the builder")
         if isinstance(value, Mapping):
-            raise TypeError(f"{expected}; {cls.__qualname__}.parseDict reads a dict")
+            raise TypeError(f"{expected}, which {cls.__qualname__}.parseDict makes")
         raise TypeError(expected + packages.way_out(cls, value))
 
     def check_or_build(self, value: Any) -> M:

@@ -279,7 +279,7 @@ class EnumType(ValueType[E]):
         raise ValueError(f"expected a declared value of {self.cls.__qualname__}")
 
     def _expected(self, value: object) -> str:
-        expected = f"expected a {self.cls.__qualname__}"
+        expected = f"expected a member of {self.cls.__qualname__}"
         if not isinstance(value, str):
             return expected
         if value in self.cls.__members__:
