@@ -48,7 +48,6 @@ class Renderer:
         self._templates = Templates("python", overrides)
         self._templates.environment.filters.update(
             descriptor_lines=literals.descriptor_lines,
-            docstring=lambda node: literals.docstring(node.comment, node.declaration),
             nested=literals.nested,
             string=literals.string,
         )
