@@ -224,3 +224,27 @@ def test_versions_of_a_made_message_share_its_children(Box):
     box = Box(data=bytes(70_000), inner=Box(label="a"), boxes=[Box()])
     later = box.replace(serial=1)
     assert later.inner is box.inner and later.boxes[0] is box.boxes[0]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(st.sampled_from("abcd"), st.integers(0, 4)), max_size=8))
+def test_edits_of_a_parsed_map_are_written_as_the_back_end_writes_them(Box, steps):
+    start = Box(shelves={"a": Box(label="x"), "b": Box()}, notes={"a": "1", "b": "2"})
+    plain, builder = google_class(Box).FromString(bytes(start)), start.toBuilder()
+    for key, kind in steps:
+        if kind == 0:
+            builder.removeShelves(key).removeNotes(key)
+            for items in plain.shelves, plain.notes:
+                if key in items:
+                    del items[key]
+        elif kind == 1:
+            builder.putShelves(key, Box(count=1)).putNotes(key, "new")
+            plain.shelves[key].CopyFrom(type(plain)(count=1))
+            plain.notes[key] = "new"
+        elif kind == 2:
+            builder.putShelvesBuilderIfAbsent(key).setData(bytes(70_000))
+            plain.shelves[key].data = bytes(70_000)
+        elif kind == 3:
+            builder = builder.build().toBuilder()
+        assert bytes(builder.build()) == plain.SerializeToString(deterministic=True)
+        assert builder.notes == dict(plain.notes)

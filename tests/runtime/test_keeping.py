@@ -19,6 +19,7 @@ WAYS_TO_ADD = [
     lambda Box, part: Box.newBuilder().addBoxes(part).build(),
     lambda Box, part: Box.newBuilder().mergeFrom(part).build(),
     lambda Box, part: Box(label="a").toBuilder().mergeFrom(part).build(),
+    lambda Box, part: Box(inner=part.toBuilder().putNotes("k", "v").build()),
     lambda Box, part: Box(inner=part.toBuilder().addSizes(1).removeBoxes(0).build()),
 ]
 

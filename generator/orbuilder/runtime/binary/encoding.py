@@ -104,8 +104,12 @@ def _write(path: _Path, target: Raw, base: Raw, value: Any) -> Any:
     if value is None:
         return target.ClearField(field.key)
     if field.key_type is not None:
-        target.ClearField(field.key)
-        return _write_map(path, list_to_edit(target, field.key), value)
+        if (changes := value.changes(getattr(base, field.key))) is None:
+            target.ClearField(field.key)
+        targets = list_to_edit(target, field.key)
+        for key in changes[0] if changes else ():
+            del targets[key]
+        return _write_map(path, targets, changes[1] if changes else value)
     if field.repeated:
         items = list_to_edit(target, field.key)
         if field.child is None:

@@ -71,7 +71,9 @@ class SingularField(CheckedField):
         return stored if type(stored) is self.type.exact else self.type.reflect(stored)
 
     def set_reflected(self, builder: State, value: Any) -> None:
-        self.set(builder, self.checked(self.type.check_reflected, value), checks=False)
+        if self.type.cls is not None:
+            value = self.checked(self.type.check_reflected, value)
+        self.set(builder, value, checks=self.type.cls is None)
 
 
 class ScalarField(SingularField, Generic[T]):

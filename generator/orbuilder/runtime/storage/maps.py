@@ -27,7 +27,7 @@ class Entries(Mapping[Any, Any]):
     """The keys in order. A later version may have added its own at the end."""
     _total: tuple[Score, int] | None = None
 
-    def __init__(self, shared: dict[Any, Any]) -> None:
+    def __init__(self, shared: dict[Any, Any] | ParsedEntries) -> None:
         self._shared = shared
         self._size = len(shared)
 
@@ -56,13 +56,21 @@ class Entries(Mapping[Any, Any]):
         return self.merged().values()
 
     def merged(self) -> dict[Any, Any]:
+        shared = self._shared
+        merged = shared if isinstance(shared, dict) else shared.merged()
         if not self._put and not self._removed:
-            return self._shared
-        merged = self._shared.copy()
+            return merged
+        merged = merged.copy()
         for key in self._removed:
             del merged[key]
         merged.update(self._put)
         return merged
+
+    def changes(self, parsed: object) -> tuple[set[Any], dict[Any, Any]] | None:
+        """The keys removed from a base's map and the entries put, if that says all."""
+        if isinstance(self._shared, dict) or self._shared._items is not parsed:
+            return None
+        return self._removed, self._put
 
     def key_at(self, index: int) -> Any:
         if self._keys is None:
@@ -148,6 +156,12 @@ class ParsedEntries(Entries):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._shared)
+
+    def next_version(self) -> Entries:
+        version = Entries(self)
+        version._put, version._removed = {}, set()
+        version._keys, version._total = self._keys, self._total
+        return version
 
 
 class _EntryLink(state.ParentLink):
@@ -256,5 +270,5 @@ class MapAccess(state.CollectionAccess):
 
     def detached(self, stored: Any, copy: State) -> Any:
         if self.cls is None:
-            return stored
+            return Entries(stored.merged())
         return Entries({key: state.detached(value) for key, value in stored.items()})
