@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from tests.diff.repositories import (
     HEAD,
@@ -60,6 +61,14 @@ def test_two_operands_find_their_imports_as_their_target_does(settings):
     commit(SHARED | {"pyproject.toml": settings})
     narrow()
     assert outline(diff("git:HEAD:protos", "protos")) == NARROWED
+
+
+def test_a_target_without_plain_schemas_needs_no_folder_to_import_from():
+    file = FileDescriptorProto(name="a.proto", message_type=[{"name": "A"}])
+    settings = 'sources = ["set.binpb"]\ninclude = ["absent"]\noutput = "api"'
+    compiled = FileDescriptorSet(file=[file]).SerializeToString()
+    commit({"pyproject.toml": config(settings), "set.binpb": compiled})
+    assert diff(*AGAINST) == []
 
 
 def test_a_copy_of_a_target_s_folder_gets_its_settings_and_the_options_too():

@@ -106,6 +106,14 @@ class Snapshot:
 
         After the revision's own folders come those on the disk, for untracked files.
         """
+        plain = [
+            each
+            for each in target.sources
+            if (each.is_dir() or discovery.is_schema(each))
+            and not releases.is_schema_folder(each)
+        ]
+        if not plain:  # No other source imports from a folder.
+            target = replace(target, include=(), last=())
         folders = [*target.include, *target.last]
         for folder in folders:
             if not self.knows_folder(folder):
@@ -120,7 +128,6 @@ class Snapshot:
                 for each in target.exclude
             ),
         )
-        plain = [each for each in target.sources if not releases.is_schema_folder(each)]
         search = search_path(replace(placed, sources=tuple(plain)))
         roots = [each for each in search.roots if self._is_copy(each)]
         places = list(map(self.place, folders))
