@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
@@ -19,11 +20,13 @@ def renames(
 ) -> Iterator[str]:
     removed = {each.path for each in changes if each.new is None}
     added = [each for each in changes if each.old is None] if removed else []
-    files = [file for schema in schemas for file in schema.files]
+    by_name = defaultdict(list)
+    for schema in schemas if added else ():
+        for file in schema.files:
+            by_name[outer_class_name(file)].append(file)
     for change in added:
         path = PurePosixPath(change.path)
-        namesakes = [file for file in files if outer_class_name(file) == path.stem]
-        if not namesakes:
+        if not (namesakes := by_name[path.stem]):
             continue
         text = change.new or ""
         file = max(namesakes, key=lambda each: (each.name in text, len(each.name)))
