@@ -61,7 +61,8 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         return _LiveMap(self, builder, self.get_or_throw, self.put)
 
     def put(self, builder: S, key: Any, value: Any) -> S:
-        return self.put_all(builder, {self.checked(self.check_key, key): value})
+        key = self.checked(self.check_key, key)
+        return self.update(builder, {key: self.checked(self.type.check, value)})
 
     def put_all(self, builder: S, values: Any) -> S:
         return self.update(builder, self.check_all(values, self.type.check))
@@ -78,7 +79,7 @@ class MapField(storage.MapAccess, CheckedField, Generic[K, V]):
         if len(stored) > storage.chunks.SHORT:
             return False
         stored = stored if type(stored) is dict else stored.merged()
-        if self.key_type is STRING and self.invalid_keys(stored):
+        if self.invalid_keys(stored):
             return False
         if (layout := self.type.layout) is not None:
             # Pure Python's own writer takes twice as long for each level of maps.
@@ -196,7 +197,8 @@ class EnumMapField(MapField[K, E]):
         return _LiveMap(self, builder, self.get_value_or_throw, self.put_value)
 
     def put_value(self, builder: S, key: Any, value: Any) -> S:
-        return self.put_all_values(builder, {self.checked(self.check_key, key): value})
+        key = self.checked(self.check_key, key)
+        return self.update(builder, {key: self.checked(self.type.check_number, value)})
 
     def put_all_values(self, builder: S, values: Any) -> S:
         return self.update(builder, self.check_all(values, self.type.check_number))

@@ -177,8 +177,7 @@ class ProtocolMessageEnum(_JavaEnum):
             raise TypeError(f"expected a name, number or descriptor, got {value!r}")
         if not same_type(value.type, descriptor):
             raise ValueError(f"{value.name} is not a value of {descriptor.full_name}")
-        known = cls.forNumber(value.number)
-        return unrecognized(cls, value.number) if known is None else known
+        return unrecognized(cls, value.number)
 
 
 class Unrecognized:
