@@ -41,7 +41,7 @@ def load(
             lean = references.without_own_data(tensor)
             seen.append(reference := references.reference_of(lean))
             if external_data:
-                data = ownership.read(lean, at, check_weights, mapped)
+                data = ownership.read(lean, reference, at, check_weights, mapped)
                 return references.with_data(tensor, data)
             if reference.is_tied:
                 return lean
@@ -93,7 +93,8 @@ def read_data(
     """The data of one external tensor, or of its builder."""
     tensor = tensor.build() if hasattr(tensor, "build") else tensor
     with Folder(base_dir, base_dir, trusting(trusted_folder)) as folder:
-        return ownership.read(tensor, folder, check_weights)
+        reference = references.reference_of(tensor)
+        return ownership.read(tensor, reference, folder, check_weights)
 
 
 def _refuse(tensor: Any) -> None:

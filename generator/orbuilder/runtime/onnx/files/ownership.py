@@ -20,7 +20,7 @@ from ... import state
 from ...buffers import Bytes
 from ..data_types import raw_size
 from .folder import Data, Extent, Folder, length_of
-from .references import Reference, reference_of
+from .references import Reference
 
 _SAMPLES: Final = 5
 _SAMPLE_SIZE: Final = 512
@@ -60,8 +60,10 @@ def _name(holder: Any) -> str:
     return "a tensor in a field that the model's class lacks"
 
 
-def read(tensor: Any, folder: Folder, check: bool, mapped: bool = False) -> Bytes:
-    extent = find(tensor, reference := reference_of(tensor), folder)
+def read(
+    tensor: Any, reference: Reference, folder: Folder, check: bool, mapped: bool = False
+) -> Bytes:
+    extent = find(tensor, reference, folder)
     data = folder.view(extent) if mapped else folder.read(extent)
     if check:
         whole = data if isinstance(data, bytes) else None

@@ -92,9 +92,10 @@ def _move(
         return references.with_reference(tensor, reference)
 
     def move_in(tensor: Any) -> Any:
-        if is_placed(references.reference_of(tensor)):
+        if is_placed(reference := references.reference_of(tensor)):
             return tensor
-        return references.with_data(tensor, ownership.read(tensor, folder, check=False))
+        data = ownership.read(tensor, reference, folder, check=False)
+        return references.with_data(tensor, data)
 
     moved = references.rewrite_tensors(model, move_out, stays)
     return references.rewrite_external(moved, move_in)
