@@ -19,6 +19,7 @@ from orbuilder.render.bindings import BindingsRenderer
 from orbuilder.targets import schema_of
 from tests.onnx_helpers import models
 from tests.support.bindings import generate_text
+from tests.type_checking.checkers import bodies_checked
 
 USE = """\
 from typing import assert_type
@@ -134,13 +135,11 @@ else:
 def test_type_checkers_need_neither_numpy_nor_stubs(package, bare_python, checker):
     script = home_of(package) / "bare.py"
     script.write_text(USE.format(package=package.__name__))
-    # A copy, since generated files tell mypy to skip them.
-    facade = Path(package.helpers.__file__)
-    copy = facade.with_name("checked.py")
-    copy.write_text(facade.read_text("utf-8").replace("# mypy: ignore-errors", "#"))
-    ours = [copy, facade.with_name("_runtime") / "onnx" / "numpy_hints.py"]
-    command = sys.executable, "-m", *checker, bare_python, script, *ours
-    succeeds(*command, cwd=script.parent)
+    ours = [f"{package.__name__}/{name}" for name in ("helpers.py", "_runtime/onnx")]
+    with bodies_checked(script.parent) as shadows:
+        more = shadows if checker[0] == "mypy" else []
+        command = sys.executable, "-m", *checker, bare_python, *more, script, *ours
+        succeeds(*command, cwd=script.parent)
 
 
 @pytest.mark.parametrize(
