@@ -1,4 +1,4 @@
-"""Saved models and reports of each release after the first."""
+"""The saved models and reports of each release."""
 
 import json
 import pickle
@@ -8,7 +8,7 @@ import onnx
 import pytest
 
 from onnx_builders import helpers
-from tests.release.archives import LATER_RELEASES, unpack
+from tests.release.archives import LATER_RELEASES, RELEASES, unpack
 from tests.release.models import plain_model
 from tests.release.record import DIFF_OPERANDS
 from tests.release.surface import assert_extends
@@ -24,6 +24,7 @@ def load(path):
     return helpers.load(path).convertTo(onnx.ModelProto)
 
 
+@pytest.mark.parametrize("stored", RELEASES, indirect=True, ids=lambda path: path.name)
 def test_saved_models_load_whole(stored):
     for seed in 1, 2, 3:
         assert load(stored / f"models/{seed}.onnx") == plain_model(seed)
