@@ -205,12 +205,12 @@ def test_a_value_named_location_is_no_reference(path):
         assert models.read_with_onnx(path) == model
 
 
-def with_a_function(seed, path, by_us=False):
+def with_a_function(seed, path, ours=False):
     model = models.nested()
     model.functions[0].node[0].attribute[0].t.CopyFrom(models.floats("k", seed))
     expected = models.run(model)
-    if by_us:
-        helpers.save(models.ours(model), path, external_data="w")
+    if ours:
+        by_us(model, path)
     else:
         options = {"location": "w", "convert_attribute": True}
         onnx.save(model, path, save_as_external_data=True, **options)
