@@ -47,7 +47,8 @@ GROUPS = {
 
 _GUARDS = {
     "differences",
-    "moving",
+    "large_file",
+    "more_memory",
     "nodes",
     "weights",
     "commands",

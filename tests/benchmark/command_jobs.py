@@ -15,11 +15,11 @@ _READ = _LOAD + "assert models[0].graph.initializer == models[1].graph.initializ
 
 
 def _two_models(space):
-    """The large model with its weights tripled, and the same with a node renamed."""
+    """The large model with six times its weights, and the same with a node renamed."""
     builder = helpers.load(space.large.path, mapped=True).toBuilder()
     graph = builder.getGraphBuilder()
     weights = graph.initializer
-    for copy in range(2):
+    for copy in range(5):
         graph.addAllInitializer(w.replace(name=f"{w.name}.{copy}") for w in weights)
     paths = space.folder / "shown.onnx", space.folder / "compared.onnx"
     for path in paths:

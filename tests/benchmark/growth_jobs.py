@@ -201,6 +201,7 @@ def _loops(schema, steps):
         "`build` after adding each such child": functools.partial(
             _build_between_adds, schema
         ),
+        "`hash(model.graph)`, once for each node": _hash_a_child,
         "`addField`, then `clearField`, for each number": _add_and_clear_unknown_fields,
         "Merge an unknown field": _merge_unknown_fields,
         "Add to a set a tensor that differs in an unknown field": (
@@ -211,8 +212,6 @@ def _loops(schema, steps):
         yield title, prepare, steps
     title = "Add to a set a tensor that differs in its 1,025th number"
     yield title, _tensors_with_other_ends, steps // 5
-    # A small message is hashed in a cheaper way, so even a tenth must be a large one.
-    yield "`hash(model.graph)`, once for each node", _hash_a_child, steps * 5
 
 
 def _history(count):

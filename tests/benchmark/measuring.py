@@ -12,7 +12,7 @@ import onnx
 from tests.benchmark.contestants import CONTESTANTS, prepared
 
 _SHORTEST_TURN = 0.03
-_ENOUGH = 2
+_ENOUGH = 4
 """Seconds, after which a job that has run twice is not run again."""
 
 

@@ -17,19 +17,22 @@ def _timed(space, table, source, ways):
 
 
 def files(space):
-    for model in space.real_models:
+    for model in *space.real_models, space.large:
+        is_large = model is space.large
+        parse, mapped = (1 / 8, 1 / 20) if is_large else (None, None)
         jobs = [
-            {"parse": ("Parse bytes", None)},
-            {"load": ("Load", None), "load_mapped": ("Load mapped", None)},
+            {"parse": ("Parse bytes", parse)},
+            {"load": ("Load", None), "load_mapped": ("Load mapped", mapped)},
             {"rename": ("Rename a node, keep the original", 1 / 1000)},
             {
                 "edit": ("Load, rename, save", 1 / 2),
                 "edit_mapped": ("Load mapped, rename, save", 1 / 2),
             },
-            {"edit_over_a_file": ("Load, rename, save over a file", None)},
         ]
+        if not is_large:
+            jobs.append({"edit_over_a_file": ("Load, rename, save over a file", None)})
         for ways in jobs:
-            yield from _timed(space, "files", model, ways)
+            yield from _timed(space, "large_file" if is_large else "files", model, ways)
 
 
 def nodes(space):
@@ -44,8 +47,8 @@ def nodes(space):
 
 
 def _grown(space, title, job, source, counter, limit=None, table="memory"):
-    # The others cannot map a file, so their ordinary load stands for both.
-    plain = "load" if job == "load_mapped" else job
+    # The others cannot map a file, so their ordinary load or edit stands for both.
+    plain = {"load_mapped": "load", "edit_mapped": "edit"}.get(job, job)
     jobs = {"orbuilder": job} | dict.fromkeys(_PEERS, plain)
     sizes = {n: getattr(growth(space, n, jobs[n], source), counter) for n in jobs}
     ratio = sizes["orbuilder"] / source.size
@@ -57,15 +60,28 @@ def _require_one_result(space, job, source):
 
 
 def memory(space):
-    """On the real model with the most nodes, and on one that is nearly all weights."""
+    """The page shows the model with the most nodes, and one that is mostly weights."""
     real = max(space.real_models, key=lambda model: model.title == "Piper")
-    for model, share in (real, None), (space.large, 0.1):
-        yield _grown(space, "Load mapped: peak", "load_mapped", model, "peak", share)
-        yield _grown(space, "Load, rename, save: peak", "edit", model, "peak", 1.2)
+    for model in *space.real_models, space.large:
+        share = 0.1 if model is space.large else None
+        shown = "memory" if model in (real, space.large) else "more_memory"
+        for title, job, counter, limit, table in [
+            ("Load mapped: kept", "load_mapped", "kept", share, "more_memory"),
+            ("Load mapped: peak", "load_mapped", "peak", share, shown),
+            ("Load, rename, save: peak", "edit", "peak", 1.2, shown),
+            (
+                "Load mapped, rename, save: peak",
+                "edit_mapped",
+                "peak",
+                1.2,
+                "more_memory",
+            ),
+        ]:
+            yield _grown(space, title, job, model, counter, limit, table)
     _require_one_result(space, "transform_mapped", real)
     title = "Load mapped, `transform`: peak"
     yield _grown(space, title, "transform_mapped", real, "peak")
-    for model in real, space.in_float_data:
+    for model in *space.real_models, space.in_float_data:
         _require_one_result(space, "keep_a_node", model)
         title = "Move one node to a new graph: kept"
-        yield _grown(space, title, "keep_a_node", model, "kept", 0.1, "moving")
+        yield _grown(space, title, "keep_a_node", model, "kept", 0.1, "more_memory")

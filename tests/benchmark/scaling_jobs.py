@@ -10,7 +10,7 @@ from tests.benchmark.results import megabytes, tenfold
 
 def scaling(space):
     weights = space.tenth_of_large, space.large
-    nodes = space.scaled_graphs
+    nodes = space.graph, space.tenfold_graph
     for title, job, sources in [
         ("Load, rename, save", "edit", weights),
         ("Build by keywords, write", "build_by_keywords", nodes),
@@ -66,7 +66,7 @@ _LOOPS = {
 def _loops(space):
     graphs = {
         source: ModelProto.parseFrom(source.path.read_bytes()).graph
-        for source in space.scaled_graphs
+        for source in (space.graph, space.tenfold_graph)
     }
     for title, loop in _LOOPS.items():
         calls = {source: functools.partial(loop, g) for source, g in graphs.items()}
@@ -74,4 +74,4 @@ def _loops(space):
             names = [f"n{at}" for at in range(source.nodes)]
             require_agreement(title, {"the input": names, "orbuilder": call()})
         times = best_times(calls, space.runs)
-        yield tenfold("scaling", title, space.scaled_graphs[1].title, *times.values())
+        yield tenfold("scaling", title, space.tenfold_graph.title, *times.values())

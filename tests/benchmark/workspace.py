@@ -141,9 +141,8 @@ class Workspace:
         return self._chain(self.sizes.nodes)
 
     @functools.cached_property
-    def scaled_graphs(self):
-        """Even the shorter must be long enough to set off full garbage collections."""
-        return self._chain(self.sizes.nodes // 2), self._chain(self.sizes.nodes * 5)
+    def tenfold_graph(self):
+        return self._chain(self.sizes.nodes * 10)
 
     def _layered(self, layers):
         path = self.folder / f"layers{layers}.onnx"
